@@ -1,0 +1,216 @@
+/* The events of a log, as values. docs/log-format.md gives their bytes.
+ *
+ * Ids of files, predicates, instructions and sites start at 1, are defined before their first use
+ * and are never defined twice; 0 means "none". Times are microseconds since the run began. */
+#ifndef TICKPROF_LOG_EVENT_H
+#define TICKPROF_LOG_EVENT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+  LOG_FORMAT_VERSION = 1,
+  LOG_MAX_TEXT = 16384,    /* bytes in a name or a path */
+  LOG_MAX_STACK = 4096,    /* sites in a sample */
+  LOG_MAX_THREAD = 65535,  /* highest thread number */
+  LOG_MAX_BLOCK = 1 << 20, /* bytes of events in a block */
+};
+
+/* UTF-8, not terminated. */
+typedef struct {
+  const char *bytes;
+  size_t length;
+} log_text;
+
+typedef enum { LOG_CLOCK_CPU, LOG_CLOCK_USER, LOG_CLOCK_WALL } log_clock;
+
+/* Prolog flags that change what a profile shows. */
+enum { LOG_FLAG_DEBUG = 1, LOG_FLAG_OPTIMISE = 2, LOG_FLAG_LAST_CALL = 4 };
+
+/* The first event of every log. */
+typedef struct {
+  uint64_t start_time; /* microseconds since 1970 */
+  uint32_t process;
+  uint32_t prolog_version; /* 90004 is 9.0.4 */
+  log_clock clock;
+  uint32_t flags;
+  log_text script;
+} log_header;
+
+/* Names a thread number from here on. A number is named again when another thread takes it. */
+typedef struct {
+  uint32_t thread;
+  log_text name;
+} log_thread;
+
+typedef enum {
+  LOG_TEXT_HASHED,     /* `hash` is that of the text that was loaded */
+  LOG_TEXT_UNREADABLE, /* the file could not be read during the run */
+  LOG_TEXT_CHANGED,    /* the file had changed since it was loaded */
+} log_text_status;
+
+typedef struct {
+  uint32_t id;
+  log_text path;
+  log_text_status status;
+  uint64_t hash;
+} log_file;
+
+enum {
+  LOG_PREDICATE_FOREIGN = 1,
+  LOG_PREDICATE_DYNAMIC = 2,
+  LOG_PREDICATE_GRAMMAR = 4,
+  LOG_PREDICATE_NIL = 8, /* its name is the empty list, not the atom '[]' */
+};
+
+typedef enum {
+  LOG_CLASS_USER,
+  LOG_CLASS_LIBRARY,
+  LOG_CLASS_SYSTEM,
+  LOG_CLASS_PROFILER, /* what runs under it is the profiler's own work ... */
+  LOG_CLASS_GOAL,     /* ... up to one of these, through which the profiler calls the user's goal */
+} log_class;
+
+typedef struct {
+  uint32_t id;
+  log_text module;
+  log_text name;
+  uint32_t arity;
+  uint32_t flags;
+  log_class module_class;
+  uint32_t file; /* of its first clause */
+  uint32_t line;
+} log_predicate;
+
+/* Gives a name to the id of a VM instruction, or a label to the id of a predicate. */
+typedef struct {
+  uint32_t id;
+  log_text text;
+} log_name;
+
+typedef enum {
+  LOG_CODE_PREDICATE, /* no clause: foreign code, or choosing a clause */
+  LOG_CODE_SOURCE,    /* a clause that was loaded from a file */
+  LOG_CODE_ASSERTED,
+} log_code_kind;
+
+/* The code in [address, address + size) belongs to this clause. Addresses are below 2^56. */
+typedef struct {
+  uint64_t address;
+  uint64_t size;
+  log_code_kind kind;
+  uint32_t predicate;
+  uint32_t clause; /* its number in the predicate, or 0 */
+  uint32_t file;
+  uint32_t line;
+} log_register;
+
+typedef enum {
+  LOG_PHASE_UNKNOWN, /* only the clause or predicate is known */
+  LOG_PHASE_SELECT,
+  LOG_PHASE_HEAD,
+  LOG_PHASE_BODY,
+  LOG_PHASE_CALL,   /* in the body, at the instruction that calls `goal` */
+  LOG_PHASE_CALLED, /* no frame of its own: a meta-call has called this predicate */
+} log_phase;
+
+/* The site id that stands for frames left out of a stack. It is never defined. */
+enum { LOG_SITE_GAP = 1, LOG_FIRST_SITE = 2 };
+
+/* A short name for a code address, and its meaning. It belongs for good to the range that holds
+ * the address at this point of the log. */
+typedef struct {
+  uint32_t id;
+  uint64_t address;
+  log_phase phase;
+  uint32_t instruction;
+  uint32_t goal;        /* the predicate of the body goal that the instruction is part of */
+  uint32_t ordinal;     /* that goal is the clause's `ordinal`th with this predicate ... */
+  uint32_t occurrences; /* ... out of this many */
+} log_site;
+
+typedef enum {
+  LOG_STATE_RUNNING,
+  LOG_STATE_WAITING,
+  LOG_STATE_GC,
+  LOG_STATE_SHIFT,
+  LOG_STATE_CLAUSE_GC,
+  LOG_STATE_ATOM_GC,
+  LOG_STATE_PROFILER,
+  LOG_STATE_UNKNOWN,
+} log_state;
+
+enum {
+  LOG_SAMPLE_BORROWED = 1, /* has no stack: takes that of its thread's nearest sample */
+  LOG_SAMPLE_NO_TICK = 2,  /* only time: what a thread used after its last tick */
+};
+
+typedef struct {
+  uint32_t thread;
+  uint64_t time;
+  uint64_t weight; /* microseconds of the run's clock that this sample stands for */
+  log_state state;
+  uint32_t flags;
+  uint32_t depth; /* frames on the real stack, which `sites` may abridge */
+  uint32_t site_count;
+  const uint32_t *sites; /* outermost first; 0 is a frame that could not be identified */
+} log_sample;
+
+/* Ticks that were due but could not be recorded. */
+typedef struct {
+  uint64_t time;
+  uint64_t ticks;
+  uint64_t weight;
+} log_lost;
+
+/* Sampling starts, or goes on with another period. */
+typedef struct {
+  uint64_t time;
+  uint32_t period; /* microseconds */
+  uint32_t flags;  /* as in the header */
+} log_resume;
+
+/* Something that the reader of the report must know. */
+typedef struct {
+  uint64_t time;
+  log_text text;
+} log_note;
+
+typedef enum {
+  LOG_HEADER = 1,
+  LOG_THREAD,
+  LOG_FILE,
+  LOG_PREDICATE,
+  LOG_INSTRUCTION,
+  LOG_LABEL,
+  LOG_REGISTER,
+  LOG_REMOVE,
+  LOG_SITE,
+  LOG_SAMPLE,
+  LOG_LOST,
+  LOG_RESUME,
+  LOG_PAUSE,
+  LOG_NOTE,
+  LOG_END, /* the run was closed in good order */
+} log_event_kind;
+
+typedef struct {
+  log_event_kind kind;
+  union {
+    log_header header;
+    log_thread thread;
+    log_file file;
+    log_predicate predicate;
+    log_name name; /* LOG_INSTRUCTION, LOG_LABEL */
+    log_register range;
+    uint64_t address; /* LOG_REMOVE: the start of a registered range */
+    log_site site;
+    log_sample sample;
+    log_lost lost;
+    log_resume resume;
+    uint64_t time; /* LOG_PAUSE, LOG_END */
+    log_note note;
+  };
+} log_event;
+
+#endif

@@ -1,0 +1,11 @@
+/* The entry point of the shared object. */
+#include <SWI-Prolog.h>
+
+#include "foreign.h"
+
+__attribute__((visibility("default"))) install_t install_tickprof(void);
+
+install_t install_tickprof(void) {
+  install_recording();
+  install_reading();
+}
