@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# Where builds go and how CMake is run. Needs $root, the top of the checkout.
+
+export SWIPL=${SWIPL:-swipl}
+build_root=$(realpath -m -- "${TICKPROF_BUILD:-${root:?}/.build}")
+
+# Prints the version of $SWIPL, such as 9.2.9.
+prolog_version() {
+  "$SWIPL" -f none --no-packs -t halt \
+    -g 'current_prolog_flag(version_data, swi(A,B,C,_)), format("~w.~w.~w~n", [A,B,C])' </dev/null
+}
+
+# cmake_build NAME TARGET [CMAKE_OPTION...]
+# Builds TARGET in $build_root/NAME. Only warnings and errors are shown, on standard error.
+cmake_build() {
+  local dir=$build_root/$1 target=$2
+  shift 2
+  mkdir -p "$dir"
+  (
+    flock 9
+    cmake -S "$root" -B "$dir" -DSWIPL="$(command -v "$SWIPL")" \
+      -DCMAKE_BUILD_TYPE=RelWithDebInfo "$@" &&
+      cmake --build "$dir" --target "$target" --parallel "$(nproc)"
+  ) 9>"$dir/lock" >"$dir/build.log" || {
+    # Make reports the compiler's errors on standard error, but Ninja on standard output.
+    if [[ -f $dir/build.ninja ]]; then cat "$dir/build.log" >&2; fi
+    return 1
+  }
+}
