@@ -1,0 +1,192 @@
+#include "log/decoder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "log/blocks.h"
+#include "log/history.h"
+#include "log/layout.h"
+
+/* Bytes being read. The first fault sticks, so a series of reads needs one check at its end. */
+typedef struct {
+  const uint8_t *at;
+  const uint8_t *end;
+  log_status status;
+} cursor;
+
+struct log_decoder {
+  FILE *file;
+  uint32_t version;
+  bool header_read;
+  uint32_t kept_sites;
+  log_history history;
+  cursor block;
+  uint8_t events[];
+};
+
+log_decoder *log_decoder_new(FILE *file) {
+  log_decoder *const decoder = malloc(sizeof *decoder + LOG_MAX_BLOCK);
+  if (decoder)
+    *decoder = (log_decoder){.file = file, .history = log_history_empty()};
+  return decoder;
+}
+
+void log_decoder_free(log_decoder *decoder) {
+  if (decoder)
+    log_history_clear(&decoder->history);
+  free(decoder);
+}
+
+uint32_t log_decoder_kept_sites(const log_decoder *decoder) {
+  return decoder->kept_sites;
+}
+
+uint32_t log_decoder_version(const log_decoder *decoder) {
+  return decoder->version;
+}
+
+static void fail(cursor *bytes, log_status fault) {
+  if (bytes->status == LOG_OK)
+    bytes->status = fault;
+  bytes->at = bytes->end;
+}
+
+static uint64_t get_number(cursor *bytes) {
+  uint64_t number = 0;
+  for (unsigned shift = 0; bytes->at < bytes->end; shift += 7) {
+    const uint64_t byte = *bytes->at++;
+    if (shift == 63 && byte > 1)
+      break;
+    number |= (byte & 0x7f) << shift;
+    if (byte < 0x80)
+      return number;
+  }
+  fail(bytes, LOG_DAMAGED);
+  return 0;
+}
+
+static uint32_t get_up_to(cursor *bytes, uint32_t highest, log_status fault) {
+  const uint64_t number = get_number(bytes);
+  if (number <= highest)
+    return (uint32_t)number;
+  fail(bytes, fault);
+  return 0;
+}
+
+static cursor get_bytes(cursor *bytes, uint64_t length) {
+  const uint8_t *const start = bytes->at;
+  if (length <= (uint64_t)(bytes->end - start))
+    bytes->at += length;
+  else
+    fail(bytes, LOG_DAMAGED);
+  return (cursor){start, bytes->at, bytes->status};
+}
+
+static uint64_t unzigzag(uint64_t number) {
+  return (number >> 1) ^ (0 - (number & 1));
+}
+
+static void get_field(cursor *payload, const log_field *field, log_event *event) {
+  char *const member = (char *)event + field->offset;
+  if (field->type == FIELD_TEXT) {
+    const uint32_t length = get_up_to(payload, LOG_MAX_TEXT, LOG_TEXT_LIMIT);
+    const log_text text = {(const char *)get_bytes(payload, length).at, length};
+    memcpy(member, &text, sizeof text);
+  } else if (field->type == FIELD_64) {
+    const uint64_t wide = get_number(payload);
+    memcpy(member, &wide, sizeof wide);
+  } else {
+    const uint32_t narrow = field->type == FIELD_THREAD
+                                ? get_up_to(payload, LOG_MAX_THREAD, LOG_THREAD_LIMIT)
+                                : get_up_to(payload, field->highest, LOG_DAMAGED);
+    memcpy(member, &narrow, sizeof narrow);
+  }
+}
+
+static void get_stack(log_decoder *decoder, cursor *payload, log_sample *sample) {
+  log_stack *const stack = log_history_stack(&decoder->history, sample->thread);
+  if (!stack) {
+    fail(payload, LOG_NO_MEMORY);
+    return;
+  }
+  sample->depth = get_up_to(payload, UINT32_MAX, LOG_DAMAGED);
+  const uint32_t kept = get_up_to(payload, stack->count, LOG_DAMAGED);
+  const uint32_t count = kept + get_up_to(payload, LOG_MAX_STACK - kept, LOG_STACK_LIMIT);
+  if (!log_stack_reserve(stack, count)) {
+    fail(payload, LOG_NO_MEMORY);
+    return;
+  }
+  for (uint32_t i = kept; i < count; i++)
+    stack->sites[i] = get_up_to(payload, UINT32_MAX, LOG_DAMAGED);
+  stack->count = count;
+  sample->site_count = count;
+  sample->sites = stack->sites;
+  decoder->kept_sites = kept;
+}
+
+static void get_sample(log_decoder *decoder, cursor *payload, log_sample *sample) {
+  *sample = (log_sample){.thread = get_up_to(payload, LOG_MAX_THREAD, LOG_THREAD_LIMIT)};
+  decoder->history.time += unzigzag(get_number(payload));
+  sample->time = decoder->history.time;
+  sample->weight = get_number(payload);
+  const uint64_t status = get_number(payload);
+  sample->state = (log_state)(status & ((1 << LOG_STATE_BITS) - 1));
+  sample->flags = (uint32_t)(status >> LOG_STATE_BITS);
+  if (sample->state > LOG_STATE_UNKNOWN)
+    fail(payload, LOG_DAMAGED);
+  if (!(sample->flags & LOG_SAMPLE_BORROWED))
+    get_stack(decoder, payload, sample);
+}
+
+static log_status next_block(log_decoder *decoder) {
+  size_t length = 0;
+  const log_status status = log_read_block(decoder->file, decoder->events, &length);
+  decoder->block = (cursor){decoder->events, decoder->events + length, LOG_OK};
+  log_history_clear(&decoder->history);
+  return status;
+}
+
+static log_status next_known_event(log_decoder *decoder, log_event *event) {
+  cursor *const block = &decoder->block;
+  for (;;) {
+    while (block->at == block->end) {
+      const log_status status = next_block(decoder);
+      if (status != LOG_OK)
+        return status;
+    }
+    const uint8_t kind = *block->at++;
+    cursor payload = get_bytes(block, get_number(block));
+    const log_field *field = log_fields_of(kind);
+    if (kind == LOG_SAMPLE)
+      get_sample(decoder, &payload, &event->sample);
+    else if (field)
+      for (; field->type != FIELD_END; field++)
+        get_field(&payload, field, event);
+    else if (payload.status == LOG_OK)
+      continue;
+    if (payload.status == LOG_OK)
+      event->kind = (log_event_kind)kind;
+    else
+      block->at = block->end; /* later samples of the block may build on this one */
+    return payload.status;
+  }
+}
+
+static log_status read_header(log_decoder *decoder, log_event *event) {
+  log_status status = log_read_preamble(decoder->file, &decoder->version);
+  if (status == LOG_OK)
+    status = next_known_event(decoder, event);
+  if (status == LOG_DAMAGED || status == LOG_FINISHED ||
+      (status == LOG_OK && event->kind != LOG_HEADER))
+    return LOG_NO_HEADER;
+  decoder->header_read = true;
+  return status;
+}
+
+log_status log_decode(log_decoder *decoder, log_event *event) {
+  if (!decoder->header_read)
+    return read_header(decoder, event);
+  const log_status status = next_known_event(decoder, event);
+  /* Another header starts another run, whose ids would clash with this one's. */
+  return status == LOG_OK && event->kind == LOG_HEADER ? LOG_FINISHED : status;
+}

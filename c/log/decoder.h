@@ -1,0 +1,26 @@
+/* Turns the bytes of a log back into events, one at a time and in bounded memory. */
+#ifndef TICKPROF_LOG_DECODER_H
+#define TICKPROF_LOG_DECODER_H
+
+#include <stdio.h>
+
+#include "log/event.h"
+#include "log/status.h"
+
+typedef struct log_decoder log_decoder;
+
+/* `file` must be seekable, and stays the caller's to close. NULL when memory is short. */
+log_decoder *log_decoder_new(FILE *file);
+void log_decoder_free(log_decoder *decoder);
+
+/* Reads the next event; the first is always LOG_HEADER. Its texts and sites are valid until the
+ * next call, which may follow only LOG_OK and LOG_DAMAGED. */
+log_status log_decode(log_decoder *decoder, log_event *event);
+
+/* How many outer sites the latest sample with a stack kept from its thread's previous one. */
+uint32_t log_decoder_kept_sites(const log_decoder *decoder);
+
+/* The version that the file states, as for LOG_NEWER_VERSION. */
+uint32_t log_decoder_version(const log_decoder *decoder);
+
+#endif

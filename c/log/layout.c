@@ -1,0 +1,45 @@
+#include "log/layout.h"
+
+_Static_assert(sizeof(log_phase) == sizeof(uint32_t), "enumerations are copied as 32-bit fields");
+
+#define ENUM(member, last)                                                                         \
+  { FIELD_32, last, offsetof(log_event, member) }
+#define U32(member) ENUM(member, UINT32_MAX)
+#define U64(member)                                                                                \
+  { FIELD_64, 0, offsetof(log_event, member) }
+#define THREAD(member)                                                                             \
+  { FIELD_THREAD, 0, offsetof(log_event, member) }
+#define TEXT(member)                                                                               \
+  { FIELD_TEXT, 0, offsetof(log_event, member) }
+
+enum { MOST_FIELDS = 8 };
+
+static const log_field layouts[][MOST_FIELDS + 1] = {
+    [LOG_HEADER] = {U64(header.start_time), U32(header.process), U32(header.prolog_version),
+                    ENUM(header.clock, LOG_CLOCK_WALL), U32(header.flags), TEXT(header.script)},
+    [LOG_THREAD] = {THREAD(thread.thread), TEXT(thread.name)},
+    [LOG_FILE] = {U32(file.id), TEXT(file.path), ENUM(file.status, LOG_TEXT_CHANGED),
+                  U64(file.hash)},
+    [LOG_PREDICATE] = {U32(predicate.id), TEXT(predicate.module), TEXT(predicate.name),
+                       U32(predicate.arity), U32(predicate.flags),
+                       ENUM(predicate.module_class, LOG_CLASS_GOAL), U32(predicate.file),
+                       U32(predicate.line)},
+    [LOG_INSTRUCTION] = {U32(name.id), TEXT(name.text)},
+    [LOG_LABEL] = {U32(name.id), TEXT(name.text)},
+    [LOG_REGISTER] = {U64(range.address), U64(range.size), ENUM(range.kind, LOG_CODE_ASSERTED),
+                      U32(range.predicate), U32(range.clause), U32(range.file), U32(range.line)},
+    [LOG_REMOVE] = {U64(address)},
+    [LOG_SITE] = {U32(site.id), U64(site.address), ENUM(site.phase, LOG_PHASE_CALLED),
+                  U32(site.instruction), U32(site.goal), U32(site.ordinal), U32(site.occurrences)},
+    [LOG_LOST] = {U64(lost.time), U64(lost.ticks), U64(lost.weight)},
+    [LOG_RESUME] = {U64(resume.time), U32(resume.period), U32(resume.flags)},
+    [LOG_PAUSE] = {U64(time)},
+    [LOG_NOTE] = {U64(note.time), TEXT(note.text)},
+    [LOG_END] = {U64(time)},
+};
+
+const log_field *log_fields_of(unsigned kind) {
+  if (kind >= sizeof layouts / sizeof *layouts || layouts[kind][0].type == FIELD_END)
+    return NULL;
+  return layouts[kind];
+}
