@@ -27,3 +27,13 @@ cmake_build() {
     return 1
   }
 }
+
+# Builds tickprof.so, exports its directory as TICKPROF_FOREIGN, and sets the array
+# checkout_swipl to a command that sees this checkout and no installed pack or init file.
+build_checkout() {
+  TICKPROF_FOREIGN=$("$root/scripts/build") || return
+  export TICKPROF_FOREIGN
+  # shellcheck disable=SC2034 # read by the scripts that source this file
+  checkout_swipl=("$SWIPL" -f none --no-packs
+    -p "foreign=$TICKPROF_FOREIGN" -p "library=$root/prolog")
+}

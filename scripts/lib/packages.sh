@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Installs the Debian packages that a script needs and the system lacks.
+
+build_packages=(swi-prolog-nox gcc libc6-dev make cmake)
+# shellcheck disable=SC2034 # read by the scripts that source this file
+test_packages=("${build_packages[@]}" pkg-config check git)
+# shellcheck disable=SC2034
+lint_packages=("${build_packages[@]}" pkg-config check clang-format clang-tidy shellcheck)
+
+# Looks for what a package provides, so that a tool from another source counts too.
+is_provided() {
+  case $1 in
+    swi-prolog-nox) [[ ${SWIPL:-swipl} != swipl ]] || command -v swipl ;;
+    gcc) command -v cc ;;
+    libc6-dev) cc -E -include stdio.h - </dev/null ;;
+    check) pkg-config --exists check ;;
+    *) command -v "$1" ;;
+  esac >/dev/null 2>&1
+}
+
+# require_packages PACKAGE...
+require_packages() {
+  local package missing=() apt_get=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  for package in "$@"; do
+    is_provided "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  ((EUID == 0)) || apt_get=(sudo "${apt_get[@]}")
+  if ! command -v apt-get >/dev/null || ! command -v "${apt_get[0]}" >/dev/null; then
+    echo "Install these Debian packages, or their equivalents, and try again: ${missing[*]}" >&2
+    return 1
+  fi
+  echo "Installing missing system packages with apt-get: ${missing[*]}" >&2
+  "${apt_get[@]}" update >&2
+  "${apt_get[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
