@@ -1,8 +1,11 @@
 # shellcheck shell=bash
 # Where builds go and how CMake is run. Needs $root, the top of the checkout.
 
+# Both are made absolute, since scripts and tests change directory.
 export SWIPL=${SWIPL:-swipl}
+if [[ $SWIPL == */* ]]; then SWIPL=$(realpath -ms -- "$SWIPL"); fi
 build_root=$(realpath -m -- "${TICKPROF_BUILD:-${root:?}/.build}")
+export TICKPROF_BUILD=$build_root
 
 # Prints the version of $SWIPL, such as 9.2.9.
 prolog_version() {
