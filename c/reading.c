@@ -1,0 +1,111 @@
+/* '$tickprof_replay'/2: from a file name to a replay, or to the error that says why not. */
+#include "reading.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "log/blocks.h"
+
+/* A few milliseconds of work, so that Ctrl-C and time limits act at once. */
+enum { EVENTS_BETWEEN_SIGNALS = 1 << 14 };
+
+typedef struct {
+  log_status status; /* LOG_OK if a signal's handler raised an exception */
+  int error_number;
+  uint32_t version;
+} outcome;
+
+static bool unify_limit(term_t why, const char *limit) {
+  return PL_unify_term(why, PL_FUNCTOR_CHARS, "limit", 1, PL_CHARS, limit);
+}
+
+static bool unify_system_error(term_t why, int error_number) {
+  char buffer[256];
+  return PL_unify_term(why, PL_FUNCTOR_CHARS, "system", 1, PL_MBCHARS,
+                       strerror_r(error_number, buffer, sizeof buffer));
+}
+
+static bool unify_reason(term_t why, outcome result) {
+  switch (result.status) {
+  case LOG_NOT_A_LOG:
+    return PL_unify_atom_chars(why, "not_a_log");
+  case LOG_EMPTY:
+    return PL_unify_atom_chars(why, "empty");
+  case LOG_DIRECTORY:
+    return PL_unify_atom_chars(why, "directory");
+  case LOG_NO_HEADER:
+    return PL_unify_atom_chars(why, "no_header");
+  case LOG_NEWER_VERSION:
+    return PL_unify_term(why, PL_FUNCTOR_CHARS, "newer_version", 1, NUMBER_ARG(result.version));
+  case LOG_TEXT_LIMIT:
+    return unify_limit(why, "text");
+  case LOG_STACK_LIMIT:
+    return unify_limit(why, "stack");
+  case LOG_BLOCK_LIMIT:
+    return unify_limit(why, "block");
+  case LOG_THREAD_LIMIT:
+    return unify_limit(why, "thread");
+  case LOG_NO_MEMORY:
+    return unify_system_error(why, ENOMEM);
+  default:
+    return unify_system_error(why, result.error_number);
+  }
+}
+
+static bool raise_refusal(term_t file, outcome result) {
+  if (result.status == LOG_SYSTEM_ERROR) {
+    if (result.error_number == ENOENT || result.error_number == ENOTDIR)
+      return PL_existence_error("source_sink", file);
+    if (result.error_number == EACCES || result.error_number == EPERM)
+      return PL_permission_error("open", "source_sink", file);
+  }
+  const term_t why = PL_new_term_ref();
+  const term_t error = PL_new_term_ref();
+  return why && error && unify_reason(why, result) &&
+         PL_unify_term(error, PL_FUNCTOR_CHARS, "error", 2, PL_FUNCTOR_CHARS, "tickprof_log", 2,
+                       PL_TERM, file, PL_TERM, why, PL_VARIABLE) &&
+         PL_raise_exception(error);
+}
+
+static outcome replay_stream(FILE *stream, replay *run) {
+  log_decoder *const decoder = log_decoder_new(stream);
+  if (!decoder)
+    return (outcome){.status = LOG_NO_MEMORY};
+  log_status status;
+  do
+    status = replay_advance(run, decoder, EVENTS_BETWEEN_SIGNALS);
+  while (status == LOG_OK && PL_handle_signals() >= 0);
+  const outcome result = {status, errno, log_decoder_version(decoder)};
+  log_decoder_free(decoder);
+  return result;
+}
+
+static outcome replay_path(const char *path, replay *run) {
+  FILE *stream;
+  const log_status status = log_open(path, &stream);
+  if (status != LOG_OK)
+    return (outcome){.status = status, .error_number = errno};
+  const outcome result = replay_stream(stream, run);
+  fclose(stream);
+  return result;
+}
+
+static foreign_t pl_replay(term_t file, term_t blob) {
+  char *path;
+  if (!PL_get_file_name(file, &path, PL_FILE_OSPATH))
+    return FALSE;
+  replay *const run = replay_new();
+  const outcome result = run ? replay_path(path, run) : (outcome){.status = LOG_NO_MEMORY};
+  if (result.status == LOG_FINISHED)
+    return publish_replay(run, blob);
+  replay_free(run);
+  return result.status != LOG_OK && raise_refusal(file, result);
+}
+
+void install_reading(void) {
+  REGISTER_READER("$tickprof_replay", 2, pl_replay);
+  install_reading_run();
+  install_reading_tables();
+  install_reading_calls();
+  install_reading_nodes();
+}

@@ -1,0 +1,51 @@
+/* What the foreign predicates that read logs share. */
+#ifndef TICKPROF_READING_H
+#define TICKPROF_READING_H
+
+#include <SWI-Prolog.h>
+#include <stdatomic.h>
+
+#include "foreign.h"
+#include "replay/replay.h"
+
+/* A finished replay. It never changes, so any thread that holds a reference may read it. */
+typedef struct {
+  replay *run;
+  int64_t serial; /* tells handles into this replay from those into others */
+  atomic_size_t references;
+} shared_replay;
+
+/* Takes `run` over, makes it the latest replay and unifies `blob` with it. */
+bool publish_replay(replay *run, term_t blob);
+
+/* The replay of a blob, alive as long as the term. NULL after raising a type error. */
+const replay *get_replay(term_t blob);
+
+/* NULL before the first replay. */
+shared_replay *acquire_latest_replay(void);
+
+/* Accepts NULL. */
+void release_replay(shared_replay *shared);
+
+/* An argument for PL_unify_term(). */
+#define NUMBER_ARG(number) PL_INT64, (int64_t)(number)
+
+/* `type` is PL_ATOM or PL_STRING. Text 0 gives the atom `none`. */
+bool unify_text(term_t term, int type, const replay *run, uint32_t text);
+
+bool unify_predicate_name(term_t name, const replay *run, const named_predicate *predicate);
+
+/* Unifies `list` with the names of the set bits; `names` starts at bit 0 and ends with NULL. */
+bool unify_flags(term_t list, uint32_t flags, const char *const names[]);
+
+/* pl_function_t is an object pointer in some versions, a conversion that ISO C does not have. */
+#define REGISTER_READER(name, arity, function)                                                     \
+  PL_register_foreign_in_module(FOREIGN_MODULE, name, arity,                                       \
+                                __extension__(pl_function_t) function, 0)
+
+void install_reading_run(void);
+void install_reading_tables(void);
+void install_reading_calls(void);
+void install_reading_nodes(void);
+
+#endif

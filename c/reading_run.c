@@ -1,0 +1,76 @@
+/* '$tickprof_run'/2: what a log says of the run as a whole. */
+#include "reading.h"
+
+/* Adds Key-Value to the open list `tail` and returns Value, or 0 on failure. */
+static term_t add_key(term_t tail, const char *key) {
+  const term_t pair = PL_new_term_ref();
+  const term_t value = PL_new_term_ref();
+  const bool added = pair && value && PL_unify_list(tail, pair, tail) &&
+                     PL_unify_term(pair, PL_FUNCTOR_CHARS, "-", 2, PL_CHARS, key, PL_TERM, value);
+  return added ? value : 0;
+}
+
+static bool add_number(term_t tail, const char *key, uint64_t number) {
+  const term_t value = add_key(tail, key);
+  return value && PL_unify_uint64(value, number);
+}
+
+static bool add_bool(term_t tail, const char *key, bool truth) {
+  const term_t value = add_key(tail, key);
+  return value && PL_unify_bool(value, truth);
+}
+
+static bool add_header(term_t tail, const replay *run) {
+  static const char *const clocks[] = {"cpu", "user", "wall"};
+  static const char *const flags[] = {"debug", "optimise", "last_call", NULL};
+  term_t value;
+  return add_number(tail, "start_time", run->start_time) &&
+         add_number(tail, "process", run->process) &&
+         add_number(tail, "prolog_version", run->prolog_version) &&
+         (value = add_key(tail, "clock")) && PL_unify_atom_chars(value, clocks[run->clock]) &&
+         (value = add_key(tail, "flags")) && unify_flags(value, run->flags, flags) &&
+         (value = add_key(tail, "script")) && unify_text(value, PL_ATOM, run, run->script);
+}
+
+static bool add_periods(term_t tail, const replay *run) {
+  const term_t list = add_key(tail, "periods");
+  const term_t head = PL_new_term_ref();
+  bool ok = list && head;
+  for (uint32_t number = 1; ok && number <= run->periods.records.count; number++) {
+    const uint32_t *const period = vector_at(&run->periods.records, number);
+    ok = PL_unify_list(list, head, list) && PL_unify_uint64(head, *period);
+  }
+  return ok && PL_unify_nil(list);
+}
+
+static bool add_totals(term_t tail, const replay *run) {
+  return add_number(tail, "duration", run->duration) &&
+         add_number(tail, "ticks", run->total.ticks) &&
+         add_number(tail, "weight", run->total.weight) &&
+         add_number(tail, "lost_ticks", run->lost.ticks) &&
+         add_number(tail, "lost_weight", run->lost.weight) &&
+         add_bool(tail, "complete", run->ended && run->damaged == 0) &&
+         add_bool(tail, "ended", run->ended) && add_number(tail, "damaged", run->damaged);
+}
+
+static bool add_notes(term_t tail, const replay *run) {
+  const term_t list = add_key(tail, "notes");
+  const term_t head = PL_new_term_ref();
+  bool ok = list && head;
+  for (uint32_t number = 1; ok && number <= run->notes.count; number++) {
+    const uint32_t *const note = vector_at(&run->notes, number);
+    ok = PL_unify_list(list, head, list) && unify_text(head, PL_STRING, run, *note);
+  }
+  return ok && PL_unify_nil(list);
+}
+
+static foreign_t pl_run(term_t blob, term_t pairs) {
+  const replay *const run = get_replay(blob);
+  const term_t tail = run ? PL_copy_term_ref(pairs) : 0;
+  return tail && add_header(tail, run) && add_periods(tail, run) && add_totals(tail, run) &&
+         add_notes(tail, run) && PL_unify_nil(tail);
+}
+
+void install_reading_run(void) {
+  REGISTER_READER("$tickprof_run", 2, pl_run);
+}

@@ -1,0 +1,101 @@
+/* '$tickprof_table'/3: the threads, files, predicates or frames of a replay, as one compound. */
+#include <string.h>
+
+#include "reading.h"
+
+typedef bool row_unifier(term_t row, const replay *run, uint32_t number);
+
+static bool unify_thread(term_t row, const replay *run, uint32_t number) {
+  const uint32_t *const name = vector_at(&run->names.threads.records, number);
+  return unify_text(row, PL_ATOM, run, *name);
+}
+
+static bool unify_file_status(term_t status, const named_file *file) {
+  if (file->status != LOG_TEXT_HASHED)
+    return PL_unify_atom_chars(status, file->status == LOG_TEXT_CHANGED ? "changed" : "unreadable");
+  const term_t hash = PL_new_term_ref();
+  return hash && PL_unify_uint64(hash, file->hash) &&
+         PL_unify_term(status, PL_FUNCTOR_CHARS, "hash", 1, PL_TERM, hash);
+}
+
+static bool unify_file(term_t row, const replay *run, uint32_t number) {
+  const named_file *const file = vector_at(&run->names.files, number);
+  const term_t path = PL_new_term_ref();
+  const term_t status = PL_new_term_ref();
+  return path && status && unify_text(path, PL_ATOM, run, file->path) &&
+         unify_file_status(status, file) &&
+         PL_unify_term(row, PL_FUNCTOR_CHARS, "file", 2, PL_TERM, path, PL_TERM, status);
+}
+
+static bool unify_predicate(term_t row, const replay *run, uint32_t number) {
+  static const char *const classes[] = {"user", "library", "system", "profiler", "goal"};
+  static const char *const flag_names[] = {"foreign", "dynamic", "grammar", NULL};
+  const named_predicate *const predicate = vector_at(&run->names.predicates, number);
+  const term_t module = PL_new_term_refs(4);
+  const term_t name = module + 1, flags = module + 2, label = module + 3;
+  return module && unify_text(module, PL_ATOM, run, predicate->module) &&
+         unify_predicate_name(name, run, predicate) &&
+         unify_flags(flags, predicate->flags, flag_names) &&
+         unify_text(label, PL_STRING, run, predicate->label) &&
+         PL_unify_term(row, PL_FUNCTOR_CHARS, "predicate", 8, PL_TERM, module, PL_TERM, name,
+                       NUMBER_ARG(predicate->arity), PL_CHARS, classes[predicate->module_class],
+                       PL_TERM, flags, NUMBER_ARG(predicate->file), NUMBER_ARG(predicate->line),
+                       PL_TERM, label);
+}
+
+static bool unify_frame(term_t row, const replay *run, uint32_t number) {
+  static const char *const phases[] = {"unknown", "select", "head", "body", "call", "called"};
+  if (number == FRAME_UNKNOWN || number == FRAME_GAP)
+    return PL_unify_atom_chars(row, number == FRAME_GAP ? "gap" : "unknown");
+  const stack_frame *const frame = sites_frame(&run->sites, number);
+  const term_t instruction = PL_new_term_ref();
+  return instruction && unify_text(instruction, PL_ATOM, run, frame->instruction) &&
+         PL_unify_term(row, PL_FUNCTOR_CHARS, "frame", 7, NUMBER_ARG(frame->predicate),
+                       NUMBER_ARG(frame->source_id), PL_CHARS, phases[frame->phase], PL_TERM,
+                       instruction, NUMBER_ARG(frame->goal), NUMBER_ARG(frame->ordinal),
+                       NUMBER_ARG(frame->occurrences));
+}
+
+static bool unify_table(term_t table, atom_t name, const replay *run, uint32_t count,
+                        row_unifier *unify_row) {
+  const term_t row = PL_new_term_ref();
+  bool ok = row && PL_unify_compound(table, PL_new_functor(name, count));
+  for (uint32_t number = 1; ok && number <= count; number++) {
+    /* The frame gives back the row's term references, and the mark its text buffers. */
+    const fid_t frame = PL_open_foreign_frame();
+    if (!frame)
+      return false;
+    PL_STRINGS_MARK();
+    ok = PL_get_arg(number, table, row) && unify_row(row, run, number);
+    PL_STRINGS_RELEASE();
+    PL_close_foreign_frame(frame);
+  }
+  return ok;
+}
+
+static foreign_t pl_table(term_t blob, term_t name, term_t table) {
+  const replay *const run = get_replay(blob);
+  atom_t atom;
+  if (!run || !PL_get_atom_ex(name, &atom))
+    return FALSE;
+  const struct {
+    const char *name;
+    uint32_t count;
+    row_unifier *unify_row;
+  } tables[] = {
+      {"threads", run->names.threads.records.count, unify_thread},
+      {"files", run->names.files.count, unify_file},
+      {"predicates", run->names.predicates.count, unify_predicate},
+      {"frames", run->sites.frames.records.count, unify_frame},
+  };
+  char *wanted;
+  if (PL_get_atom_chars(name, &wanted))
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
+      if (strcmp(wanted, tables[i].name) == 0)
+        return unify_table(table, atom, run, tables[i].count, tables[i].unify_row);
+  return (bool)PL_domain_error("tickprof_table", name);
+}
+
+void install_reading_tables(void) {
+  REGISTER_READER("$tickprof_table", 3, pl_table);
+}

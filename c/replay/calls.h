@@ -1,0 +1,65 @@
+/* The distinct stacks of a run, as a trie of frames. A call is a node of the trie: the stack that
+ * leads to it. Its leaves hold the samples that had exactly that stack. */
+#ifndef TICKPROF_REPLAY_CALLS_H
+#define TICKPROF_REPLAY_CALLS_H
+
+#include "log/event.h"
+#include "replay/tally.h"
+#include "util/interner.h"
+
+enum { ROOT_CALL = 1 };
+
+/* Children and leaves are linked lists, newest first. */
+typedef struct {
+  uint32_t parent;
+  uint32_t frame; /* 0 at the root */
+  uint32_t first_child;
+  uint32_t next_sibling;
+  uint32_t first_leaf;
+  bool in_profiler; /* the stack is the profiler's own work */
+} call_node;
+
+typedef struct {
+  uint32_t call;
+  uint32_t thread;
+  log_state state;
+  uint32_t depth_class;
+} leaf_key;
+
+typedef struct {
+  leaf_key key;
+  tally sum;
+  uint32_t next;
+} call_leaf;
+
+typedef struct {
+  vector nodes; /* of call_node */
+  map child_of; /* by parent and frame */
+  interner leaves;
+} call_trie;
+
+/* False when memory is short; the trie must be cleared even then. */
+bool calls_init(call_trie *calls);
+void calls_clear(call_trie *calls);
+
+/* The call of `frame` from `parent`, or 0 if there is none yet. */
+uint32_t calls_child(const call_trie *calls, uint32_t parent, uint32_t frame);
+
+/* 0 when memory is short. */
+uint32_t calls_add_child(call_trie *calls, uint32_t parent, uint32_t frame, bool in_profiler);
+
+/* False when memory is short. */
+bool calls_add_to_leaf(call_trie *calls, leaf_key key, tally more);
+
+/* `depth` rounded down to its three most significant bits, which bounds the leaves of a call. */
+uint32_t depth_class_of(uint32_t depth);
+
+static inline call_node *calls_node(const call_trie *calls, uint32_t call) {
+  return vector_at(&calls->nodes, call);
+}
+
+static inline call_leaf *calls_leaf(const call_trie *calls, uint32_t leaf) {
+  return vector_at(&calls->leaves.records, leaf);
+}
+
+#endif

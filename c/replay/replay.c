@@ -1,0 +1,144 @@
+#include "replay/replay.h"
+
+#include <stdlib.h>
+
+#include "replay/samples.h"
+
+replay *replay_new(void) {
+  replay *const run = malloc(sizeof *run);
+  if (!run)
+    return NULL;
+  *run = (replay){
+      .periods = INTERNER_OF(uint32_t, sizeof(uint32_t)),
+      .notes = VECTOR_OF(uint32_t),
+      .names = names_empty(),
+      .code = code_empty(),
+      .tracks = VECTOR_OF(thread_track),
+      .track_of_thread = EMPTY_ID_TABLE,
+  };
+  if (sites_init(&run->sites) && calls_init(&run->calls))
+    return run;
+  replay_free(run);
+  return NULL;
+}
+
+void replay_free(replay *run) {
+  if (!run)
+    return;
+  interner_clear(&run->periods);
+  vector_clear(&run->notes);
+  names_clear(&run->names);
+  code_clear(&run->code);
+  sites_clear(&run->sites);
+  calls_clear(&run->calls);
+  vector_clear(&run->tracks);
+  id_table_clear(&run->track_of_thread);
+  free(run);
+}
+
+static void see_time(replay *run, uint64_t time) {
+  if (time > run->duration)
+    run->duration = time;
+}
+
+static bool apply_header(replay *run, const log_header *header) {
+  run->start_time = header->start_time;
+  run->process = header->process;
+  run->prolog_version = header->prolog_version;
+  run->clock = header->clock;
+  run->flags = header->flags;
+  run->script = texts_intern(&run->names.texts, header->script);
+  return run->script != 0;
+}
+
+static bool apply_register(replay *run, const log_register *range) {
+  const code_identity identity = {
+      .kind = (code_kind)range->kind,
+      .predicate = id_table_get(&run->names.predicate_of_id, range->predicate),
+      .clause = range->clause,
+      .file = id_table_get(&run->names.file_of_id, range->file),
+      .line = range->line,
+  };
+  return code_register(&run->code, range->address, range->size, identity);
+}
+
+static void apply_lost(replay *run, const log_lost *lost) {
+  see_time(run, lost->time);
+  tally_add(&run->lost, (tally){lost->ticks, lost->weight});
+  tally_add(&run->total, (tally){lost->ticks, lost->weight});
+}
+
+static bool apply_resume(replay *run, const log_resume *resume) {
+  see_time(run, resume->time);
+  run->flags |= resume->flags & LOG_FLAG_DEBUG;
+  if (!(resume->flags & LOG_FLAG_LAST_CALL))
+    run->flags &= ~(uint32_t)LOG_FLAG_LAST_CALL;
+  return intern(&run->periods, &resume->period) != 0;
+}
+
+static bool apply_note(replay *run, const log_note *note) {
+  see_time(run, note->time);
+  const uint32_t text = texts_intern(&run->names.texts, note->text);
+  return text != 0 && vector_add(&run->notes, &text) != 0;
+}
+
+static bool apply_event(replay *run, const log_event *event, const log_decoder *decoder) {
+  switch (event->kind) {
+  case LOG_HEADER:
+    return apply_header(run, &event->header);
+  case LOG_THREAD:
+    return samples_name_thread(run, &event->thread);
+  case LOG_FILE:
+    return names_define_file(&run->names, &event->file);
+  case LOG_PREDICATE:
+    return names_define_predicate(&run->names, &event->predicate);
+  case LOG_INSTRUCTION:
+    return names_define_instruction(&run->names, &event->name);
+  case LOG_LABEL:
+    return names_label_predicate(&run->names, &event->name);
+  case LOG_REGISTER:
+    return apply_register(run, &event->range);
+  case LOG_REMOVE:
+    return code_remove(&run->code, event->address);
+  case LOG_SITE:
+    return sites_define(&run->sites, &event->site, &run->code, &run->names);
+  case LOG_SAMPLE:
+    see_time(run, event->sample.time);
+    return samples_add(run, &event->sample, log_decoder_kept_sites(decoder));
+  case LOG_RESUME:
+    return apply_resume(run, &event->resume);
+  case LOG_NOTE:
+    return apply_note(run, &event->note);
+  case LOG_LOST:
+    apply_lost(run, &event->lost);
+    break;
+  case LOG_PAUSE:
+    see_time(run, event->time);
+    break;
+  case LOG_END:
+    see_time(run, event->time);
+    run->ended = true;
+    break;
+  }
+  return true;
+}
+
+/* What was lost may have given any address to another clause, and any number to another thread. */
+static bool apply_damage(replay *run) {
+  run->damaged++;
+  return code_remove_all(&run->code) && samples_forget_threads(run);
+}
+
+log_status replay_advance(replay *run, log_decoder *decoder, size_t limit) {
+  for (size_t i = 0; i < limit; i++) {
+    log_event event;
+    const log_status status = log_decode(decoder, &event);
+    if (status == LOG_FINISHED)
+      return samples_forget_threads(run) ? LOG_FINISHED : LOG_NO_MEMORY;
+    if (status != LOG_OK && status != LOG_DAMAGED)
+      return status;
+    if (!(status == LOG_OK ? apply_event(run, &event, decoder) : apply_damage(run)))
+      return LOG_NO_MEMORY;
+  }
+  return LOG_OK;
+}

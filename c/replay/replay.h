@@ -1,0 +1,45 @@
+/* A run, rebuilt from its log. Its size depends on the distinct stacks, not on the samples. */
+#ifndef TICKPROF_REPLAY_REPLAY_H
+#define TICKPROF_REPLAY_REPLAY_H
+
+#include "log/decoder.h"
+#include "replay/calls.h"
+#include "replay/threads.h"
+
+typedef struct {
+  uint64_t start_time;
+  uint32_t process;
+  uint32_t prolog_version;
+  log_clock clock;
+  uint32_t flags;   /* debug if it was ever set, last_call if it always was */
+  uint32_t script;  /* a text */
+  interner periods; /* of uint32_t */
+  vector notes;     /* of texts */
+  uint64_t duration;
+  uint64_t damaged;
+  bool ended;
+
+  tally total; /* includes `lost` */
+  tally lost;
+  /* Ticks that are in no node of the tree, so none that are running or waiting. */
+  uint64_t state_ticks[STATE_COUNT];
+  uint64_t indexing_ticks; /* a part of the nodes' ticks */
+
+  name_tables names;
+  code_map code;
+  site_table sites;
+  call_trie calls;
+
+  vector tracks; /* of thread_track; empty once the log is read */
+  id_table track_of_thread;
+} replay;
+
+/* NULL when memory is short. */
+replay *replay_new(void);
+void replay_free(replay *run);
+
+/* Replays up to `limit` events. LOG_OK: call it again. LOG_FINISHED: the replay is ready. After any
+ * other status it is only fit to be freed. */
+log_status replay_advance(replay *run, log_decoder *decoder, size_t limit);
+
+#endif

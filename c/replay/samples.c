@@ -1,0 +1,131 @@
+#include "replay/samples.h"
+
+static const latest_stack no_stack = {
+    .call = ROOT_CALL, .state = LOG_STATE_UNKNOWN, .innermost = {.frame = FRAME_UNKNOWN}};
+
+static thread_track *track_of(replay *run, uint32_t thread) {
+  /* Ids start at 1, and thread numbers at 0. */
+  uint32_t number = id_table_get(&run->track_of_thread, thread + 1);
+  if (number == 0) {
+    number = vector_add(&run->tracks, &(thread_track){.latest = no_stack});
+    if (number == 0 || !id_table_put(&run->track_of_thread, thread + 1, number))
+      return NULL;
+  }
+  return vector_at(&run->tracks, number);
+}
+
+static bool is_in_code(log_state state) {
+  return state == LOG_STATE_RUNNING || state == LOG_STATE_WAITING;
+}
+
+static bool count(replay *run, uint32_t thread, const latest_stack *stack, log_state state,
+                  tally amount) {
+  if (is_in_code(state) && calls_node(&run->calls, stack->call)->in_profiler)
+    state = LOG_STATE_PROFILER;
+  else if (is_in_code(state) && stack->innermost.code.entry == 0)
+    state = LOG_STATE_UNKNOWN;
+  if (is_in_code(state)) {
+    const stack_frame *const frame = sites_frame(&run->sites, stack->innermost.frame);
+    code_add_ticks(&run->code, stack->innermost.code, frame->predicate, amount.ticks);
+    if (frame->phase == LOG_PHASE_SELECT)
+      run->indexing_ticks += amount.ticks;
+  } else {
+    run->state_ticks[state] += amount.ticks;
+  }
+  tally_add(&run->total, amount);
+  return calls_add_to_leaf(&run->calls, (leaf_key){stack->call, thread, state, stack->depth_class},
+                           amount);
+}
+
+static bool count_waiting(replay *run, thread_track *track, const latest_stack *stack) {
+  tally_add(&track->waiting[stack->state], (tally){.weight = track->stateless_weight});
+  track->stateless_weight = 0;
+  for (log_state state = 0; state <= LOG_STATE_UNKNOWN; state++) {
+    const tally amount = track->waiting[state];
+    track->waiting[state] = (tally){0};
+    if ((amount.ticks || amount.weight) && !count(run, track->name, stack, state, amount))
+      return false;
+  }
+  return true;
+}
+
+static uint32_t call_of_frame(replay *run, uint32_t parent, uint32_t frame) {
+  const uint32_t known = calls_child(&run->calls, parent, frame);
+  if (known != 0)
+    return known;
+  bool in_profiler = calls_node(&run->calls, parent)->in_profiler;
+  const uint32_t number = sites_frame(&run->sites, frame)->predicate;
+  if (number != 0) {
+    const named_predicate *const predicate = vector_at(&run->names.predicates, number);
+    if (predicate->module_class == LOG_CLASS_PROFILER || predicate->module_class == LOG_CLASS_GOAL)
+      in_profiler = predicate->module_class == LOG_CLASS_PROFILER;
+  }
+  return calls_add_child(&run->calls, parent, frame, in_profiler);
+}
+
+/* Climbs from the previous stack to the part that is kept, and descends along the new sites. */
+static bool follow_stack(replay *run, latest_stack *stack, const log_sample *sample,
+                         uint32_t kept) {
+  if (kept == 0)
+    *stack = no_stack;
+  for (; stack->site_count > kept; stack->site_count--)
+    stack->call = calls_node(&run->calls, stack->call)->parent;
+  for (; stack->site_count < sample->site_count; stack->site_count++) {
+    const resolved_site site = sites_get(&run->sites, sample->sites[stack->site_count]);
+    stack->call = call_of_frame(run, stack->call, site.frame);
+    if (stack->call == 0)
+      return false;
+  }
+  if (sample->site_count > 0)
+    stack->innermost = sites_get(&run->sites, sample->sites[sample->site_count - 1]);
+  stack->depth_class = depth_class_of(sample->depth);
+  stack->state = sample->state;
+  return true;
+}
+
+static bool add_borrowed(replay *run, thread_track *track, log_state state, tally amount) {
+  const bool stateless = state == LOG_STATE_RUNNING && amount.ticks == 0;
+  if (track->can_lend)
+    return count(run, track->name, &track->latest, stateless ? track->latest.state : state, amount);
+  if (stateless)
+    track->stateless_weight = saturating_sum(track->stateless_weight, amount.weight);
+  else
+    tally_add(&track->waiting[state], amount);
+  return true;
+}
+
+bool samples_add(replay *run, const log_sample *sample, uint32_t kept_sites) {
+  static const char nameless[] = "unknown";
+  thread_track *const track = track_of(run, sample->thread);
+  if (track && track->name == 0)
+    track->name = names_intern_thread(&run->names, (log_text){nameless, sizeof nameless - 1});
+  if (!track || track->name == 0)
+    return false;
+  const tally amount = {sample->flags & LOG_SAMPLE_NO_TICK ? 0 : 1, sample->weight};
+  if (sample->flags & LOG_SAMPLE_BORROWED)
+    return add_borrowed(run, track, sample->state, amount);
+  if (!follow_stack(run, &track->latest, sample, kept_sites))
+    return false;
+  if (!track->can_lend && !count_waiting(run, track, &track->latest))
+    return false;
+  track->can_lend = true;
+  return count(run, track->name, &track->latest, sample->state, amount);
+}
+
+bool samples_name_thread(replay *run, const log_thread *thread) {
+  thread_track *const track = track_of(run, thread->thread);
+  if (!track || !count_waiting(run, track, &no_stack))
+    return false;
+  track->can_lend = false;
+  track->name = names_intern_thread(&run->names, thread->name);
+  return track->name != 0;
+}
+
+bool samples_forget_threads(replay *run) {
+  for (uint32_t number = 1; number <= run->tracks.count; number++)
+    if (!count_waiting(run, vector_at(&run->tracks, number), &no_stack))
+      return false;
+  vector_clear(&run->tracks);
+  id_table_clear(&run->track_of_thread);
+  return true;
+}

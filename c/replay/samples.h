@@ -1,0 +1,16 @@
+/* Gives each sample its stack and state, and counts it once. Functions return false when memory is
+ * short. */
+#ifndef TICKPROF_REPLAY_SAMPLES_H
+#define TICKPROF_REPLAY_SAMPLES_H
+
+#include "replay/replay.h"
+
+/* `kept_sites` is what the decoder says the sample shares with its thread's previous stack. */
+bool samples_add(replay *run, const log_sample *sample, uint32_t kept_sites);
+
+bool samples_name_thread(replay *run, const log_thread *thread);
+
+/* Counts the samples that still wait for a stack, forgets all threads and frees their memory. */
+bool samples_forget_threads(replay *run);
+
+#endif

@@ -1,0 +1,47 @@
+/* What the site ids of samples mean. Sites that differ only in their address share a frame. */
+#ifndef TICKPROF_REPLAY_SITES_H
+#define TICKPROF_REPLAY_SITES_H
+
+#include "replay/code.h"
+#include "replay/names.h"
+
+/* The first two frames of every replay. They have no predicate. */
+enum { FRAME_UNKNOWN = 1, FRAME_GAP = 2 };
+
+typedef struct {
+  uint32_t predicate;
+  uint32_t source_id; /* 0 unless it is a source clause */
+  log_phase phase;
+  uint32_t instruction; /* a text, or 0 */
+  uint32_t goal;        /* a predicate, or 0 */
+  uint32_t ordinal;
+  uint32_t occurrences;
+} stack_frame;
+
+typedef struct {
+  uint32_t frame;
+  code_ref code;
+} resolved_site;
+
+typedef struct {
+  interner frames; /* of stack_frame */
+  vector sites;    /* of resolved_site */
+  id_table site_of_id;
+} site_table;
+
+/* False when memory is short; the table must be cleared even then. */
+bool sites_init(site_table *sites);
+void sites_clear(site_table *sites);
+
+/* Binds the site to the code that now holds its address. False when memory is short. */
+bool sites_define(site_table *sites, const log_site *site, const code_map *code,
+                  const name_tables *names);
+
+/* Any id has a frame, if only FRAME_UNKNOWN. */
+resolved_site sites_get(const site_table *sites, uint32_t id);
+
+static inline const stack_frame *sites_frame(const site_table *sites, uint32_t frame) {
+  return vector_at(&sites->frames.records, frame);
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* What a replay remembers of a thread number between samples. */
+#ifndef TICKPROF_REPLAY_THREADS_H
+#define TICKPROF_REPLAY_THREADS_H
+
+#include "replay/sites.h"
+#include "replay/tally.h"
+
+enum { STATE_COUNT = LOG_STATE_UNKNOWN + 1 };
+
+/* The latest sample that had a stack of its own. */
+typedef struct {
+  uint32_t call;
+  uint32_t site_count;
+  uint32_t depth_class;
+  log_state state;
+  resolved_site innermost;
+} latest_stack;
+
+typedef struct {
+  uint32_t name; /* among the replay's threads, or 0 */
+  latest_stack latest;
+  bool can_lend; /* `latest` is this thread's, not that of an earlier one with its number */
+  /* Borrowed samples that wait for a stack. */
+  tally waiting[STATE_COUNT];
+  uint64_t stateless_weight; /* of those that wait for a state too */
+} thread_track;
+
+#endif

@@ -1,0 +1,28 @@
+#include "util/id_table.h"
+
+/* The most ids that may be skipped without leaving the dense part. */
+enum { WIDEST_GAP = 16 };
+
+uint32_t id_table_get(const id_table *table, uint32_t id) {
+  if (id != 0 && id <= table->dense.count) {
+    const uint32_t *const number = vector_at(&table->dense, id);
+    if (*number != 0)
+      return *number;
+  }
+  return (uint32_t)map_get(&table->sparse, id);
+}
+
+bool id_table_put(id_table *table, uint32_t id, uint32_t number) {
+  if (id > table->dense.count + WIDEST_GAP)
+    return map_put(&table->sparse, id, number);
+  while (table->dense.count < id)
+    if (!vector_add(&table->dense, &(uint32_t){0}))
+      return false;
+  *(uint32_t *)vector_at(&table->dense, id) = number;
+  return true;
+}
+
+void id_table_clear(id_table *table) {
+  vector_clear(&table->dense);
+  map_clear(&table->sparse);
+}
