@@ -1,0 +1,257 @@
+:- module(log_writer,
+          [ write_log/2                 % +File, +Events
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(error), [domain_error/2]).
+:- use_module(library(lists), [append/3, member/2, nth0/3]).
+:- use_module(library(option), [option/3]).
+:- use_module(library(utf8), [utf8_codes//1]).
+
+/** <module> Write logs with known contents
+
+An implementation of docs/log-format.md that shares no code with c/log/. Events are these terms,
+with the meanings of c/log/event.h. Ids start at 1 and site ids at 2; 0 is "none".
+
+  - header(Options): start_time(0), process(1), prolog_version(90004), clock(cpu),
+    flags([last_call]) and script(''), shown with their defaults. A log that does not start with
+    one gets header([]).
+  - thread(Number, Name)
+  - file(Id, Path, Status): Status is hash(Integer), `unreadable` or `changed`.
+  - predicate(Id, Module:Name/Arity), predicate(Id, Module:Name/Arity, Options): class(user),
+    flags([]) out of `foreign`, `dynamic` and `grammar`, file(0) and line(0).
+  - instruction(Id, Name), label(PredicateId, Text)
+  - register(Address, Size, Code): Code is source(PredicateId, ClauseNumber, FileId, Line),
+    asserted(PredicateId) or predicate(PredicateId).
+  - remove(Address)
+  - site(Id, Address), site(Id, Address, Options): phase(body), instruction(0), goal(0), ordinal(0)
+    and occurrences(0).
+  - sample(Sites), sample(Sites, Options): Sites is a list of site ids, outermost first, in which
+    `gap` may stand; or it is `borrowed`. Options: thread(1), weight(1000), state(running),
+    tick(true), depth(the length of Sites) and time(that of the previous sample plus the weight).
+  - lost(Time, Ticks, Weight), resume(Time, Period), resume(Time, Period, Flags), pause(Time),
+    note(Time, Text), end(Time)
+
+Any text may be bytes(Bytes). These terms shape the file:
+
+  - times(Count, Event): that many of Event.
+  - `block` ends a block. Each must stay below 1 MiB.
+  - damaged(Events): a block of its own, with a wrong checksum.
+  - raw(Kind, Bytes): an event with this payload.
+
+For example, three ticks in the first clause of p/0:
+
+    write_log(File, [ thread(1, main), file(1, '/a.pl', unreadable), predicate(1, user:p/0),
+                      register(100, 10, source(1, 1, 1, 7)), site(2, 100),
+                      times(3, sample([2])), end(3000) ])
+*/
+
+%!  write_log(+File, +Events) is det.
+
+write_log(File, Events0) :-
+    (   Events0 = [header(_)|_]
+    ->  Events = Events0
+    ;   Events = [header([])|Events0]
+    ),
+    phrase(log(Events), Bytes),
+    setup_call_cleanup(open(File, write, Out, [type(binary)]),
+                       forall(member(Byte, Bytes), put_byte(Out, Byte)),
+                       close(Out)).
+
+log(Events) --> [0x89], `TICKPRF`, word(1), blocks(Events, 0).
+
+%   blocks(+Events, +Now)//: Now is the time of the latest sample.
+
+blocks([], _) --> !.
+blocks([block|Events], Now) --> !, blocks(Events, Now).
+blocks([damaged(Lost)|Events], Now0) --> !,
+    { phrase(events(Lost, [], history(Now0, 0, []), history(Now, _, _)), Bytes) },
+    frame(Bytes, 1),
+    blocks(Events, Now).
+blocks(Events, Now0) -->
+    { phrase(events(Events, Rest, history(Now0, 0, []), history(Now, _, _)), Bytes) },
+    frame(Bytes, 0),
+    blocks(Rest, Now).
+
+frame(Bytes, Error) -->
+    { length(Bytes, Length),
+      bytes_crc(Bytes, Right),
+      Stated is Right xor Error,
+      phrase(([0xff], `TB`, [0xfe], word(Length), word(Stated)), Frame),
+      bytes_crc(Frame, FrameCRC)
+    },
+    bytes(Frame), word(FrameCRC), bytes(Bytes).
+
+%   events(+Events, -Rest, +History0, -History)//: the events up to the end of the block. In
+%   history(Now, Base, Stacks), Base is the time that the next delta starts from, and Stacks
+%   holds Thread-Sites pairs, newest first.
+
+events([], [], History, History) --> !.
+events([Event|Events], [Event|Events], History, History) -->
+    { Event == block ; Event = damaged(_) },
+    !.
+events([times(0, _)|Events], Rest, History0, History) --> !,
+    events(Events, Rest, History0, History).
+events([times(Count, Event)|Events], Rest, History0, History) --> !,
+    { Left is Count - 1 },
+    events([Event, times(Left, Event)|Events], Rest, History0, History).
+events([Event|Events], Rest, History0, History) -->
+    (   { phrase(event(Event, Kind, History0, History1), Payload) }
+    ->  { length(Payload, Length) },
+        [Kind], varint(Length), bytes(Payload)
+    ;   { domain_error(log_event, Event) }
+    ),
+    events(Events, Rest, History1, History).
+
+event(sample(Sites), 10, History0, History) --> !, sample(Sites, [], History0, History).
+event(sample(Sites, Options), 10, History0, History) --> !,
+    sample(Sites, Options, History0, History).
+event(Event, Kind, History, History) --> payload(Event, Kind).
+
+payload(header(Options), 1) -->
+    numbers([start_time-0, process-1, prolog_version-90004], Options),
+    { option(clock(Clock), Options, cpu),
+      option(flags(Flags), Options, [last_call]),
+      option(script(Script), Options, '')
+    },
+    enum(Clock, [cpu, user, wall]), run_flags(Flags), text(Script).
+payload(thread(Number, Name), 2) --> varint(Number), text(Name).
+payload(file(Id, Path, Status), 3) --> varint(Id), text(Path), file_status(Status).
+payload(predicate(Id, Indicator), Kind) --> payload(predicate(Id, Indicator, []), Kind).
+payload(predicate(Id, Module:Name/Arity, Options), 4) -->
+    { option(class(Class), Options, user),
+      option(flags(Given), Options, []),
+      (   Name == []
+      ->  Text = '[]', Flags = [nil|Given]
+      ;   Text = Name, Flags = Given
+      )
+    },
+    varint(Id), text(Module), text(Text), varint(Arity),
+    bits(Flags, [foreign, dynamic, grammar, nil]),
+    enum(Class, [user, library, system, profiler, goal]),
+    numbers([file-0, line-0], Options).
+payload(instruction(Id, Name), 5) --> varint(Id), text(Name).
+payload(label(Id, Text), 6) --> varint(Id), text(Text).
+payload(register(Address, Size, Code), 7) --> varints([Address, Size]), code(Code).
+payload(remove(Address), 8) --> varint(Address).
+payload(site(Id, Address), Kind) --> payload(site(Id, Address, []), Kind).
+payload(site(Id, Address, Options), 9) -->
+    { option(phase(Phase), Options, body) },
+    varints([Id, Address]),
+    enum(Phase, [unknown, select, head, body, call, called]),
+    numbers([instruction-0, goal-0, ordinal-0, occurrences-0], Options).
+payload(lost(Time, Ticks, Weight), 11) --> varints([Time, Ticks, Weight]).
+payload(resume(Time, Period), Kind) --> payload(resume(Time, Period, [last_call]), Kind).
+payload(resume(Time, Period, Flags), 12) --> varints([Time, Period]), run_flags(Flags).
+payload(pause(Time), 13) --> varint(Time).
+payload(note(Time, Text), 14) --> varint(Time), text(Text).
+payload(end(Time), 15) --> varint(Time).
+payload(raw(Kind, Bytes), Kind) --> bytes(Bytes).
+
+file_status(hash(Hash)) --> varints([0, Hash]).
+file_status(unreadable) --> varints([1, 0]).
+file_status(changed) --> varints([2, 0]).
+
+code(predicate(Predicate)) --> varints([0, Predicate, 0, 0, 0]).
+code(source(Predicate, Clause, File, Line)) --> varints([1, Predicate, Clause, File, Line]).
+code(asserted(Predicate)) --> varints([2, Predicate, 0, 0, 0]).
+
+run_flags(Flags) --> bits(Flags, [debug, optimise, last_call]).
+
+sample(Sites, Options, history(Now, Base, Stacks0), history(Time, Time, Stacks)) -->
+    { option(thread(Thread), Options, 1),
+      option(weight(Weight), Options, 1000),
+      option(state(State), Options, running),
+      option(tick(Tick), Options, true),
+      Next is Now + Weight,
+      option(time(Time), Options, Next),
+      (   Time >= Base
+      ->  Delta is 2*(Time - Base)
+      ;   Delta is 2*(Base - Time) - 1
+      ),
+      nth0(Index, [running, waiting, gc, shift, clause_gc, atom_gc, profiler, unknown], State),
+      nth0(NoTick, [true, false], Tick),
+      (   Sites == borrowed
+      ->  Status is Index + 16 + 32*NoTick
+      ;   Status is Index + 32*NoTick
+      )
+    },
+    varints([Thread, Delta, Weight, Status]),
+    stack(Sites, Thread, Options, Stacks0, Stacks).
+
+stack(borrowed, _, _, Stacks, Stacks) --> !.
+stack(Sites, Thread, Options, Stacks, [Thread-Sites|Stacks]) -->
+    { length(Sites, Count),
+      option(depth(Depth), Options, Count),
+      (   memberchk(Thread-Previous, Stacks)
+      ->  true
+      ;   Previous = []
+      ),
+      previous_sites_added(Previous, Sites, Added),
+      length(Added, AddedCount),
+      Kept is Count - AddedCount
+    },
+    varints([Depth, Kept, AddedCount]),
+    site_ids(Added).
+
+previous_sites_added([Site|Previous], [Site|Sites], Added) :-
+    !,
+    previous_sites_added(Previous, Sites, Added).
+previous_sites_added(_, Sites, Sites).
+
+site_ids([]) --> [].
+site_ids([Site|Sites]) --> ( { Site == gap } -> varint(1) ; varint(Site) ), site_ids(Sites).
+
+numbers([], _) --> [].
+numbers([Name-Default|Pairs], Options) -->
+    { Option =.. [Name, Value],
+      option(Option, Options, Default)
+    },
+    varint(Value),
+    numbers(Pairs, Options).
+
+enum(Value, Values) --> { nth0(Index, Values, Value) }, varint(Index).
+
+bits(Flags, Names) --> { foldl(add_bit(Names), Flags, 0, Bits) }, varint(Bits).
+
+add_bit(Names, Flag, Bits0, Bits) :-
+    nth0(Index, Names, Flag),
+    Bits is Bits0 \/ (1 << Index).
+
+text(bytes(Bytes)) --> !, { length(Bytes, Length) }, varint(Length), bytes(Bytes).
+text(Text) -->
+    { atom_codes(Text, Codes),
+      phrase(utf8_codes(Codes), Bytes)
+    },
+    text(bytes(Bytes)).
+
+varints([]) --> [].
+varints([Number|Numbers]) --> varint(Number), varints(Numbers).
+
+varint(Number) --> { Number < 0x80 }, !, [Number].
+varint(Number) -->
+    { Byte is (Number /\ 0x7f) \/ 0x80,
+      Rest is Number >> 7
+    },
+    [Byte],
+    varint(Rest).
+
+word(Number) -->
+    { findall(Byte, (member(Shift, [0, 8, 16, 24]), Byte is (Number >> Shift) /\ 0xff), Bytes) },
+    bytes(Bytes).
+
+bytes(Bytes, Head, Tail) :-
+    append(Bytes, Tail, Head).
+
+bytes_crc(Bytes, CRC) :-
+    foldl(crc_byte, Bytes, 0xffffffff, Sum),
+    CRC is Sum xor 0xffffffff.
+
+crc_byte(Byte, Sum0, Sum) :-
+    Mixed is Sum0 xor Byte,
+    crc_bits(8, Mixed, Sum).
+
+crc_bits(0, Sum, Sum) :- !.
+crc_bits(Count, Sum0, Sum) :-
+    Sum1 is (Sum0 >> 1) xor ((Sum0 /\ 1) * 0xedb88320),
+    Left is Count - 1,
+    crc_bits(Left, Sum1, Sum).
