@@ -86,7 +86,7 @@ static outcome replay_path(const char *path, replay *run) {
   if (status != LOG_OK)
     return (outcome){.status = status, .error_number = errno};
   const outcome result = replay_stream(stream, run);
-  fclose(stream);
+  (void)fclose(stream);
   return result;
 }
 

@@ -71,7 +71,7 @@ bool publish_replay(replay *run, term_t blob) {
   shared->serial = atomic_fetch_add(&replay_count, 1) + 1;
   atomic_init(&shared->references, 1);
   make_latest(shared);
-  const bool unified = PL_unify_blob(blob, &shared, sizeof shared, &replay_blob);
+  const bool unified = PL_unify_blob(blob, &shared, sizeof(shared_replay *), &replay_blob);
   release_replay(shared);
   return unified;
 }

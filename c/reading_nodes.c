@@ -29,7 +29,8 @@ static bool get_integer_argument(term_t compound, size_t index, int64_t *value) 
 /* Gives the number 0 for a handle into another replay. False after raising a type error. */
 static bool get_handle(term_t handle, const handle_kind *kind, const shared_replay *shared,
                        uint32_t *number) {
-  int64_t serial, stated;
+  int64_t serial;
+  int64_t stated;
   *number = 0;
   if (!PL_is_functor(handle, kind->functor) || !get_integer_argument(handle, 1, &serial) ||
       !get_integer_argument(handle, 2, &stated))

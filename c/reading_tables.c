@@ -32,7 +32,9 @@ static bool unify_predicate(term_t row, const replay *run, uint32_t number) {
   static const char *const flag_names[] = {"foreign", "dynamic", "grammar", NULL};
   const named_predicate *const predicate = vector_at(&run->names.predicates, number);
   const term_t module = PL_new_term_refs(4);
-  const term_t name = module + 1, flags = module + 2, label = module + 3;
+  const term_t name = module + 1;
+  const term_t flags = module + 2;
+  const term_t label = module + 3;
   return module && unify_text(module, PL_ATOM, run, predicate->module) &&
          unify_predicate_name(name, run, predicate) &&
          unify_flags(flags, predicate->flags, flag_names) &&

@@ -1,5 +1,7 @@
 #include "replay/calls.h"
 
+#include <string.h>
+
 bool calls_init(call_trie *calls) {
   *calls = (call_trie){
       .nodes = VECTOR_OF(call_node),
@@ -34,16 +36,23 @@ uint32_t calls_add_child(call_trie *calls, uint32_t parent, uint32_t frame, bool
   return child;
 }
 
-bool calls_add_to_leaf(call_trie *calls, leaf_key key, tally more) {
+static uint32_t leaf_of(call_trie *calls, leaf_key key) {
   call_node *const call = calls_node(calls, key.call);
+  /* Most calls have one leaf, and trying it first saves a cache miss in a large trie. */
+  if (call->first_leaf && memcmp(&calls_leaf(calls, call->first_leaf)->key, &key, sizeof key) == 0)
+    return call->first_leaf;
   const uint32_t known = calls->leaves.records.count;
   const uint32_t leaf = intern(&calls->leaves, &(call_leaf){.key = key, .next = call->first_leaf});
-  if (leaf == 0)
-    return false;
   if (leaf > known)
     call->first_leaf = leaf;
-  tally_add(&calls_leaf(calls, leaf)->sum, more);
-  return true;
+  return leaf;
+}
+
+bool calls_add_to_leaf(call_trie *calls, leaf_key key, tally more) {
+  const uint32_t leaf = leaf_of(calls, key);
+  if (leaf != 0)
+    tally_add(&calls_leaf(calls, leaf)->sum, more);
+  return leaf != 0;
 }
 
 uint32_t depth_class_of(uint32_t depth) {

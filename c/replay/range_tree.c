@@ -10,8 +10,8 @@ static bool is_red(const range_tree *tree, uint32_t node) {
   return node != 0 && at(tree, node)->red;
 }
 
-static int side_of(const range_tree *tree, uint32_t parent, uint32_t child) {
-  return at(tree, parent)->child[RANGE_RIGHT] == child ? RANGE_RIGHT : RANGE_LEFT;
+static int side_of(const range_tree *tree, uint32_t above, uint32_t below) {
+  return at(tree, above)->child[RANGE_RIGHT] == below ? RANGE_RIGHT : RANGE_LEFT;
 }
 
 /* Under parent 0, the child becomes the root. */

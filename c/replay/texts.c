@@ -22,11 +22,11 @@ static size_t character_length(const unsigned char *bytes, size_t available) {
   const size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
   if (bytes[0] < 0xc0 || bytes[0] >= 0xf8 || length > available)
     return 0;
-  uint32_t point = bytes[0] & (0x7fu >> length);
+  uint32_t point = bytes[0] & (0x7fU >> length);
   for (size_t i = 1; i < length; i++) {
     if ((bytes[i] & 0xc0) != 0x80)
       return 0;
-    point = point << 6 | (bytes[i] & 0x3fu);
+    point = point << 6 | (bytes[i] & 0x3fU);
   }
   const bool surrogate = point >= 0xd800 && point <= 0xdfff;
   return point >= lowest_of_length[length] && point <= 0x10ffff && !surrogate ? length : 0;

@@ -11,7 +11,8 @@ typedef struct {
   map number_of_hash;
 } interner;
 
-#define INTERNER_OF(type, key_bytes) ((interner){.records = VECTOR_OF(type), .key_size = key_bytes})
+#define INTERNER_OF(type, key_bytes)                                                               \
+  ((interner){.records = VECTOR_OF(type), .key_size = (key_bytes)})
 
 /* The number of the record with this one's key; a copy is added if there is none. 0 when memory is
  * short. Records may move. */

@@ -23,7 +23,7 @@ static reading read_prefix(const memory_log *log, size_t length) {
     result.damaged += result.status == LOG_DAMAGED;
   } while (result.status == LOG_OK || result.status == LOG_DAMAGED);
   log_decoder_free(decoder);
-  fclose(file);
+  (void)fclose(file);
   return result;
 }
 
@@ -84,7 +84,7 @@ START_TEST(any_flipped_bit_costs_exactly_its_block) {
     log.bytes[at] ^= (uint8_t)(1 << bit % 8);
     const reading result = read_prefix(&log, log.length);
     log.bytes[at] ^= (uint8_t)(1 << bit % 8);
-    if (at < LOG_SIGNATURE_SIZE || bit == 8 * LOG_SIGNATURE_SIZE)
+    if (at < LOG_SIGNATURE_SIZE || bit == (size_t)8 * LOG_SIGNATURE_SIZE)
       REQUIRE(result.status == LOG_NOT_A_LOG);
     else if (at < LOG_PREAMBLE_SIZE)
       REQUIRE(result.status == LOG_NEWER_VERSION);
@@ -109,7 +109,8 @@ END_TEST
 
 START_TEST(a_second_run_in_the_file_is_not_read) {
   size_t ends[BLOCKS + 1];
-  memory_log first = start_log(), second = log_of_blocks(ends);
+  memory_log first = start_log();
+  memory_log second = log_of_blocks(ends);
   add_bytes(&first, second.bytes, second.length);
   ck_assert(finished_with(read_and_free(&first), 1, 1));
   free_log(&second);
@@ -189,9 +190,10 @@ START_TEST(the_encoder_reaches_each_limit_and_refuses_more) {
 END_TEST
 
 START_TEST(only_regular_files_open) {
-  char directory[] = "/tmp/tickprof_test_XXXXXX", path[64];
+  char directory[] = "/tmp/tickprof_test_XXXXXX";
+  char path[64];
   ck_assert(mkdtemp(directory));
-  snprintf(path, sizeof path, "%s/log", directory);
+  ck_assert_int_gt(snprintf(path, sizeof path, "%s/log", directory), 0);
   FILE *file;
   ck_assert_int_eq(log_open(directory, &file), LOG_DIRECTORY);
   ck_assert(log_open(path, &file) == LOG_SYSTEM_ERROR && errno == ENOENT);

@@ -85,8 +85,10 @@ static log_event event_number(generator *from, int number) {
 }
 
 #define SAME(member) (a->member == b->member)
+// NOLINTBEGIN(bugprone-macro-parentheses): a member name cannot be put in them
 #define SAME_TEXT(member)                                                                          \
   (SAME(member.length) && memcmp(a->member.bytes, b->member.bytes, a->member.length) == 0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static bool same_sample(const log_sample *a, const log_sample *b) {
   return SAME(thread) && SAME(time) && SAME(weight) && SAME(state) && SAME(flags) && SAME(depth) &&
@@ -132,7 +134,8 @@ static bool same_contents(const log_event *a, const log_event *b) {
 }
 
 START_TEST(random_events_come_back) {
-  generator writing = {.seed = (uint64_t)_i}, reading = writing;
+  generator writing = {.seed = (uint64_t)_i};
+  generator reading = writing;
   memory_log log = {.encoder = log_encoder_new()};
   for (int number = 0; number < EVENTS; number++) {
     add_event(&log, event_number(&writing, number));
@@ -151,7 +154,7 @@ START_TEST(random_events_come_back) {
   }
   ck_assert_int_eq(log_decode(decoder, &read), LOG_FINISHED);
   log_decoder_free(decoder);
-  fclose(file);
+  (void)fclose(file);
   free_log(&log);
 }
 END_TEST

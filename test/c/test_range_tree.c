@@ -10,6 +10,7 @@ typedef struct {
 } model;
 
 /* Checks order, links and colours within [low, high), counts nodes and returns the black height. */
+// NOLINTNEXTLINE(misc-no-recursion): the tree is shallow
 static int check_subtree(const range_tree *tree, uint32_t number, uint32_t parent, uint64_t low,
                          uint64_t high, uint32_t *count) {
   if (number == 0)
@@ -40,7 +41,8 @@ static void set_owner(model *truth, const range_node *range, uint32_t node) {
 static uint32_t checked_find(const range_tree *tree, const model *truth, uint32_t start,
                              uint32_t size) {
   const uint32_t found = range_tree_find(tree, start, size);
-  bool any = false, overlaps = false;
+  bool any = false;
+  bool overlaps = false;
   for (uint32_t address = start; address < start + size; address++) {
     any |= truth->owner[address] != 0;
     overlaps |= truth->owner[address] == found;
@@ -54,7 +56,8 @@ START_TEST(agrees_with_a_model) {
   range_tree tree = EMPTY_RANGE_TREE;
   model truth = {0};
   for (int step = 0; step < STEPS; step++) {
-    const uint32_t start = random_below(&seed, SPACE), size = 1 + random_below(&seed, LONGEST);
+    const uint32_t start = random_below(&seed, SPACE);
+    const uint32_t size = 1 + random_below(&seed, LONGEST);
     const bool growing = step / 2500 % 2 == 0;
     const uint32_t found = checked_find(&tree, &truth, start, size);
     if (found == 0 && growing) {

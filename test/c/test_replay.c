@@ -62,6 +62,7 @@ static void damage_open_block(void) {
   written.bytes[written.length - 1] ^= 1;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): the tree is shallow
 static uint64_t ticks_under(uint32_t number) {
   const range_node *const node = range_tree_node(&run->code.tree, number);
   if (!node)
@@ -93,7 +94,7 @@ static log_status try_replay(void) {
     status = replay_advance(run, decoder, 7);
   while (status == LOG_OK);
   log_decoder_free(decoder);
-  fclose(file);
+  (void)fclose(file);
   if (status == LOG_FINISHED)
     check_that_every_tick_counts_once();
   return status;
@@ -142,9 +143,9 @@ END_TEST
 
 START_TEST(erased_clauses_take_no_room) {
   for (uint32_t site = 2; site < 10002; site++) {
-    add_code(site, SIZE * site, LOG_CODE_ASSERTED, P);
+    add_code(site, (uint64_t)SIZE * site, LOG_CODE_ASSERTED, P);
     TICK(site);
-    remove_code(SIZE * site);
+    remove_code((uint64_t)SIZE * site);
   }
   replay_written();
   ck_assert_uint_eq(ticks_of(CODE_ERASED, P), 10000);
@@ -227,8 +228,8 @@ START_TEST(a_borrowed_sample_takes_the_previous_stack_or_else_the_next) {
   borrow(LOG_STATE_RUNNING, 0);
   replay_written();
   ck_assert(has_leaf(MAIN, LOG_STATE_SHIFT, 1, (tally){1, WEIGHT}));
-  ck_assert(has_leaf(MAIN, LOG_STATE_WAITING, 1, (tally){1, 2 * WEIGHT}));
-  ck_assert(has_leaf(MAIN, LOG_STATE_GC, 2, (tally){1, 2 * WEIGHT}));
+  ck_assert(has_leaf(MAIN, LOG_STATE_WAITING, 1, (tally){1, WEIGHT + WEIGHT}));
+  ck_assert(has_leaf(MAIN, LOG_STATE_GC, 2, (tally){1, WEIGHT + WEIGHT}));
   ck_assert(has_leaf(MAIN, LOG_STATE_RUNNING, 2, (tally){1, WEIGHT}));
 }
 END_TEST
@@ -244,7 +245,7 @@ START_TEST(no_stack_is_borrowed_across_a_renaming) {
   borrow(LOG_STATE_SHIFT, 0);
   borrow(LOG_STATE_RUNNING, LOG_SAMPLE_NO_TICK);
   replay_written();
-  ck_assert(has_leaf(MAIN, LOG_STATE_UNKNOWN, 0, (tally){1, 2 * WEIGHT}));
+  ck_assert(has_leaf(MAIN, LOG_STATE_UNKNOWN, 0, (tally){1, WEIGHT + WEIGHT}));
   ck_assert(has_leaf(MAIN, LOG_STATE_SHIFT, 0, (tally){1, WEIGHT}));
   ck_assert(has_leaf(OTHER, LOG_STATE_RUNNING, 3, (tally){1, WEIGHT}));
   ck_assert_uint_eq(run->calls.nodes.count, 4);

@@ -1,0 +1,263 @@
+:- module(test_replay, []).
+:- use_module(library(apply), [maplist/2]).
+:- use_module(library(lists), [append/3, member/2, subtract/3]).
+:- use_module(library(pairs), [pairs_keys_values/3]).
+:- use_module(library(plunit)).
+:- use_module(library(thread), [concurrent/3]).
+:- use_module('../../prolog/tickprof/foreign').
+:- use_module(support/log_writer).
+
+%   Site 2 is in main/0, 3 in a source clause of p/1, 4 in an asserted one, and 5 selects a clause.
+
+program([ thread(1, main), file(1, '/a.pl', hash(7)),
+          predicate(1, user:main/0), predicate(2, m:p/1),
+          register(100, 10, source(1, 1, 1, 3)), site(2, 105),
+          register(200, 10, source(2, 2, 1, 9)), site(3, 200),
+          register(300, 10, asserted(2)), site(4, 309),
+          register(400, 1, predicate(2)), site(5, 400, [phase(select)])
+        ]).
+
+with_file(File, Goal) :-
+    setup_call_cleanup(( tmp_file_stream(binary, File, Out), close(Out) ),
+                       once(Goal),
+                       delete_file(File)).
+
+events_replay(Events, Replay) :-
+    with_file(File, ( write_log(File, Events), '$tickprof_replay'(File, Replay) )).
+
+program_replay(Events, Replay) :-
+    program(Program),
+    append(Program, Events, All),
+    events_replay(All, Replay).
+
+events_table(Events, Name, Table) :-
+    events_replay(Events, Replay),
+    '$tickprof_table'(Replay, Name, Table).
+
+replay_has(Replay, Pairs) :-
+    '$tickprof_run'(Replay, All),
+    subtract(Pairs, All, Missing),
+    assertion(Missing == []).
+
+bytes_replay(Bytes) :-
+    with_file(File,
+              ( setup_call_cleanup(open(File, write, Out, [type(binary)]),
+                                   maplist(put_byte(Out), Bytes),
+                                   close(Out)),
+                '$tickprof_replay'(File, _)
+              )).
+
+%   The nodes of the latest replay in key order, as Key-node(Predicate, Code, Ticks).
+
+nodes(Node) -->
+    { '$profnode'(Node, Key, Pred, Ticks, Left, Right) },
+    !,
+    { '$get_pred_pinfo'(Pred, Module, Name, Arity),
+      '$tickprof_node'(Node, Code)
+    },
+    nodes(Left), [Key-node(Module:Name/Arity, Code, Ticks)], nodes(Right).
+nodes(_) --> [].
+
+call_depth(call(_, _, []), 0) :- !.
+call_depth(call(_, _, [Child]), Depth) :-
+    call_depth(Child, Below),
+    Depth is Below + 1.
+
+copies(Count, Item, List) :-
+    length(List, Count),
+    maplist(=(Item), List).
+
+:- begin_tests(replay_run).
+
+test(all_keys, Pairs == [ start_time-17, process-42, prolog_version-90209, clock-wall,
+                          flags-[debug, optimise], script-'a.pl', periods-[4000, 100],
+                          duration-9000, ticks-4, weight-1500, lost_ticks-3, lost_weight-500,
+                          complete-true, ended-true, damaged-0, notes-["one", "two"] ]) :-
+    events_replay([ header([ start_time(17), process(42), prolog_version(90209), clock(wall),
+                             flags([optimise, last_call]), script('a.pl') ]),
+                    resume(0, 4000), sample([]), pause(2000), resume(3000, 100, [debug]),
+                    resume(3500, 4000), lost(4000, 3, 500), note(5000, one), note(6000, two),
+                    end(9000) ], Replay),
+    '$tickprof_run'(Replay, Pairs).
+test(without_an_end) :-
+    events_replay([sample([], [time(70)]), sample([], [time(50)])], Replay),
+    replay_has(Replay, [complete-false, ended-false, duration-70, flags-[last_call]]).
+test(with_damage) :-
+    program_replay([sample([2]), damaged([sample([2])]), sample([2]), end(3000)], Replay),
+    replay_has(Replay, [complete-false, ended-true, damaged-1, ticks-2]).
+test(unknown_kinds_and_trailing_bytes_are_skipped) :-
+    events_replay([raw(200, [1, 2, 3]), raw(15, [5, 255, 255])], Replay),
+    replay_has(Replay, [complete-true, duration-5]).
+test(sums_saturate, Leaves == [leaf(1, unknown, 0, 2, Max)]) :-
+    Max is 2**64 - 1,
+    events_replay([times(2, sample([], [weight(Max), time(0)])), lost(0, Max, 1)], Replay),
+    replay_has(Replay, [ticks-Max, weight-Max]),
+    '$tickprof_calls'(Replay, call(0, Leaves, [])).
+test(prints_short) :-
+    events_replay([], Replay),
+    format(string(Text), "~p", [Replay]),
+    assertion(sub_string(Text, 0, _, _, "<tickprof_replay>(")).
+test(not_a_replay, error(type_error(tickprof_replay, nonsense))) :-
+    '$tickprof_run'(nonsense, _).
+test(outlives_later_replays_in_other_threads) :-
+    program_replay([sample([2])], First),
+    copies(4, forall(between(1, 20, _),
+                     ( program_replay([times(2, sample([2]))], _),
+                       '$profglobs'(2, _, _, _, _, _, _),
+                       garbage_collect_atoms
+                     )), Goals),
+    concurrent(4, Goals, []),
+    replay_has(First, [ticks-1]).
+
+:- end_tests(replay_run).
+
+:- begin_tests(replay_tables).
+
+test(empty, Table == files()) :-
+    events_table([], files, Table).
+test(threads_are_interned_by_name, Table == threads(main, worker)) :-
+    events_table([thread(1, main), thread(2, worker), thread(3, worker)], threads, Table).
+test(files, Table == files(file(a, hash(Hash)), file(b, unreadable), file(c, changed))) :-
+    Hash is 2**64 - 2,
+    events_table([file(1, a, hash(Hash)), file(900, b, unreadable), file(2, c, changed)],
+                 files, Table).
+test(predicates, Table == predicates(predicate(m, p, 2, library, [dynamic, grammar], 1, 4, "p//0"),
+                                     predicate(m, q, 0, goal, [foreign], 0, 0, none))) :-
+    events_table([ file(8, a, changed),
+                   predicate(5, m:p/2,
+                             [class(library), flags([dynamic, grammar]), file(8), line(4)]),
+                   predicate(6, m:q/0, [class(goal), flags([foreign]), file(9)]),
+                   label(5, "p//0")
+                 ], predicates, Table).
+test(any_name, [ forall(member(Name, [[], '[]', '', 'a b', '\n', 'a\0\b', '\xE9\', '\x65E5\',
+                                      '\x1F600\'])),
+                 Read == Name ]) :-
+    events_table([predicate(1, m:Name/0)], predicates, predicates(Row)),
+    arg(2, Row, Read).
+test(malformed_utf8, Table == threads('a?b?????')) :-
+    events_table([thread(1, bytes([0'a, 0xff, 0'b, 0xed, 0xa0, 0x80, 0xe6, 0x97]))],
+                 threads, Table).
+test(frames, Table == frames(unknown, gap, frame(1, 1, call, i_call, 1, 2, 3),
+                             frame(1, 0, body, none, 0, 0, 0))) :-
+    events_table([ predicate(4, m:p/0), instruction(7, i_call),
+                   register(10, 5, source(4, 1, 0, 0)),
+                   site(2, 10, [phase(call), instruction(7), goal(4), ordinal(2), occurrences(3)]),
+                   register(20, 5, asserted(4)), site(3, 20), site(4, 21), site(5, 25)
+                 ], frames, Table).
+test(many_rows, Count == 3000) :-
+    findall(predicate(Id, m:'\x65E5\'/Id), between(1, 3000, Id), Events),
+    events_table(Events, predicates, Table),
+    compound_name_arity(Table, predicates, Count).
+test(no_such_table, error(domain_error(tickprof_table, chairs))) :-
+    events_table([], chairs, _).
+
+:- end_tests(replay_tables).
+
+:- begin_tests(replay_calls).
+
+test(no_samples, Root == call(0, [], [])) :-
+    events_replay([], Replay),
+    '$tickprof_calls'(Replay, Root).
+test(trie, Root == call(0, [leaf(1, atom_gc, 0, 1, 1000)],
+                        [ call(3, [leaf(1, waiting, 1, 1, 5)],
+                               [ call(4, [leaf(1, running, 2, 2, 2000), leaf(1, shift, 2, 1, 1000)],
+                                      []),
+                                 call(2, [], [call(5, [leaf(1, running, 96, 1, 1000)], [])])
+                               ]),
+                          call(1, [leaf(1, unknown, 1, 1, 1000)], [])
+                        ])) :-
+    program_replay([ times(2, sample([2, 3])), block, sample(borrowed, [state(shift)]),
+                     sample([2, gap, 4], [depth(111)]), sample([2], [state(waiting), weight(5)]),
+                     sample([99]), sample([], [state(atom_gc)])
+                   ], Replay),
+    '$tickprof_calls'(Replay, Root).
+test(deepest_stack, Depth == 4096) :-
+    copies(4096, 2, Sites),
+    program_replay([sample(Sites)], Replay),
+    '$tickprof_calls'(Replay, Root),
+    call_depth(Root, Depth).
+
+:- end_tests(replay_calls).
+
+:- begin_tests(replay_nodes).
+
+test(empty_tree, fail) :-
+    events_replay([], _),
+    '$profnode'(0, _, _, _, _, _).
+test(in_key_order, Nodes == [ 100-node(user:main/0, code(1, 1, 1, 3), 0),
+                              200-node(m:p/1, code(2, 2, 1, 9), 3),
+                              300-node(m:p/1, asserted, 2),
+                              400-node(m:p/1, predicate, 1) ]) :-
+    program_replay([times(3, sample([2, 3])), times(2, sample([2, 4])), sample([5])], _),
+    phrase(nodes(0), Nodes).
+test(removed_code_keeps_its_ticks, Nodes == [node(m:p/1, code(2, 2, 1, 9), 1),
+                                             node(m:p/1, erased, 2)]) :-
+    program_replay([sample([3]), sample([4]), remove(200), remove(300), sample([4])], _),
+    phrase(nodes(0), [100-_, 400-_|Retired]),
+    pairs_keys_values(Retired, Keys, Nodes),
+    assertion(maplist(=<(2**56), Keys)).
+test(globals, Counts == [19, 6, 0, 4, 0, 2, 1]) :-
+    program_replay([ sample([2], [state(gc)]), times(2, sample([], [state(clause_gc)])),
+                     times(3, sample([], [state(atom_gc)])),
+                     times(4, sample(borrowed, [state(shift)])),
+                     times(2, sample([5])), sample([5], [state(profiler)]), lost(0, 6, 0)
+                   ], _),
+    Counts = [Ticks, GC, CodeSpace, Shift, Malloc, Indexing, Overhead],
+    '$profglobs'(Ticks, GC, CodeSpace, Shift, Malloc, Indexing, Overhead).
+test(stale_node, error(existence_error(profile_node, _))) :-
+    program_replay([], _),
+    '$profnode'(0, _, _, _, Left, _),
+    program_replay([], _),
+    '$profnode'(Left, _, _, _, _, _).
+test(stale_predicate, error(existence_error(profile_predicate, _))) :-
+    program_replay([], _),
+    '$profnode'(0, _, Pred, _, _, _),
+    program_replay([], _),
+    '$get_pred_pinfo'(Pred, _, _, _).
+test(invented_number, [ forall(member(Number, [-1, 0, 5, 0x100000001])),
+                        error(existence_error(profile_node, _)) ]) :-
+    program_replay([], _),
+    '$profnode'(0, _, _, _, profile_node(Serial, _), _),
+    '$tickprof_node'(profile_node(Serial, Number), _).
+test(invented_node, [ forall(member(Node, [1, 0.0, root, profile_node(a, b)])),
+                      error(type_error(profile_node, _)) ]) :-
+    '$profnode'(Node, _, _, _, _, _).
+test(invented_predicate, error(type_error(profile_predicate, 4096))) :-
+    '$get_pred_pinfo'(4096, _, _, _).
+test(unbound_node, error(instantiation_error)) :-
+    '$profnode'(_, _, _, _, _, _).
+
+:- end_tests(replay_nodes).
+
+:- begin_tests(replay_refusals).
+
+test(missing, error(existence_error(source_sink, '/no/such/log'))) :-
+    '$tickprof_replay'('/no/such/log', _).
+test(directory, error(tickprof_log('/', directory))) :-
+    '$tickprof_replay'('/', _).
+test(system_error, error(tickprof_log(_, system(_)))) :-
+    copies(300, a, Chars),
+    atom_chars(TooLong, Chars),
+    '$tickprof_replay'(TooLong, _).
+test(empty, error(tickprof_log(_, empty))) :-
+    bytes_replay([]).
+test(not_a_log, error(tickprof_log(_, not_a_log))) :-
+    bytes_replay(`main :- true.\n`).
+test(no_header, error(tickprof_log(_, no_header))) :-
+    bytes_replay(`\x89\TICKPRF\1\\0\\0\\0\`).
+test(newer_version, error(tickprof_log(_, newer_version(2)))) :-
+    bytes_replay(`\x89\TICKPRF\2\\0\\0\\0\`).
+test(text_limit, error(tickprof_log(_, limit(text)))) :-
+    copies(16385, 0'a, Bytes),
+    events_replay([note(0, bytes(Bytes))], _).
+test(stack_limit, error(tickprof_log(_, limit(stack)))) :-
+    copies(4097, 2, Sites),
+    events_replay([sample(Sites)], _).
+test(thread_limit, error(tickprof_log(_, limit(thread)))) :-
+    events_replay([thread(65536, main)], _).
+test(leaves_the_latest_replay, Ticks == 1) :-
+    program_replay([sample([2])], _),
+    catch(bytes_replay([]), error(tickprof_log(_, empty), _), true),
+    '$profglobs'(Ticks, _, _, _, _, _, _).
+
+:- end_tests(replay_refusals).
