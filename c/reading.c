@@ -103,7 +103,7 @@ static foreign_t pl_replay(term_t file, term_t blob) {
 }
 
 void install_reading(void) {
-  REGISTER_READER("$tickprof_replay", 2, pl_replay);
+  DEFINE_FOREIGN("$tickprof_replay", 2, pl_replay);
   install_reading_run();
   install_reading_tables();
   install_reading_calls();

@@ -38,11 +38,6 @@ bool unify_predicate_name(term_t name, const replay *run, const named_predicate 
 /* Unifies `list` with the names of the set bits; `names` starts at bit 0 and ends with NULL. */
 bool unify_flags(term_t list, uint32_t flags, const char *const names[]);
 
-/* pl_function_t is an object pointer in some versions, a conversion that ISO C does not have. */
-#define REGISTER_READER(name, arity, function)                                                     \
-  PL_register_foreign_in_module(FOREIGN_MODULE, name, arity,                                       \
-                                __extension__(pl_function_t)(function), 0)
-
 void install_reading_run(void);
 void install_reading_tables(void);
 void install_reading_calls(void);

@@ -72,5 +72,5 @@ void install_reading_calls(void) {
     state_atoms[state] = PL_new_atom(states[state]);
   call_functor = PL_new_functor(PL_new_atom("call"), 3);
   leaf_functor = PL_new_functor(PL_new_atom("leaf"), 5);
-  REGISTER_READER("$tickprof_calls", 2, pl_calls);
+  DEFINE_FOREIGN("$tickprof_calls", 2, pl_calls);
 }

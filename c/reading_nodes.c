@@ -128,8 +128,8 @@ static foreign_t pl_profglobs(term_t ticks, term_t gc, term_t code_space, term_t
 void install_reading_nodes(void) {
   node_handle.functor = PL_new_functor(PL_new_atom(node_handle.name), 2);
   predicate_handle.functor = PL_new_functor(PL_new_atom(predicate_handle.name), 2);
-  REGISTER_READER("$profnode", 6, pl_profnode);
-  REGISTER_READER("$tickprof_node", 2, pl_node_code);
-  REGISTER_READER("$get_pred_pinfo", 4, pl_predicate_info);
-  REGISTER_READER("$profglobs", 7, pl_profglobs);
+  DEFINE_FOREIGN("$profnode", 6, pl_profnode);
+  DEFINE_FOREIGN("$tickprof_node", 2, pl_node_code);
+  DEFINE_FOREIGN("$get_pred_pinfo", 4, pl_predicate_info);
+  DEFINE_FOREIGN("$profglobs", 7, pl_profglobs);
 }

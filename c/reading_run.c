@@ -72,5 +72,5 @@ static foreign_t pl_run(term_t blob, term_t pairs) {
 }
 
 void install_reading_run(void) {
-  REGISTER_READER("$tickprof_run", 2, pl_run);
+  DEFINE_FOREIGN("$tickprof_run", 2, pl_run);
 }

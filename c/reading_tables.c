@@ -99,5 +99,5 @@ static foreign_t pl_table(term_t blob, term_t name, term_t table) {
 }
 
 void install_reading_tables(void) {
-  REGISTER_READER("$tickprof_table", 3, pl_table);
+  DEFINE_FOREIGN("$tickprof_table", 3, pl_table);
 }

@@ -1,0 +1,98 @@
+#include "record/catalog.h"
+
+#include <string.h>
+
+#include "util/file_hash.h"
+#include "util/hash.h"
+
+static uint64_t hash_text(uint64_t hash, log_text text) {
+  return hash_word(hash_bytes(hash, text.bytes, text.length), text.length);
+}
+
+static bool text_starts(log_text text, const char *prefix) {
+  return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
+}
+
+static bool text_is(log_text text, const char *other) {
+  return text.length == strlen(other) && text_starts(text, other);
+}
+
+static bool changed_since_load(const catalog *self, const code_description *code, double modified) {
+  /* Prolog keeps no time for an included file, and installing its own files changes theirs. */
+  if (code->modified == 0 || code->predicate.module_class != VM_CLASS_USER)
+    return modified > self->start_time && modified > code->modified + 1;
+  /* A .qlf file may keep only whole seconds. */
+  const double precision = code->modified == (double)(int64_t)code->modified ? 1 : 1e-6;
+  return modified > code->modified + precision || modified < code->modified - precision;
+}
+
+uint32_t catalog_file(catalog *self, const code_description *code) {
+  const log_text path = description_text(code, PART_PATH);
+  if (path.length == 0)
+    return 0;
+  const uint64_t key = hash_bytes(hash_text(HASH_SEED, path), &code->modified, sizeof(double));
+  const uint64_t known = map_get(&self->files, key);
+  if (known)
+    return (uint32_t)known;
+  char name[MAX_NAME + 1];
+  memcpy(name, path.bytes, path.length);
+  name[path.length] = '\0';
+  log_event event = {.kind = LOG_FILE, .file = {.id = ++self->last_file, .path = path}};
+  double modified;
+  if (!file_hash(name, &event.file.hash, &modified))
+    event.file.status = LOG_TEXT_UNREADABLE;
+  else if (changed_since_load(self, code, modified))
+    event.file.status = LOG_TEXT_CHANGED;
+  output_event(self->out, &event);
+  map_put(&self->files, key, event.file.id);
+  return event.file.id;
+}
+
+static log_class class_of(const code_description *code) {
+  const log_text module = description_text(code, PART_MODULE);
+  if (text_is(module, "tickprof") || text_starts(module, "tickprof_"))
+    return text_is(description_text(code, PART_NAME), "$tickprof_goal") ? LOG_CLASS_GOAL
+                                                                        : LOG_CLASS_PROFILER;
+  if (code->predicate.module_class == VM_CLASS_SYSTEM)
+    return LOG_CLASS_SYSTEM;
+  return code->predicate.module_class == VM_CLASS_LIBRARY ? LOG_CLASS_LIBRARY : LOG_CLASS_USER;
+}
+
+static uint32_t flags_of(const vm_predicate *predicate) {
+  return (predicate->foreign ? LOG_PREDICATE_FOREIGN : 0U) |
+         (predicate->dynamic ? LOG_PREDICATE_DYNAMIC : 0U) |
+         (predicate->grammar ? LOG_PREDICATE_GRAMMAR : 0U) |
+         (predicate->nil ? LOG_PREDICATE_NIL : 0U);
+}
+
+uint32_t catalog_predicate(catalog *self, const code_description *code) {
+  const log_text module = description_text(code, PART_MODULE);
+  const log_text name = description_text(code, PART_NAME);
+  const uint64_t key = hash_word(hash_text(hash_text(HASH_SEED, module), name),
+                                 (uint64_t)code->predicate.arity << 1 | code->predicate.nil);
+  const uint64_t known = map_get(&self->predicates, key);
+  if (known)
+    return (uint32_t)known;
+  /* A predicate is placed at its first clause, if it is still there to say where that is. */
+  code_description whole;
+  const bool alive = describe_predicate(code->definition, &whole) &&
+                     whole.tag == predicate_tag(&code->predicate) && whole.line != 0;
+  const code_description *const located = alive ? &whole : code;
+  const log_event event = {.kind = LOG_PREDICATE,
+                           .predicate = {.id = ++self->last_predicate,
+                                         .module = module,
+                                         .name = name,
+                                         .arity = code->predicate.arity,
+                                         .flags = flags_of(&code->predicate),
+                                         .module_class = class_of(code),
+                                         .file = catalog_file(self, located),
+                                         .line = located->line}};
+  output_event(self->out, &event);
+  map_put(&self->predicates, key, event.predicate.id);
+  return event.predicate.id;
+}
+
+void catalog_forget(catalog *self) {
+  map_clear(&self->files);
+  map_clear(&self->predicates);
+}

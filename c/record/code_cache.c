@@ -1,0 +1,94 @@
+#include "record/code_cache.h"
+
+#include "util/hash.h"
+
+/* The entry for this key, moved to the front of its set; or the front entry, emptied for it. */
+static known_code *entry_for(code_cache *cache, vm_address reference, vm_address definition) {
+  known_code *const set = cache->sets[hash_word(reference, definition << 1) % CODE_CACHE_SETS];
+  if (set[0].reference != reference || set[0].definition != definition) {
+    const known_code second = set[1];
+    set[1] = set[0];
+    set[0] = second.reference == reference && second.definition == definition
+                 ? second
+                 : (known_code){.reference = reference, .definition = definition};
+  }
+  return set;
+}
+
+static bool holds_for(const known_code *code, uint64_t generation) {
+  return code->start != 0 &&
+         ((generation == code->checked && generation < VM_FIRST_PRIVATE_GENERATION) ||
+          (generation >= code->oldest && generation <= code->newest));
+}
+
+/* Sends the description that was just made, and keeps it only if the writer will get it. */
+static bool announce(code_cache *cache, channel *to, known_code *code) {
+  const code_description *const description = &cache->message.code;
+  cache->message.kind = MESSAGE_CODE;
+  if (!channel_send_code(to, &cache->message))
+    return false;
+  code->start = description->start;
+  code->size = description->size;
+  code->tag = description->tag;
+  code->foreign = description->predicate.foreign;
+  code->oldest = UINT64_MAX;
+  code->newest = 0;
+  return true;
+}
+
+static const known_code *predicate_code(code_cache *cache, channel *to, const vm_frame *frame) {
+  known_code *const code = entry_for(cache, 0, frame->definition);
+  if (holds_for(code, frame->generation))
+    return code;
+  vm_predicate predicate;
+  if (!vm_predicate_read(frame->definition, &predicate))
+    return NULL;
+  if ((code->start == 0 || code->tag != predicate_tag(&predicate)) &&
+      !(describe_predicate(frame->definition, &cache->message.code) && announce(cache, to, code)))
+    return NULL;
+  code->checked = frame->generation;
+  /* Only temporary modules and thread-local predicates free their definitions. */
+  if (predicate.module_class != VM_CLASS_USER && !predicate.dynamic) {
+    code->oldest = 0;
+    code->newest = UINT64_MAX;
+  }
+  return code;
+}
+
+static bool is_known_foreign(const code_cache *cache, vm_address definition) {
+  const known_code *const set = cache->sets[hash_word(0, definition << 1) % CODE_CACHE_SETS];
+  for (size_t way = 0; way < CODE_CACHE_WAYS; way++)
+    if (set[way].definition == definition && set[way].foreign)
+      return true;
+  return false;
+}
+
+static const known_code *clause_code(code_cache *cache, channel *to, const vm_frame *frame,
+                                     bool leaf) {
+  known_code *const code = entry_for(cache, frame->clause_reference, frame->definition);
+  if (holds_for(code, frame->generation))
+    return code;
+  vm_clause clause;
+  if (!vm_clause_read(vm_clause_of(frame->clause_reference), &clause) ||
+      clause.definition != frame->definition)
+    return NULL;
+  if ((code->start != clause.start || code->tag != clause_tag(&clause)) &&
+      !(describe_clause(&clause, &cache->message.code) && announce(cache, to, code)))
+    return NULL;
+  code->checked = frame->generation;
+  if (!leaf && frame->generation < VM_FIRST_PRIVATE_GENERATION &&
+      frame->generation > code->newest) {
+    code->oldest = clause.created;
+    code->newest = frame->generation;
+  }
+  return code;
+}
+
+const known_code *code_of_frame(code_cache *cache, channel *to, const vm_frame *frame, bool leaf) {
+  /* In a foreign predicate's frame, the reference is that predicate's own data. */
+  const known_code *const clause =
+      frame->clause_reference && !is_known_foreign(cache, frame->definition)
+          ? clause_code(cache, to, frame, leaf)
+          : NULL;
+  return clause ? clause : predicate_code(cache, to, frame);
+}

@@ -1,0 +1,110 @@
+#include "record/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+  BLOCK_SIZE = 64 << 10,
+  NOTE_ROOM = 2 * MAX_FAILURE_TEXT, /* kept free under the size limit, for the last note */
+  MAX_SUFFIX = 100000,
+};
+
+/* Returns 0, or an error number and then leaves no part of the block in the file. */
+static int append_block(output *self, uint64_t limit) {
+  size_t length = 0;
+  const uint8_t *const bytes = log_encoder_close_block(self->encoder, &length);
+  if (self->size + length > limit)
+    return EOVERFLOW;
+  for (size_t done = 0; done < length;) {
+    const ssize_t more =
+        pwrite(self->file, bytes + done, length - done, (off_t)(self->size + done));
+    if (more > 0) {
+      done += (size_t)more;
+    } else if (more == 0 || errno != EINTR) {
+      const int error = more == 0 ? ENOSPC : errno;
+      return ftruncate(self->file, (off_t)self->size) == 0 ? error : errno;
+    }
+  }
+  self->size += length;
+  return 0;
+}
+
+static void fail(output *self, int error) {
+  char reason[100];
+  if (error == EOVERFLOW)
+    (void)snprintf(self->failure, sizeof self->failure,
+                   "recording stopped: the log reached max_size(%" PRIu64 ")", self->max_size);
+  else
+    (void)snprintf(self->failure, sizeof self->failure,
+                   "recording stopped: the log cannot be written: %s",
+                   strerror_r(error, reason, sizeof reason));
+}
+
+static int create_exclusively(output *self, const char *path) {
+  for (unsigned suffix = 0; suffix < MAX_SUFFIX; suffix++) {
+    const int length = suffix ? snprintf(self->path, sizeof self->path, "%s.%u", path, suffix)
+                              : snprintf(self->path, sizeof self->path, "%s", path);
+    if (length < 0 || (size_t)length >= sizeof self->path)
+      return ENAMETOOLONG;
+    /* With O_EXCL, a symbolic link counts as taken and is not followed. */
+    self->file = open(self->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (self->file >= 0 || errno != EEXIST)
+      break;
+  }
+  return self->file >= 0 ? 0 : errno;
+}
+
+int output_create(output *self, const char *path, uint64_t max_size, const log_header *header) {
+  *self = (output){.file = -1, .max_size = max_size, .encoder = log_encoder_new()};
+  const log_event event = {.kind = LOG_HEADER, .header = *header};
+  int error = self->encoder && log_encode(self->encoder, &event) ? 0 : ENOMEM;
+  if (!error)
+    error = create_exclusively(self, path);
+  if (!error)
+    error = append_block(self, UINT64_MAX);
+  if (error && self->file >= 0)
+    unlink(self->path);
+  if (error)
+    output_close(self);
+  return error;
+}
+
+void output_event(output *self, const log_event *event) {
+  if (self->failure[0])
+    return;
+  if (!log_encode(self->encoder, event)) {
+    output_flush(self);
+    fail(self, ENOMEM);
+    return;
+  }
+  /* Blocks get shorter near the limit, so that the one that does not fit holds little. */
+  const size_t pending = log_encoder_pending(self->encoder);
+  if (pending >= BLOCK_SIZE || self->size + 2 * pending + NOTE_ROOM >= self->max_size)
+    output_flush(self);
+}
+
+void output_flush(output *self) {
+  if (self->failure[0] || log_encoder_pending(self->encoder) == 0)
+    return;
+  const int error = append_block(self, self->max_size - NOTE_ROOM);
+  if (error)
+    fail(self, error);
+}
+
+void output_explain(output *self, uint64_t time) {
+  const log_event note = {.kind = LOG_NOTE, .note = {time, {self->failure, strlen(self->failure)}}};
+  if (log_encode(self->encoder, &note))
+    append_block(self, self->max_size);
+}
+
+void output_close(output *self) {
+  if (self->file >= 0)
+    close(self->file);
+  self->file = -1;
+  log_encoder_free(self->encoder);
+  self->encoder = NULL;
+}

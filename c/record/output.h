@@ -1,0 +1,33 @@
+/* The log's file: it takes events and appends whole blocks, until it is full or a write fails. */
+#ifndef TICKPROF_RECORD_OUTPUT_H
+#define TICKPROF_RECORD_OUTPUT_H
+
+#include <limits.h>
+
+#include "log/encoder.h"
+
+enum { OUTPUT_MIN_SIZE = 4096, MAX_FAILURE_TEXT = 200 };
+
+typedef struct {
+  int file;
+  log_encoder *encoder;
+  uint64_t size, max_size;
+  char path[PATH_MAX];
+  char failure[MAX_FAILURE_TEXT]; /* why it takes no more events; empty while it does */
+} output;
+
+/* Creates the first of `path`, `path`.1, `path`.2, ... that does not exist, and writes the header.
+ * Returns 0, or an error number and then leaves nothing behind. */
+int output_create(output *self, const char *path, uint64_t max_size, const log_header *header);
+
+void output_event(output *self, const log_event *event);
+
+/* Writes the open block. */
+void output_flush(output *self);
+
+/* Tries to end a log that failed with a note of the reason. */
+void output_explain(output *self, uint64_t time);
+
+void output_close(output *self);
+
+#endif

@@ -1,0 +1,152 @@
+#include "record/roster.h"
+
+#include "record/clock.h"
+
+/* Beyond this many periods, unexplained time is not that of short Prolog threads: one of them
+ * would have been sampled. */
+enum { MAX_UNCLAIMED_PERIODS = 16 };
+
+/* A signal that stays undelivered for this long is blocked. */
+#define BLOCKED_AFTER (1500 * MILLISECOND)
+
+static clock_kind counted_kind(const roster *self) {
+  return self->clock == LOG_CLOCK_USER ? CLOCK_KIND_USER : CLOCK_KIND_CPU;
+}
+
+static bool has_unclaimed_time(const roster *self) {
+  return self->clock != LOG_CLOCK_WALL && self->selected.count == 0;
+}
+
+static void add_thread(roster *self, pid_t tid, int64_t born) {
+  uint32_t number = 0;
+  while (number < self->end && self->threads[number].tid != 0)
+    number++;
+  if (number == MAX_THREADS || !map_put(&self->numbers, (uint64_t)tid, number + 1))
+    return;
+  self->end += number == self->end;
+  self->threads[number] = (thread_entry){.tid = tid, .looked = born};
+  thread_post *const post = &self->sampler->posts[number];
+  post->engine_slot = 0;
+  post->tid = tid;
+}
+
+static void add_new_threads(roster *self, int64_t born) {
+  rewinddir(self->tasks);
+  for (pid_t tid = tasks_next(self->tasks); tid != 0; tid = tasks_next(self->tasks))
+    if (!map_get(&self->numbers, (uint64_t)tid) &&
+        (self->selected.count == 0 || map_get(&self->selected, (uint64_t)tid)))
+      add_thread(self, tid, born);
+}
+
+void roster_begin(roster *self) {
+  add_new_threads(self, 0);
+  for (uint32_t number = 0; number < self->end; number++) {
+    if (roster_look(self, number)) {
+      thread_entry *const thread = &self->threads[number];
+      thread->debt = 0;
+      thread->cpu_at_sample = thread->cpu;
+    }
+  }
+  self->process_counted = clock_read(clock_of_process(counted_kind(self)));
+  self->unclaimed = 0;
+}
+
+void roster_discover(roster *self, int64_t period) {
+  /* A thread is first seen with a chance in proportion to its life, so that look is worth a
+   * whole period of wall time. */
+  if (self->selected.count == 0 && tasks_count(self->tasks) != self->numbers.count)
+    add_new_threads(self, clock_now() - period);
+}
+
+static void take_back_owed(roster *self, uint32_t number) {
+  const uint64_t owed = atomic_exchange(&self->sampler->posts[number].owed, 0);
+  self->threads[number].debt += (int64_t)owed * MICROSECOND;
+}
+
+static void pay_debt(roster *self, uint32_t number) {
+  thread_entry *const thread = &self->threads[number];
+  if (thread->named && thread->debt >= MICROSECOND)
+    channel_send_borrowed(self->sampler->to, number, LOG_STATE_RUNNING,
+                          (uint64_t)(thread->debt / MICROSECOND), LOG_SAMPLE_NO_TICK);
+  thread->debt = 0;
+}
+
+static void remove_thread(roster *self, uint32_t number) {
+  thread_entry *const thread = &self->threads[number];
+  take_back_owed(self, number);
+  if (has_unclaimed_time(self)) {
+    self->unclaimed += thread->debt;
+    thread->debt = thread->sampled && self->unclaimed > 0 ? self->unclaimed : 0;
+    self->unclaimed -= thread->debt;
+  }
+  if (thread->sampled)
+    pay_debt(self, number);
+  map_remove(&self->numbers, (uint64_t)thread->tid);
+  self->sampler->posts[number].tid = 0;
+  thread->tid = 0;
+}
+
+bool roster_look(roster *self, uint32_t number) {
+  thread_entry *const thread = &self->threads[number];
+  if (thread->tid == 0)
+    return false;
+  const int64_t cpu = clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU));
+  const int64_t counted = self->clock != LOG_CLOCK_USER ? cpu
+                          : cpu == thread->cpu
+                              ? thread->counted
+                              : clock_read(clock_of_thread(thread->tid, CLOCK_KIND_USER));
+  /* A clock that went back is that of a new thread with the same id. */
+  if (cpu < thread->cpu || counted < thread->counted) {
+    remove_thread(self, number);
+    return false;
+  }
+  const int64_t now = clock_now();
+  const bool on_wall = self->clock == LOG_CLOCK_WALL && !thread->collector;
+  thread->debt += on_wall ? now - thread->looked : counted - thread->counted;
+  self->unclaimed -= counted - thread->counted;
+  thread->moved = cpu - thread->cpu;
+  thread->cpu = cpu;
+  thread->counted = counted;
+  thread->looked = now;
+  return true;
+}
+
+void roster_balance(roster *self, int64_t period) {
+  if (!has_unclaimed_time(self))
+    return;
+  const int64_t counted = clock_read(clock_of_process(counted_kind(self)));
+  self->unclaimed += counted - self->process_counted;
+  self->process_counted = counted;
+  const int64_t limit = MAX_UNCLAIMED_PERIODS * (period > MILLISECOND ? period : MILLISECOND);
+  if (self->unclaimed > limit)
+    self->unclaimed = limit;
+}
+
+uint64_t roster_charge(roster *self, uint32_t number) {
+  thread_entry *const thread = &self->threads[number];
+  thread_post *const post = &self->sampler->posts[number];
+  if ((int64_t)post->owed * MICROSECOND > BLOCKED_AFTER)
+    channel_count_lost(self->sampler->to, 1, atomic_exchange(&post->owed, 0));
+  int64_t weight = thread->debt;
+  if (self->clock == LOG_CLOCK_USER) {
+    /* User time comes in whole kernel ticks. One tick of credit evens that out. */
+    const int64_t cpu = thread->cpu - thread->cpu_at_sample;
+    weight += clock_kernel_tick();
+    weight = weight < cpu ? weight : cpu;
+  }
+  if (weight < MICROSECOND)
+    return 0;
+  thread->debt -= weight - weight % MICROSECOND;
+  thread->cpu_at_sample = thread->cpu;
+  thread->sampled = true;
+  return (uint64_t)(weight / MICROSECOND);
+}
+
+void roster_settle(roster *self, int64_t period) {
+  for (uint32_t number = 0; number < self->end; number++) {
+    take_back_owed(self, number);
+    pay_debt(self, number);
+  }
+  if (has_unclaimed_time(self) && self->unclaimed > period + MILLISECOND)
+    channel_count_lost(self->sampler->to, 0, (uint64_t)(self->unclaimed / MICROSECOND));
+}

@@ -1,0 +1,60 @@
+/* The threads of the process, and the time that each has used but not yet been charged with.
+ * Used under the ticker's lock.
+ *
+ * Threads are found by listing them, so creating one costs the host nothing. One that lives
+ * between two ticks is never seen. Its time shows on the process's clock, and goes to the next
+ * sampled thread that ends: those are a fair sample of their kind. */
+#ifndef TICKPROF_RECORD_ROSTER_H
+#define TICKPROF_RECORD_ROSTER_H
+
+#include "record/sampler.h"
+#include "record/tasks.h"
+#include "util/map.h"
+
+/* Times are nanoseconds. */
+typedef struct {
+  pid_t tid;       /* 0 in a free entry */
+  int64_t cpu;     /* its CPU clock at the last look */
+  int64_t moved;   /* how far that had moved since the look before */
+  int64_t counted; /* its CPU or user clock, as the run counts it, at the last look */
+  int64_t looked;  /* when that was */
+  int64_t debt;    /* on the run's clock */
+  int64_t cpu_at_sample;
+  uint64_t preemptions;
+  bool named; /* it has been seen to run Prolog, and the log has its name */
+  bool sampled;
+  bool collector; /* the gc thread, whose waiting is nobody's time */
+  bool parked;    /* its last sample found it waiting, and it has not run since */
+} thread_entry;
+
+typedef struct {
+  sampler *sampler;
+  log_clock clock;
+  DIR *tasks;
+  map selected; /* the tids to sample; empty for all */
+  map numbers;  /* from tid to its index + 1 */
+  uint32_t end; /* of the entries in use */
+  int64_t process_counted;
+  int64_t unclaimed; /* time of threads that ended unseen or unsampled */
+  thread_entry threads[MAX_THREADS];
+} roster;
+
+/* Lists the threads, and starts their accounts from now. */
+void roster_begin(roster *self);
+
+/* Adds threads born since the last call. */
+void roster_discover(roster *self, int64_t period);
+
+/* Reads a thread's clocks. False if the entry is free, or has just become so. */
+bool roster_look(roster *self, uint32_t number);
+
+/* After a look at every thread: notes the process's time that none of them explains. */
+void roster_balance(roster *self, int64_t period);
+
+/* Takes what a sample of the thread would stand for, in microseconds. */
+uint64_t roster_charge(roster *self, uint32_t number);
+
+/* Writes down the time that no tick has covered. */
+void roster_settle(roster *self, int64_t period);
+
+#endif

@@ -1,0 +1,188 @@
+#include "record/run.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "record/clock.h"
+#include "record/tasks.h"
+#include "record/ticker.h"
+#include "record/writer.h"
+
+/* About 40 seconds of one busy thread at the default rate. */
+enum { QUEUE_BYTES = 4 << 20 };
+
+#define STALLED_AFTER (2 * SECOND)
+
+typedef struct {
+  channel channel;
+  writer writer;
+  ticker *ticker;
+  atomic_bool ending;  /* the writer is to close the log */
+  atomic_bool exiting; /* ... and to stop the ticker first */
+  sem_t closed;
+  atomic_int owners; /* the process and the writer: a stalled one is left behind */
+} run;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic(run *) current;
+static _Atomic run_state state;
+
+static void release(run *self) {
+  if (atomic_fetch_sub(&self->owners, 1) > 1)
+    return;
+  ring_destroy(&self->channel.queue);
+  free(self);
+}
+
+static void *write_until_ended(void *argument) {
+  run *const self = argument;
+  while (!self->ending)
+    writer_step(&self->writer);
+  if (self->exiting)
+    ticker_pause(self->ticker);
+  writer_close(&self->writer);
+  sem_post(&self->closed);
+  release(self);
+  return NULL;
+}
+
+/* False if the writer has stopped making progress. Safe in a signal handler. */
+static bool await_writer(run *self) {
+  self->ending = true;
+  sem_post(&self->channel.doorbell);
+  uint64_t progress = self->writer.progress;
+  struct timespec deadline = clock_timespec(clock_now() + STALLED_AFTER);
+  while (sem_clockwait(&self->closed, CLOCK_MONOTONIC, &deadline) != 0) {
+    if (errno == EINTR)
+      continue;
+    if (progress == self->writer.progress)
+      return false;
+    progress = self->writer.progress;
+    deadline = clock_timespec(clock_now() + STALLED_AFTER);
+  }
+  return true;
+}
+
+/* The child has neither ticker nor writer, and the log is its parent's. */
+static void forget_in_child(void) {
+  const run *const self = atomic_exchange(&current, NULL);
+  pthread_mutex_init(&lock, NULL);
+  state = RUN_CLOSED;
+  vm_memory_attach();
+  if (self) {
+    ticker_forget(self->ticker);
+    close(self->writer.out.file);
+  }
+}
+
+static void watch_forks(void) {
+  pthread_atfork(NULL, NULL, forget_in_child);
+}
+
+static int start_threads(run *self, const run_options *options) {
+  self->ticker =
+      ticker_start(&self->channel, options->header.clock, options->tids, options->tid_count);
+  if (!self->ticker)
+    return errno;
+  pthread_t thread;
+  const int error = task_start(&thread, "tickprof writer", write_until_ended, self);
+  if (error)
+    ticker_stop(self->ticker);
+  else
+    pthread_detach(thread);
+  return error;
+}
+
+static int start(run *self, const run_options *options, char path[PATH_MAX]) {
+  log_header header = options->header;
+  header.start_time = (uint64_t)(clock_read(CLOCK_REALTIME) / MICROSECOND);
+  header.process = (uint32_t)getpid();
+  self->channel.start = clock_now();
+  sem_init(&self->channel.doorbell, 0, 0);
+  sem_init(&self->closed, 0, 0);
+  if (!ring_create(&self->channel.queue, QUEUE_BYTES))
+    return ENOMEM;
+  int error = writer_open(&self->writer, &self->channel, options->path, options->max_size, &header);
+  if (error)
+    return error;
+  memcpy(path, self->writer.out.path, PATH_MAX);
+  self->owners = 2;
+  error = start_threads(self, options);
+  if (error) {
+    output_close(&self->writer.out);
+    unlink(path);
+  }
+  return error;
+}
+
+run_state run_current_state(void) {
+  return state;
+}
+
+int run_open(const run_options *options, char path[PATH_MAX]) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_forks);
+  run *const self = calloc(1, sizeof *self);
+  if (!self)
+    return ENOMEM;
+  pthread_mutex_lock(&lock);
+  const int error = current ? EBUSY : start(self, options, path);
+  if (error) {
+    self->owners = 1;
+    release(self);
+  } else {
+    current = self;
+    state = RUN_PAUSED;
+  }
+  pthread_mutex_unlock(&lock);
+  return error;
+}
+
+int run_resume(uint32_t period, uint32_t flags) {
+  pthread_mutex_lock(&lock);
+  const run *const self = current;
+  const int error = !self ? ENOENT : ticker_resume(self->ticker, period, flags) ? 0 : EBUSY;
+  if (!error)
+    state = RUN_SAMPLING;
+  pthread_mutex_unlock(&lock);
+  return error;
+}
+
+void run_pause(void) {
+  pthread_mutex_lock(&lock);
+  const run *const self = current;
+  if (self) {
+    ticker_pause(self->ticker);
+    state = RUN_PAUSED;
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+void run_close(char failure[MAX_FAILURE_TEXT]) {
+  static const char stalled[] = "the disk has stalled, so the log lacks the end of the run";
+  failure[0] = '\0';
+  pthread_mutex_lock(&lock);
+  run *const self = atomic_exchange(&current, NULL);
+  state = RUN_CLOSED;
+  if (self) {
+    ticker_stop(self->ticker);
+    if (await_writer(self))
+      memcpy(failure, self->writer.out.failure, MAX_FAILURE_TEXT);
+    else
+      memcpy(failure, stalled, sizeof stalled);
+    release(self);
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+/* The interrupted thread may hold any lock, so the writer does the work and nothing is freed. */
+void run_close_at_exit(void) {
+  run *const self = atomic_exchange(&current, NULL);
+  state = RUN_CLOSED;
+  if (self) {
+    self->exiting = true;
+    await_writer(self);
+  }
+}

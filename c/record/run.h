@@ -1,0 +1,37 @@
+/* The one run that a process can have open. Any thread may call these at any time. */
+#ifndef TICKPROF_RECORD_RUN_H
+#define TICKPROF_RECORD_RUN_H
+
+#include <sys/types.h>
+
+#include "record/output.h"
+
+typedef struct {
+  const char *path;
+  uint64_t max_size;
+  log_header header; /* but for the start time and the process, which are filled in */
+  const pid_t *tids; /* the threads to sample; all if there are none */
+  size_t tid_count;
+} run_options;
+
+typedef enum { RUN_CLOSED, RUN_PAUSED, RUN_SAMPLING } run_state;
+
+run_state run_current_state(void);
+
+/* Returns 0 and the log's real name, or an error number: EBUSY if a run is open. */
+int run_open(const run_options *options, char path[PATH_MAX]);
+
+/* The period is in microseconds. Returns 0, ENOENT with no open run, or EBUSY if someone else
+ * handles SIGPROF. */
+int run_resume(uint32_t period, uint32_t flags);
+
+void run_pause(void);
+
+/* Gives the reason if the log lacks part of the run, else an empty text. A disk that stalls holds
+ * it up for two seconds at most. */
+void run_close(char failure[MAX_FAILURE_TEXT]);
+
+/* For a process that is about to end. Safe in a signal handler. */
+void run_close_at_exit(void);
+
+#endif

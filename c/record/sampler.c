@@ -1,0 +1,106 @@
+#include "record/sampler.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include "record/clock.h"
+
+static _Atomic(sampler *) published;
+static atomic_uint handlers_running;
+
+/* Prolog blocks nearly all signals while it moves or frees its stacks. */
+static bool may_be_shifting(const ucontext_t *context) {
+  return sigismember(&context->uc_sigmask, SIGWINCH) == 1;
+}
+
+/* The `syscall` instruction leaves its return address in RCX. */
+static bool returns_from_kernel(const ucontext_t *context) {
+#ifdef __x86_64__
+  return context->uc_mcontext.gregs[REG_RCX] == context->uc_mcontext.gregs[REG_RIP];
+#else
+  (void)context;
+  return false;
+#endif
+}
+
+static walker *take_walker(sampler *self) {
+  for (size_t i = 0; i < WALKERS; i++)
+    if (!atomic_flag_test_and_set(&self->walkers[i].taken))
+      return &self->walkers[i];
+  return NULL;
+}
+
+static void sample_own_thread(sampler *self, uint32_t thread, const ucontext_t *context) {
+  thread_post *const post = &self->posts[thread];
+  const pid_t tid = gettid();
+  if (post->tid != tid || (self->user_time_only && returns_from_kernel(context)))
+    return;
+  const uint64_t weight = atomic_exchange(&post->owed, 0);
+  if (weight == 0)
+    return;
+  walker *const mine = take_walker(self);
+  if (!mine) {
+    channel_count_lost(self->to, 1, weight);
+    return;
+  }
+  post->in_handler = true;
+  log_sample *const sample = &mine->message.header.sample;
+  const vm_address engine = vm_u64(vm_pointer(post->engine_slot), 0);
+  if (vm_engine_open(&mine->engine, engine, tid, !may_be_shifting(context)))
+    walk_stack(mine, self->to);
+  else
+    *sample = (log_sample){.state = LOG_STATE_UNKNOWN};
+  sample->thread = thread;
+  sample->weight = weight;
+  channel_send_sample(self->to, &mine->message.header);
+  post->in_handler = false;
+  atomic_flag_clear(&mine->taken);
+}
+
+static void on_sigprof(int signal, siginfo_t *info, void *context) {
+  (void)signal;
+  const int saved_errno = errno;
+  atomic_fetch_add(&handlers_running, 1);
+  sampler *const self = atomic_load(&published);
+  const uint32_t thread = (uint32_t)info->si_value.sival_int;
+  if (self && info->si_code == SI_QUEUE && thread < MAX_THREADS)
+    sample_own_thread(self, thread, context);
+  atomic_fetch_sub(&handlers_running, 1);
+  errno = saved_errno;
+}
+
+/* The handler is never removed: under the default action, one late signal would kill the process.
+ * It does not use the alternate stack, which an ending thread frees while it is still enabled. */
+bool sampler_claim_signal(void) {
+  struct sigaction action;
+  sigaction(SIGPROF, NULL, &action);
+  if (action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)
+    return action.sa_sigaction == on_sigprof;
+  action = (struct sigaction){.sa_sigaction = on_sigprof, .sa_flags = SA_SIGINFO | SA_RESTART};
+  /* Another handler that jumped out of ours would leave a record unfinished for ever. */
+  sigfillset(&action.sa_mask);
+  return sigaction(SIGPROF, &action, NULL) == 0;
+}
+
+void sampler_publish(sampler *self) {
+  const struct timespec pause = clock_timespec(50 * MICROSECOND);
+  atomic_store(&published, self);
+  while (!self && atomic_load(&handlers_running) != 0)
+    nanosleep(&pause, NULL);
+}
+
+void sampler_forget(void) {
+  atomic_store(&published, NULL);
+  atomic_store(&handlers_running, 0);
+}
+
+void sampler_signal(sampler *self, uint32_t thread, uint64_t weight) {
+  thread_post *const post = &self->posts[thread];
+  atomic_fetch_add(&post->owed, weight);
+  siginfo_t info = {.si_signo = SIGPROF, .si_code = SI_QUEUE};
+  info.si_value.sival_int = (int)thread;
+  syscall(SYS_rt_tgsigqueueinfo, getpid(), (pid_t)post->tid, SIGPROF, &info);
+}

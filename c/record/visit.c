@@ -1,0 +1,161 @@
+#include "record/visit.h"
+
+#include <string.h>
+
+#include "record/clock.h"
+
+/* By now a woken thread has left the system call in which it waited. */
+#define LEAVES_A_WAIT (50 * MICROSECOND)
+
+/* A thread with less CPU time than this may still be on its way to Prolog. */
+#define STARTS_PROLOG (2 * MILLISECOND)
+
+static channel *channel_of(const visitor *self) {
+  return self->threads.sampler->to;
+}
+
+static vm_address engine_of(visitor *self, uint32_t number) {
+  thread_post *const post = &self->threads.sampler->posts[number];
+  if (!post->engine_slot)
+    post->engine_slot = vm_engine_slot(post->tid);
+  return vm_read_word(post->engine_slot);
+}
+
+static bool name_thread(visitor *self, uint32_t number, vm_address engine) {
+  thread_entry *const thread = &self->threads.threads[number];
+  if (!vm_engine_open(&self->outside.engine, engine, thread->tid, false))
+    return false;
+  char name[MAX_EVENT_TEXT];
+  const log_text text = {name, vm_engine_thread_name(&self->outside.engine, name, sizeof name)};
+  thread->collector = text.length == 2 && memcmp(name, "gc", 2) == 0;
+  if (thread->collector && self->threads.clock == LOG_CLOCK_WALL)
+    thread->debt = thread->cpu - thread->cpu_at_sample;
+  const log_event event = {.kind = LOG_THREAD, .thread = {.thread = number}};
+  return channel_send_event(channel_of(self), &event, text);
+}
+
+/* The thread's engine, or 0 if it runs no Prolog: then its time is not ours to count. */
+static vm_address identify(visitor *self, uint32_t number) {
+  thread_entry *const thread = &self->threads.threads[number];
+  const vm_address engine = engine_of(self, number);
+  if (engine && !thread->named)
+    thread->named = name_thread(self, number, engine);
+  if (!engine && (thread->cpu > STARTS_PROLOG || self->threads.clock == LOG_CLOCK_WALL))
+    thread->debt = 0;
+  return thread->named ? engine : 0;
+}
+
+static bool has_moved(const thread_entry *thread) {
+  return clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU)) != thread->cpu;
+}
+
+static void repeat_stack(visitor *self, uint32_t number, log_state state) {
+  const uint64_t weight = roster_charge(&self->threads, number);
+  if (weight)
+    channel_send_borrowed(channel_of(self), number, state, weight, 0);
+}
+
+static void signal_thread(visitor *self, uint32_t number) {
+  sampler *const sampler = self->threads.sampler;
+  if (sampler->posts[number].in_handler) {
+    repeat_stack(self, number, LOG_STATE_PROFILER);
+    return;
+  }
+  const uint64_t weight = roster_charge(&self->threads, number);
+  if (weight && self->may_signal)
+    sampler_signal(sampler, number, weight);
+  else if (weight)
+    channel_count_lost(channel_of(self), 1, weight);
+}
+
+/* If the thread wakes meanwhile, what was read is dropped and its debt stays. */
+static void read_from_outside(visitor *self, uint32_t number, bool waiting) {
+  thread_entry *const thread = &self->threads.threads[number];
+  log_sample *const sample = &self->outside.message.header.sample;
+  walk_stack(&self->outside, channel_of(self));
+  if (has_moved(thread))
+    return;
+  sample->thread = number;
+  sample->weight = roster_charge(&self->threads, number);
+  if (waiting && sample->state == LOG_STATE_RUNNING)
+    sample->state = LOG_STATE_WAITING;
+  thread->parked = sample->weight &&
+                   channel_send_sample(channel_of(self), &self->outside.message.header) &&
+                   sample->state == LOG_STATE_WAITING;
+}
+
+/* Waits happen in foreign predicates, or in C that holds an engine but runs no query. */
+static bool may_be_waiting(visitor *self) {
+  vm_frame leaf;
+  vm_predicate predicate;
+  return !vm_engine_frame(&self->outside.engine, self->outside.engine.leaf, &leaf) ||
+         !vm_predicate_read(leaf.definition, &predicate) || predicate.foreign;
+}
+
+/* The thread has no core: it waits, or it was preempted, perhaps by the ticker itself. */
+static void visit_stopped(visitor *self, uint32_t number, vm_address engine, bool on_wall,
+                          bool was_busy) {
+  thread_entry *const thread = &self->threads.threads[number];
+  if (!vm_engine_open(&self->outside.engine, engine, thread->tid, false))
+    return;
+  const bool foreign = may_be_waiting(self);
+  if (was_busy && !foreign) {
+    signal_thread(self, number);
+    return;
+  }
+  const task_status status = task_status_of(self->threads.tasks, thread->tid);
+  /* A thread is runnable too when it has been woken and still is in its wait. */
+  const bool preempted = status.runnable && status.preemptions != thread->preemptions;
+  thread->preemptions = status.preemptions;
+  if (preempted && !foreign)
+    signal_thread(self, number);
+  else if (preempted || on_wall)
+    read_from_outside(self, number, !status.runnable);
+}
+
+static void visit(visitor *self, uint32_t number) {
+  thread_entry *const thread = &self->threads.threads[number];
+  const int64_t looked_before = thread->looked;
+  if (!roster_look(&self->threads, number))
+    return;
+  const bool on_wall = self->threads.clock == LOG_CLOCK_WALL && !thread->collector;
+  if (thread->moved == 0 && thread->parked)
+    repeat_stack(self, number, LOG_STATE_WAITING);
+  if (thread->moved == 0 && (thread->parked || !on_wall))
+    return;
+  thread->parked = false;
+  const vm_address engine = identify(self, number);
+  if (!engine)
+    return;
+  const int64_t interval = thread->looked - looked_before;
+  if (!has_moved(thread))
+    visit_stopped(self, number, engine, on_wall && !thread->collector,
+                  interval - thread->moved < 2 * LEAVES_A_WAIT && 2 * thread->moved > interval);
+  else if (thread->moved >= LEAVES_A_WAIT || 4 * thread->moved >= interval)
+    signal_thread(self, number);
+}
+
+void visit_threads(visitor *self, int64_t period) {
+  roster *const threads = &self->threads;
+  const uint32_t known = threads->end;
+  bool was_free[MAX_THREADS];
+  for (uint32_t number = 0; number < known; number++) {
+    visit(self, number);
+    was_free[number] = threads->threads[number].tid == 0;
+  }
+  /* Only now are the dead gone, so that a wrong count of threads means a birth. */
+  roster_discover(threads, period);
+  for (uint32_t number = 0; number < threads->end; number++)
+    if (number >= known || was_free[number])
+      visit(self, number);
+  roster_balance(threads, period);
+}
+
+void visit_to_settle(visitor *self, int64_t period) {
+  roster_discover(&self->threads, period);
+  for (uint32_t number = 0; number < self->threads.end; number++)
+    if (roster_look(&self->threads, number))
+      identify(self, number);
+  roster_balance(&self->threads, period);
+  roster_settle(&self->threads, period);
+}

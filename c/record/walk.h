@@ -1,0 +1,18 @@
+/* Turns an engine's stack into a sample. Safe in a signal handler. */
+#ifndef TICKPROF_RECORD_WALK_H
+#define TICKPROF_RECORD_WALK_H
+
+#include "record/code_cache.h"
+
+/* The working memory for one sample at a time. A zeroed walker is ready. */
+typedef struct {
+  atomic_flag taken;
+  vm_engine engine;
+  sample_message message;
+  code_cache cache;
+} walker;
+
+/* Fills in the state, depth and places of `self->message` from `self->engine`, which is open. */
+void walk_stack(walker *self, channel *to);
+
+#endif

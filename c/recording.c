@@ -1,0 +1,159 @@
+/* The foreign predicates behind recording. prolog/tickprof/recording.pl checks the user's options;
+ * these only convert them. */
+#include <SWI-Prolog.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "foreign.h"
+#include "record/clock.h"
+#include "record/run.h"
+#include "record/sampler.h"
+#include "util/file_hash.h"
+#include "vm/probe.h"
+
+static atomic_bool layout_known;
+
+static bool get_predicate(term_t head, predicate_t *predicate) {
+  const term_t plain = PL_new_term_ref();
+  module_t module = NULL;
+  functor_t functor;
+  if (!PL_strip_module(head, &module, plain) || !PL_get_functor(plain, &functor))
+    return PL_type_error("callable", head);
+  *predicate = PL_pred(functor, module);
+  return true;
+}
+
+static bool get_uint32(term_t term, uint32_t *value) {
+  unsigned converted = 0;
+  const bool valid = PL_cvt_i_uint(term, &converted);
+  *value = converted;
+  return valid;
+}
+
+/* '$tickprof_probe'(:Grammar, +File, +Line, :Dynamic, -Result): Result is `known` or
+ * unknown(Part). */
+static foreign_t probe(term_t grammar, term_t file, term_t line, term_t dynamic, term_t result) {
+  vm_specimens known = {.running = PL_predicate("$tickprof_probe", 5, FOREIGN_MODULE)};
+  if (!get_predicate(grammar, &known.grammar) || !PL_get_atom_ex(file, &known.file) ||
+      !get_uint32(line, &known.line) || !get_predicate(dynamic, &known.dynamic))
+    return FALSE;
+  const char *const unknown = layout_known ? NULL : vm_probe(&known);
+  layout_known = !unknown;
+  return (foreign_t)(unknown
+                         ? PL_unify_term(result, PL_FUNCTOR_CHARS, "unknown", 1, PL_CHARS, unknown)
+                         : PL_unify_atom_chars(result, "known"));
+}
+
+/* '$tickprof_built_for'(-Version) */
+static foreign_t built_for(term_t version) {
+  return (foreign_t)PL_unify_integer(version, PLVERSION);
+}
+
+/* '$tickprof_kernel_tick'(-Microseconds) */
+static foreign_t kernel_tick(term_t period) {
+  return (foreign_t)PL_unify_int64(period, clock_kernel_tick() / MICROSECOND);
+}
+
+static bool get_tids(term_t threads, pid_t tids[MAX_THREADS], size_t *count) {
+  const term_t list = PL_copy_term_ref(threads);
+  const term_t head = PL_new_term_ref();
+  *count = 0;
+  while (*count < MAX_THREADS && PL_get_list(list, head, list))
+    if (!PL_get_integer_ex(head, &tids[(*count)++]))
+      return false;
+  return PL_get_nil(list) || PL_representation_error("threads");
+}
+
+static foreign_t unify_error(term_t result, int error) {
+  const char *const cause = error == ENOENT || error == ENOTDIR                   ? "missing"
+                            : error == EACCES || error == EROFS || error == EPERM ? "denied"
+                                                                                  : "other";
+  char text[100];
+  return (foreign_t)PL_unify_term(result, PL_FUNCTOR_CHARS, "error", 2, PL_CHARS, cause, PL_MBCHARS,
+                                  strerror_r(error, text, sizeof text));
+}
+
+/* '$tickprof_open'(+Path, +MaxSize, +Clock, +Flags, +Script, +Tids, -Result): Result is log(File)
+ * or error(Cause, Message). */
+static foreign_t open_run(term_t path, term_t max_size, term_t clock, term_t flags, term_t script,
+                          term_t threads, term_t result) {
+  pid_t tids[MAX_THREADS];
+  run_options options = {.tids = tids, .header.prolog_version = PL_version_info(PL_VERSION_SYSTEM)};
+  char *name;
+  char *script_text;
+  uint32_t clock_number;
+  if (!layout_known || !PL_get_chars(path, &name, CVT_ATOM | CVT_EXCEPTION | BUF_STACK | REP_MB) ||
+      !PL_get_uint64_ex(max_size, &options.max_size) || !get_uint32(clock, &clock_number) ||
+      !get_uint32(flags, &options.header.flags) ||
+      !PL_get_nchars(script, &options.header.script.length, &script_text,
+                     CVT_ATOM | CVT_EXCEPTION | BUF_STACK | REP_UTF8) ||
+      !get_tids(threads, tids, &options.tid_count))
+    return FALSE;
+  options.path = name;
+  options.header.script.bytes = script_text;
+  options.header.clock = (log_clock)clock_number;
+  char created[PATH_MAX];
+  const int error = run_open(&options, created);
+  if (error)
+    return unify_error(result, error);
+  vm_probe_signals();
+  return (foreign_t)PL_unify_term(result, PL_FUNCTOR_CHARS, "log", 1, PL_MBCHARS, created);
+}
+
+/* '$tickprof_resume'(+Microseconds, +Flags): fails if someone else handles SIGPROF. */
+static foreign_t resume_run(term_t period, term_t flags) {
+  uint32_t microseconds;
+  uint32_t bits;
+  return get_uint32(period, &microseconds) && microseconds > 0 && get_uint32(flags, &bits) &&
+         run_resume(microseconds, bits) != EBUSY;
+}
+
+static foreign_t pause_run(void) {
+  run_pause();
+  return TRUE;
+}
+
+/* '$tickprof_close'(-Failure): a string, empty if the log is whole. */
+static foreign_t close_run(term_t failure) {
+  char text[MAX_FAILURE_TEXT];
+  run_close(text);
+  return (foreign_t)PL_unify_chars(failure, PL_STRING | REP_MB, (size_t)-1, text);
+}
+
+/* '$tickprof_state'(-State) */
+static foreign_t current_state(term_t state) {
+  static const char *const names[] = {
+      [RUN_CLOSED] = "closed", [RUN_PAUSED] = "paused", [RUN_SAMPLING] = "sampling"};
+  return (foreign_t)PL_unify_atom_chars(state, names[run_current_state()]);
+}
+
+/* '$tickprof_file_hash'(+File, -Hash): fails if the file cannot be read. */
+static foreign_t hash_of_file(term_t file, term_t hash) {
+  char *name;
+  uint64_t value;
+  double modified;
+  return PL_get_chars(file, &name, CVT_ATOM | CVT_EXCEPTION | REP_UTF8) &&
+         file_hash(name, &value, &modified) && PL_unify_uint64(hash, value);
+}
+
+/* Unlike the halt hooks, this runs on SIGTERM too, inside its handler. */
+static int close_at_exit(int status, void *closure) {
+  (void)status;
+  (void)closure;
+  run_close_at_exit();
+  return 0;
+}
+
+void install_recording(void) {
+  DEFINE_FOREIGN("$tickprof_probe", 5, probe);
+  DEFINE_FOREIGN("$tickprof_built_for", 1, built_for);
+  DEFINE_FOREIGN("$tickprof_kernel_tick", 1, kernel_tick);
+  DEFINE_FOREIGN("$tickprof_open", 7, open_run);
+  DEFINE_FOREIGN("$tickprof_resume", 2, resume_run);
+  DEFINE_FOREIGN("$tickprof_pause", 0, pause_run);
+  DEFINE_FOREIGN("$tickprof_close", 1, close_run);
+  DEFINE_FOREIGN("$tickprof_state", 1, current_state);
+  DEFINE_FOREIGN("$tickprof_file_hash", 2, hash_of_file);
+  PL_exit_hook(close_at_exit, NULL);
+}

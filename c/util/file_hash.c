@@ -1,0 +1,28 @@
+#include "util/file_hash.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "util/hash.h"
+
+/* Larger files are data, and reading them would hold up the log. */
+enum { MAX_SOURCE_SIZE = 64 << 20 };
+
+bool file_hash(const char *path, uint64_t *hash, double *modified) {
+  struct stat status;
+  /* Look first: merely opening a pipe or a device can have effects. */
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > MAX_SOURCE_SIZE)
+    return false;
+  const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file < 0)
+    return false;
+  *modified = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9;
+  *hash = HASH_SEED;
+  char chunk[16384];
+  ssize_t length;
+  while ((length = read(file, chunk, sizeof chunk)) > 0)
+    *hash = hash_bytes(*hash, chunk, (size_t)length);
+  close(file);
+  return length == 0;
+}

@@ -1,0 +1,35 @@
+/* Reads clauses. Every read is checked, and safe in a signal handler. */
+#ifndef TICKPROF_VM_CLAUSE_H
+#define TICKPROF_VM_CLAUSE_H
+
+#include "vm/memory.h"
+
+/* No clause or definition is smaller. */
+enum { VM_MIN_CODE_SIZE = 64 };
+
+typedef struct {
+  vm_address start;
+  vm_address definition;
+  uint64_t created; /* the generation: it tells this clause from others at the same address */
+  uint32_t size;    /* in bytes, header included */
+  uint32_t source;  /* 0 for an asserted clause */
+  uint32_t line;
+  bool erased;
+} vm_clause;
+
+/* False if what lies at `start` cannot be a clause. */
+bool vm_clause_read(vm_address start, vm_clause *clause);
+
+/* The clause behind a frame's reference, or 0. */
+vm_address vm_clause_of(vm_address reference);
+
+/* The first reference in a predicate's list of clauses, or 0. */
+vm_address vm_clauses_begin(vm_address definition);
+
+/* Gives the clause at `*reference` and moves on; 0 after the last. */
+vm_address vm_clauses_next(vm_address *reference);
+
+/* Generations from here on belong to a transaction or a reload, and are used again. */
+#define VM_FIRST_PRIVATE_GENERATION (UINT64_C(1) << 62)
+
+#endif

@@ -1,0 +1,138 @@
+#include "vm/engine.h"
+
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "vm/layout.h"
+#include "vm/names.h"
+
+_Static_assert((size_t)VM_WINDOW_SIZE >= (size_t)ENGINE_MAX_SIZE, "it takes the engine's copy");
+
+vm_address vm_robust_list(pid_t tid) {
+  void *head = NULL;
+  size_t size;
+  return syscall(SYS_get_robust_list, tid, &head, &size) == 0 ? vm_address_of(head) : 0;
+}
+
+vm_address vm_engine_slot(pid_t tid) {
+  const vm_address anchor = vm_robust_list(tid);
+  return anchor ? anchor + layout.engine_slot_distance : 0;
+}
+
+/* `size` bytes of the stack, or NULL. Frames link downward, so the window reaches down. */
+static const void *stack_bytes(vm_engine *engine, vm_address address, size_t size) {
+  if (address % VM_WORD != 0 || address < engine->base || address >= engine->max ||
+      engine->max - address < size)
+    return NULL;
+  if (engine->direct)
+    return vm_pointer(address);
+  if (address < engine->window_start || address + size > engine->window_end) {
+    const vm_address end = address + size;
+    const vm_address start =
+        end - engine->base > VM_WINDOW_SIZE ? end - VM_WINDOW_SIZE : engine->base;
+    engine->window_start = start;
+    engine->window_end = vm_read(start, engine->window, end - start) ? end : 0;
+    if (!engine->window_end)
+      return NULL;
+  }
+  return engine->window + (address - engine->window_start);
+}
+
+static vm_activity activity_of(const char *copy) {
+  const char *const gc = copy + layout.engine_gc;
+  if (gc[GC_ACTIVE])
+    return VM_GC;
+  if (vm_u32(gc, GC_ENTERED))
+    return vm_u32(gc, GC_BLOCKED) ? VM_SHIFT : VM_GC;
+  const size_t at = layout.engine_signal;
+  const uint32_t signal = at ? vm_u32(copy, at) : 0;
+  if (signal == 0)
+    return VM_RUNNING;
+  if (signal == layout.atom_gc_signal)
+    return VM_ATOM_GC;
+  return signal == layout.clause_gc_signal ? VM_CLAUSE_GC : VM_RUNNING;
+}
+
+bool vm_engine_open(vm_engine *engine, vm_address address, pid_t tid, bool stopped) {
+  char *const copy = engine->window;
+  if (!vm_read(address, copy, layout.engine_size) ||
+      vm_u64(copy, ENGINE_MAGIC) != layout.engine_magic)
+    return false;
+  /* A thread that is ending still points at its freed engine, which may by now be another's. */
+  engine->info = vm_u64(copy, layout.engine_info);
+  if ((pid_t)(uint32_t)vm_read_word(engine->info + layout.info_tid) != tid)
+    return false;
+  engine->leaf = vm_u64(copy, ENGINE_FRAME);
+  engine->base = vm_u64(copy, ENGINE_STACK_BASE);
+  engine->max = vm_u64(copy, ENGINE_STACK_MAX);
+  engine->query = vm_u64(copy, ENGINE_QUERY);
+  engine->activity = activity_of(copy);
+  engine->direct = stopped && engine->base != 0 && engine->activity != VM_SHIFT;
+  engine->window_start = engine->window_end = 0;
+
+  vm_frame leaf;
+  if (engine->activity == VM_RUNNING && vm_engine_frame(engine, engine->leaf, &leaf)) {
+    if (leaf.definition == layout.collect_atoms)
+      engine->activity = VM_ATOM_GC;
+    else if (leaf.definition == layout.collect_clauses)
+      engine->activity = VM_CLAUSE_GC;
+  }
+  return true;
+}
+
+bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame) {
+  const void *const bytes = stack_bytes(engine, address, FRAME_SIZE);
+  if (!bytes || (vm_u32(bytes, layout.frame_flags) & FRAME_MAGIC_MASK) != FRAME_MAGIC)
+    return false;
+  *frame = (vm_frame){
+      .parent = vm_u64(bytes, FRAME_PARENT),
+      .return_address = vm_u64(bytes, FRAME_RETURN),
+      .clause_reference = vm_u64(bytes, FRAME_CLAUSE_REF),
+      .definition = vm_u64(bytes, FRAME_DEFINITION),
+      .generation = vm_u64(bytes, layout.frame_flags - FRAME_GENERATION_BEFORE_FLAGS),
+  };
+  frame->meta_call = frame->definition == layout.meta_call;
+  frame->boundary = frame->parent == 0;
+  if (frame->boundary) {
+    /* The frame that called C is saved just below. */
+    const void *const saved = stack_bytes(engine, address - VM_WORD, VM_WORD);
+    if (!saved)
+      return false;
+    frame->parent = vm_u64(saved, 0);
+    frame->return_address = 0;
+  }
+  /* Parents lie lower, so every walk ends. */
+  return frame->parent < address;
+}
+
+static bool read_handle(uint64_t symbol, char handle[HANDLE_SIZE]) {
+  return vm_read(vm_read_word(vm_blob_data(symbol)), handle, HANDLE_SIZE);
+}
+
+static size_t write_number(uint32_t number, char *text, size_t capacity) {
+  size_t length = 1;
+  for (uint32_t rest = number / 10; rest > 0; rest /= 10)
+    length++;
+  if (length > capacity)
+    return 0;
+  for (size_t i = length; i > 0; i--, number /= 10)
+    text[i - 1] = (char)('0' + number % 10);
+  return length;
+}
+
+size_t vm_engine_thread_name(const vm_engine *engine, char *text, size_t capacity) {
+  enum { MAX_NESTED_ENGINES = 64 };
+  vm_address info = engine->info;
+  uint64_t symbol = vm_read_word(info + layout.info_symbol);
+  uint64_t alias = 0;
+  char handle[HANDLE_SIZE];
+  /* An engine's handle names whoever is running it. */
+  for (int i = 0; i < MAX_NESTED_ENGINES && read_handle(symbol, handle); i++) {
+    info = vm_u64(handle, HANDLE_INFO);
+    alias = vm_u64(handle, HANDLE_ALIAS);
+    symbol = vm_u64(handle, HANDLE_HOST);
+  }
+  const size_t length = vm_atom_text(alias, text, capacity);
+  return length ? length : write_number((uint32_t)vm_read_word(info + INFO_ID), text, capacity);
+}

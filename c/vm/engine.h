@@ -1,0 +1,54 @@
+/* Reads the engine that a thread is running, and the frames on its stack.
+ * All of it is safe in a signal handler, and on another thread's engine. */
+#ifndef TICKPROF_VM_ENGINE_H
+#define TICKPROF_VM_ENGINE_H
+
+#include <sys/types.h>
+
+#include "vm/memory.h"
+
+/* An address in a thread's control block, or 0 until the thread has started. */
+vm_address vm_robust_list(pid_t tid);
+
+/* Where a thread keeps the address of its current engine, or 0 until it has started. The place
+ * holds 0 in a thread without Prolog. */
+vm_address vm_engine_slot(pid_t tid);
+
+typedef enum { VM_RUNNING, VM_GC, VM_SHIFT, VM_CLAUSE_GC, VM_ATOM_GC } vm_activity;
+
+enum { VM_WINDOW_SIZE = 8192 };
+
+/* A view of one engine at one instant. */
+typedef struct {
+  vm_address leaf; /* the running frame, or 0 */
+  vm_address base; /* of the stack of frames */
+  vm_address max;
+  vm_address query;
+  vm_address info;
+  vm_activity activity;
+  bool direct; /* the stack can be read in place */
+  vm_address window_start, window_end;
+  char window[VM_WINDOW_SIZE]; /* the part of the stack that was copied last */
+} vm_engine;
+
+/* False unless `address` is a live engine that thread `tid` runs. Give `stopped` only in that
+ * thread's own signal handler, when it did not interrupt a stack shift. */
+bool vm_engine_open(vm_engine *engine, vm_address address, pid_t tid, bool stopped);
+
+typedef struct {
+  vm_address parent;         /* through a call from C too; 0 at the root */
+  vm_address return_address; /* in the parent's code */
+  vm_address clause_reference;
+  vm_address definition;
+  uint64_t generation; /* of the database when the frame was called */
+  bool boundary;       /* no call: it stands where C called Prolog */
+  bool meta_call;      /* its clause was compiled on the stack by call/1 */
+} vm_frame;
+
+/* False if there is no whole frame at `address`. */
+bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame);
+
+/* Writes the alias or else the number of the thread that runs `engine`. Returns the length. */
+size_t vm_engine_thread_name(const vm_engine *engine, char *text, size_t capacity);
+
+#endif

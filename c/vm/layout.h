@@ -1,0 +1,108 @@
+/* Where SWI-Prolog keeps what the profiler reads. Private to c/vm.
+ *
+ * The constants are the same from 9.0 to 10.0; `layout` holds what differs between versions or
+ * builds. probe.c checks the former and finds the latter before anything else is read. */
+#ifndef TICKPROF_VM_LAYOUT_H
+#define TICKPROF_VM_LAYOUT_H
+
+#include "vm/memory.h"
+
+/* PL_local_data: the state of a thread or engine. */
+enum {
+  ENGINE_MAGIC = 0,
+  ENGINE_FRAME = 8,
+  ENGINE_QUERY = 32,
+  ENGINE_STACK_BASE = 72,
+  ENGINE_STACK_MAX = 88,
+  ENGINE_MAX_SIZE = 8192,
+};
+
+/* The collector's flags, from the signal mask that it saves. */
+enum { GC_INFERENCES = 128, GC_BLOCKED = 136, GC_ACTIVE = 140, GC_ENTERED = 148, GC_SIZE = 152 };
+
+/* queryFrame: the registers that the VM saves before it calls out. */
+enum { QUERY_FRAME = 8, QUERY_PC = 24, QUERY_SIZE = 32 };
+
+/* localFrame. The level and the generation lie just before the flags. */
+enum {
+  FRAME_RETURN = 0,
+  FRAME_PARENT = 8,
+  FRAME_CLAUSE_REF = 16,
+  FRAME_DEFINITION = 24,
+  FRAME_SIZE = 64,
+  FRAME_LEVEL_BEFORE_FLAGS = 4,
+  FRAME_GENERATION_BEFORE_FLAGS = 12,
+};
+#define FRAME_MAGIC_MASK UINT32_C(0xfff00000)
+#define FRAME_MAGIC UINT32_C(0xc9d00000)
+
+enum { CLAUSE_REF_NEXT = 0, CLAUSE_REF_CLAUSE = 16, CLAUSE_REF_SIZE = 24 };
+
+enum {
+  CLAUSE_DEFINITION = 0,
+  CLAUSE_CREATED = 8,
+  CLAUSE_FLAGS = 32,
+  CLAUSE_LINE = 36,
+  CLAUSE_SOURCE = 40,
+  CLAUSE_CODE_WORDS = 56,
+  CLAUSE_HEADER_SIZE = 64,
+  CLAUSE_IS_ERASED = 0x1,
+};
+
+enum {
+  DEFINITION_FUNCTOR = 0,
+  DEFINITION_SIZE = 96,
+  DEFINITION_IS_GRAMMAR = 0x8,
+  DEFINITION_IS_FOREIGN = 0x20,
+  DEFINITION_IS_DYNAMIC = 0x200,
+};
+
+enum { FUNCTOR_NAME = 16, FUNCTOR_ARITY = 24, FUNCTOR_SIZE = 32 };
+enum { MODULE_NAME = 0, MODULE_CLASS = 8, MODULE_SIZE = 16 };
+enum { SOURCE_NAME = 0, SOURCE_MODIFIED = 8, SOURCE_SIZE = 16 };
+
+enum {
+  ATOM_INDEX_SHIFT = 7,
+  ATOM_HANDLE = 8,
+  ATOM_TYPE = 24,
+  ATOM_LENGTH = 32,
+  ATOM_BYTES = 40,
+  ATOM_SIZE = 48,
+};
+
+/* PL_thread_info_t, and the handle behind its symbol. */
+enum { INFO_ID = 0, INFO_SYMBOL_AFTER_ENGINE = 32, INFO_SIZE = 160 };
+enum { HANDLE_INFO = 0, HANDLE_ALIAS = 16, HANDLE_HOST = 64, HANDLE_SIZE = 72 };
+
+typedef struct {
+  uint64_t engine_magic;
+  size_t engine_gc;
+  size_t engine_info;
+  size_t engine_size;           /* enough to cover the fields above */
+  _Atomic size_t engine_signal; /* the signal being handled; 0 until found */
+  size_t info_tid;
+  size_t info_symbol;
+  size_t frame_flags;
+  size_t definition_module;
+  size_t definition_first_clause;
+  size_t definition_flags;
+
+  /* Both tables keep entry N in block floor(log2(N)), whose pointer is biased to take N. */
+  vm_address atom_blocks;
+  vm_address source_blocks;
+
+  /* From a thread's robust futex list to its thread-local pointer to its engine. */
+  uint64_t engine_slot_distance;
+
+  uint64_t atom_nil, atom_system, atom_library;
+  vm_address meta_call, collect_atoms, collect_clauses;
+  uint32_t atom_gc_signal, clause_gc_signal;
+} vm_layout;
+
+extern vm_layout layout;
+
+static inline unsigned block_of(uint64_t index) {
+  return 63U - (unsigned)__builtin_clzll(index | 1);
+}
+
+#endif

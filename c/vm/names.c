@@ -1,0 +1,100 @@
+#include "vm/names.h"
+
+#include <SWI-Prolog.h>
+#include <string.h>
+
+#include "vm/layout.h"
+
+static vm_address table_entry(vm_address blocks, uint64_t index, uint64_t entry_size) {
+  const vm_address block = vm_read_word(blocks + VM_WORD * block_of(index));
+  return block ? block + index * entry_size : 0;
+}
+
+static bool read_atom(uint64_t atom, char copy[ATOM_SIZE]) {
+  const vm_address entry = table_entry(layout.atom_blocks, atom >> ATOM_INDEX_SHIFT, ATOM_SIZE);
+  return atom != 0 && vm_read(entry, copy, ATOM_SIZE) && vm_u64(copy, ATOM_HANDLE) == atom;
+}
+
+vm_address vm_blob_data(uint64_t atom) {
+  char copy[ATOM_SIZE];
+  return read_atom(atom, copy) ? vm_u64(copy, ATOM_BYTES) : 0;
+}
+
+/* The C library has no encoder that a signal handler may call. */
+static size_t encode_utf8(uint32_t code, char bytes[4]) {
+  static const uint32_t lead[] = {0, 0, 0xc0, 0xe0, 0xf0};
+  if (code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+    code = 0xfffd;
+  const size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+  for (size_t i = length - 1; i > 0; i--, code >>= 6)
+    bytes[i] = (char)(0x80 | (code & 0x3f));
+  bytes[0] = (char)(lead[length] | code);
+  return length;
+}
+
+size_t vm_atom_text(uint64_t atom, char *text, size_t capacity) {
+  char copy[ATOM_SIZE];
+  if (!read_atom(atom, copy))
+    return 0;
+  const uint64_t flags = vm_read_word(vm_u64(copy, ATOM_TYPE) + offsetof(PL_blob_t, flags));
+  if (!(flags & PL_BLOB_TEXT) && atom != layout.atom_nil)
+    return 0;
+  const size_t width = (flags & PL_BLOB_WCHAR) ? sizeof(uint32_t) : 1;
+  const uint64_t total = vm_u64(copy, ATOM_LENGTH);
+  size_t length = 0;
+  unsigned char chunk[256];
+  for (uint64_t done = 0; done < total; done += sizeof chunk) {
+    const size_t size = total - done < sizeof chunk ? total - done : sizeof chunk;
+    if (!vm_read(vm_u64(copy, ATOM_BYTES) + done, chunk, size))
+      return 0;
+    for (size_t at = 0; at + width <= size; at += width) {
+      char bytes[4];
+      const size_t more = encode_utf8(width == 1 ? chunk[at] : vm_u32(chunk, at), bytes);
+      if (length + more > capacity)
+        return length;
+      memcpy(text + length, bytes, more);
+      length += more;
+    }
+  }
+  return length;
+}
+
+static bool is_atom(uint64_t word) {
+  const uint64_t tag = (UINT64_C(1) << ATOM_INDEX_SHIFT) - 1;
+  return (word & tag) == (layout.atom_nil & tag);
+}
+
+bool vm_predicate_read(vm_address definition, vm_predicate *predicate) {
+  char copy[DEFINITION_SIZE];
+  char functor[FUNCTOR_SIZE];
+  char module[MODULE_SIZE];
+  if (!vm_read(definition, copy, sizeof copy) ||
+      !vm_read(vm_u64(copy, DEFINITION_FUNCTOR), functor, sizeof functor) ||
+      !vm_read(vm_u64(copy, layout.definition_module), module, sizeof module))
+    return false;
+  const uint64_t flags = vm_u64(copy, layout.definition_flags);
+  const uint64_t module_class = vm_u64(module, MODULE_CLASS);
+  *predicate = (vm_predicate){
+      .module = vm_u64(module, MODULE_NAME),
+      .name = vm_u64(functor, FUNCTOR_NAME),
+      .arity = vm_u32(functor, FUNCTOR_ARITY),
+      .module_class = module_class == layout.atom_system    ? VM_CLASS_SYSTEM
+                      : module_class == layout.atom_library ? VM_CLASS_LIBRARY
+                                                            : VM_CLASS_USER,
+      .foreign = (flags & DEFINITION_IS_FOREIGN) != 0,
+      .dynamic = (flags & DEFINITION_IS_DYNAMIC) != 0,
+      .grammar = (flags & DEFINITION_IS_GRAMMAR) != 0,
+      .nil = vm_u64(functor, FUNCTOR_NAME) == layout.atom_nil,
+  };
+  return is_atom(predicate->module) && is_atom(predicate->name) && is_atom(module_class);
+}
+
+bool vm_source_read(uint32_t index, vm_source *source) {
+  char copy[SOURCE_SIZE];
+  if (index == 0 ||
+      !vm_read(vm_read_word(table_entry(layout.source_blocks, index, VM_WORD)), copy, sizeof copy))
+    return false;
+  source->path = vm_u64(copy, SOURCE_NAME);
+  memcpy(&source->modified, copy + SOURCE_MODIFIED, sizeof source->modified);
+  return is_atom(source->path);
+}

@@ -1,0 +1,36 @@
+/* Reads the names of atoms, predicates and source files. Every read is checked, and safe in a
+ * signal handler. */
+#ifndef TICKPROF_VM_NAMES_H
+#define TICKPROF_VM_NAMES_H
+
+#include "vm/memory.h"
+
+/* Writes an atom's text as UTF-8, cut to `capacity` bytes and not terminated. Returns its length,
+ * which is 0 for what is no text atom. */
+size_t vm_atom_text(uint64_t atom, char *text, size_t capacity);
+
+/* Where a blob's data lies, or 0. */
+vm_address vm_blob_data(uint64_t atom);
+
+typedef enum { VM_CLASS_USER, VM_CLASS_LIBRARY, VM_CLASS_SYSTEM } vm_module_class;
+
+typedef struct {
+  uint64_t module; /* atom */
+  uint64_t name;   /* atom */
+  uint32_t arity;
+  vm_module_class module_class;
+  bool foreign, dynamic, grammar;
+  bool nil; /* its name is the empty list */
+} vm_predicate;
+
+/* False if what lies at `definition` cannot be a predicate. */
+bool vm_predicate_read(vm_address definition, vm_predicate *predicate);
+
+typedef struct {
+  uint64_t path;   /* atom */
+  double modified; /* the file's time when it was loaded; 0 if Prolog does not know it */
+} vm_source;
+
+bool vm_source_read(uint32_t index, vm_source *source);
+
+#endif

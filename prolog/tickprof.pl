@@ -1,0 +1,255 @@
+:- module(tickprof,
+          [ profinit/0,
+            profinit/1,                 % +Options
+            profon/0,
+            profon/1,                   % +Microseconds
+            profoff/0,
+            profalt/0,
+            profend/0,
+            profclean/0,
+            prof_log/1,                 % -File
+            showprofres/0,
+            showprofres/1,              % +TopNOrOptions
+            tickprof/1,                 % :Goal
+            tickprof/2,                 % :Goal, +Options
+            prof_load/2,                % +FileOrFiles, -Profile
+            prof_summary/2,             % +Profile, -Summary
+            prof_rows/3,                % +Profile, +Options, -Rows
+            prof_report/2,              % +Profile, +Options
+            '$offline_showprofres'/0,
+            '$profison'/0
+          ]).
+:- reexport(tickprof/foreign, ['$profnode'/6, '$get_pred_pinfo'/4, '$profglobs'/7]).
+:- use_module(library(error), [must_be/2, domain_error/2]).
+:- use_module(tickprof/foreign, ['$tickprof_state'/1]).
+:- use_module(tickprof/goal).
+:- use_module(tickprof/options).
+:- use_module(tickprof/recording).
+:- use_module(tickprof/toplevel).
+:- autoload('tickprof/profile', [profile_of/2, profile_summary/2, replay_latest/0]).
+:- autoload('tickprof/report', [print_report/2]).
+:- autoload('tickprof/rows', [profile_rows/3]).
+
+/** <module> A sampling profiler that you can leave on
+
+    ?- profinit, profon, Goal, profoff, showprofres.
+
+or, for short, `?- tickprof(Goal).` All threads are sampled into a log named
+`PROFILING_<pid>`, which survives the process and can be read anywhere:
+
+    ?- prof_report('PROFILING_4711', [by(clause), top(10)]).
+
+profinit/1 lists the options for recording, and prof_rows/3 those for reports.
+*/
+
+:- meta_predicate
+    tickprof(0),
+    tickprof(0, +),
+    or_warn(0, +).
+
+or_warn(Goal, Message) :-
+    (   call(Goal)
+    ->  true
+    ;   print_message(warning, tickprof(Message)),
+        fail
+    ).
+
+%!  profinit is semidet.
+%!  profinit(+Options:list) is semidet.
+%
+%   Open a run and its log. Fails if a run is open, unless a toplevel query
+%   abandoned it. Options:
+%
+%     - dir(+Directory)
+%       Where the log goes. The default is the flag `profile_dir`, else the
+%       variable `TICKPROF_DIR`, else the working directory.
+%     - file(+File)
+%       The log's name, by default `PROFILING_<pid>`. If it is taken, the log
+%       gets the suffix `.1`, `.2`, ...
+%     - time(+Clock)
+%       `cpu` (the default), `user` or `wall`.
+%     - sample_rate(+Hz)
+%       From 1 to 10,000; 250 by default.
+%     - threads(+Threads)
+%       `all` (the default), or a list of running threads.
+%     - max_size(+Bytes)
+%       Stop recording when the log is this large; 1 GiB by default.
+
+profinit :-
+    profinit([]).
+
+profinit(Given) :-
+    checked_options([recording], Given, Options),
+    or_warn(open_run(Options, kept), already_open),
+    watch_query.
+
+%!  profon is semidet.
+%!  profon(+Microseconds:between(100,1000000)) is semidet.
+%
+%   Start or resume sampling, or change its period. Fails with no open run.
+%
+%   @error permission_error(handle, signal, prof) if profile/1 or another
+%   SIGPROF handler is in use.
+
+profon :-
+    sample_every(same).
+
+profon(Microseconds) :-
+    must_be(integer, Microseconds),
+    (   between(100, 1000000, Microseconds)
+    ->  sample_every(Microseconds)
+    ;   domain_error(between(100, 1000000), Microseconds)
+    ).
+
+sample_every(Period) :-
+    or_warn(resume_run(Period), no_open_run(profon)),
+    watch_query.
+
+%!  profoff is semidet.
+%
+%   Pause sampling. It may be repeated. Fails if the latest run was never
+%   started.
+
+profoff :-
+    or_warn(pause_run, never_started).
+
+%!  profalt is semidet.
+%
+%   Pause if sampling, else resume. Fails with no open run.
+
+profalt :-
+    or_warn(toggle_run, no_open_run(profalt)),
+    watch_query.
+
+%!  profend is semidet.
+%
+%   Stop sampling and close the log. Fails with no open run.
+
+profend :-
+    or_warn(close_run, no_open_run(profend)).
+
+%!  profclean is det.
+%
+%   Delete the closed logs that this process wrote.
+
+profclean :-
+    delete_closed_logs.
+
+%!  prof_log(-File:atom) is semidet.
+%
+%   File is the absolute name of the log of the open or latest run.
+
+prof_log(File) :-
+    latest_log(File).
+
+%!  showprofres is semidet.
+%!  showprofres(+TopNOrOptions:(nonneg|list)) is semidet.
+%
+%   End the run if it is open, and print its report as prof_report/2 does.
+%   Fails if there has been no run.
+
+showprofres :-
+    showprofres([]).
+
+showprofres(TopN) :-
+    number(TopN),
+    !,
+    showprofres([top(TopN)]).
+showprofres(Given) :-
+    checked_options([report], Given, Options),
+    ignore(close_run),
+    or_warn(latest_log(File), no_log),
+    print_report(File, Options).
+
+%!  tickprof(:Goal) is semidet.
+%!  tickprof(:Goal, +Options:list) is semidet.
+%
+%   Run once(Goal) under the profiler and print the report, also if Goal fails,
+%   throws or halts. Options are those of profinit/1 and prof_report/2. Without
+%   dir(Directory) or file(File), the log is deleted at the next run or at halt.
+
+tickprof(Goal) :-
+    tickprof(Goal, []).
+
+tickprof(Goal, Given) :-
+    strip_module(Goal, _, Plain),
+    must_be(callable, Plain),
+    checked_options([recording, report], Given, Options),
+    profile_goal(Goal, Options).
+
+%!  prof_load(+FileOrFiles:(text|list(text)), -Profile) is det.
+%
+%   Replay one log, or merge several. `latest` names the latest run's log.
+%   Wherever a profile is expected, FileOrFiles works too.
+
+prof_load(Files, Profile) :-
+    profile_of(Files, Profile).
+
+%!  prof_summary(+Profile, -Summary:dict) is det.
+%
+%   Summary has the keys `ticks`, `seconds`, `lost`, `accounted` (ticks that
+%   are neither lost nor unknown), `time` (the clock), `sample_rate` (as
+%   achieved) and `complete` (`false` if the run was cut off).
+
+prof_summary(Source, Summary) :-
+    profile_of(Source, Profile),
+    profile_summary(Profile, Summary).
+
+%!  prof_rows(+Profile, +Options:list, -Rows:list(dict)) is det.
+%
+%   Rows are those of a flat view, hottest first. Each has `name`, `kind`,
+%   `ticks`, and `self` and `total` in seconds; where they apply also
+%   `predicate`, `clause`, `file` and `line`. Options:
+%
+%     - by(+Unit)
+%       `predicate` (the default), `clause`, `module`, `file` or `thread`.
+%     - top(+Count)
+%       Keep only the first rows.
+%     - sort(+Key)
+%       `self` (the default) or `total`.
+%     - thread(+Thread)
+%       Only the samples of the thread with this alias or number.
+
+prof_rows(Source, Given, Rows) :-
+    checked_options([report], Given, Options),
+    profile_of(Source, Profile),
+    profile_rows(Profile, Options, Rows).
+
+%!  prof_report(+Profile, +Options:list) is det.
+%
+%   Print a view to the current output. Options are view(flat) and those of
+%   prof_rows/3, with top(20) as the default.
+
+prof_report(Source, Given) :-
+    checked_options([report], Given, Options),
+    print_report(Source, Options).
+
+%!  '$offline_showprofres' is semidet.
+%
+%   End the run and replay its log into the tree that '$profnode'/6 walks.
+
+'$offline_showprofres' :-
+    ignore(close_run),
+    or_warn(replay_latest, no_log).
+
+%!  '$profnode'(+Node, -Key:integer, -Pred, -Ticks:nonneg, -Left, -Right) is semidet.
+%
+%   One node of the latest replay's tree. Node 0 is the root, and `[]` is no
+%   child. Fails if the tree is empty; a stale or invented Node is an error.
+
+%!  '$get_pred_pinfo'(+Pred, -Module:atom, -Name:atom, -Arity:nonneg) is det.
+%
+%   Name the predicate of a node.
+
+%!  '$profglobs'(-Ticks:nonneg, -GC:nonneg, -CodeSpace:nonneg, -StackShift:nonneg,
+%!               -Malloc:nonneg, -Indexing:nonneg, -Overhead:nonneg) is det.
+%
+%   The tick counts of the latest replay. CodeSpace and Malloc cannot be
+%   observed, and are 0.
+
+%!  '$profison' is semidet.
+%
+%   True while sampling.
+
+'$profison' :-
+    '$tickprof_state'(sampling).

@@ -1,0 +1,85 @@
+:- module(tickprof_foreign,
+          [ must_know_vm/0,
+            '$tickprof_kernel_tick'/1,
+            '$tickprof_open'/7,
+            '$tickprof_resume'/2,
+            '$tickprof_pause'/0,
+            '$tickprof_close'/1,
+            '$tickprof_state'/1,
+            '$tickprof_file_hash'/2,
+            '$tickprof_replay'/2,
+            '$tickprof_run'/2,
+            '$tickprof_table'/3,
+            '$tickprof_calls'/2,
+            '$tickprof_node'/2,
+            '$profnode'/6,
+            '$get_pred_pinfo'/4,
+            '$profglobs'/7
+          ]).
+:- use_module(library(shlib), [use_foreign_library/1]).
+:- use_module(messages, []).
+
+/** <module> Load the shared object, and check that it understands this VM
+
+The C sources describe the foreign predicates. Reading logs needs no knowledge
+of the VM, so it works even where recording is refused.
+*/
+
+:- multifile user:file_search_path/2.
+:- dynamic user:file_search_path/2.
+
+user:file_search_path(tickprof_binary, foreign(.)).
+user:file_search_path(tickprof_binary, Directory) :-
+    module_property(tickprof_foreign, file(Here)),
+    file_directory_name(Here, Internals),
+    current_prolog_flag(arch, Architecture),
+    atomic_list_concat([Internals, '/../../lib/', Architecture], Directory).
+
+:- dynamic vm_refused/1.
+:- volatile vm_refused/1.
+
+% Specimens whose contents the probe knows.
+:- dynamic dynamic_specimen/0.
+grammar_specimen --> [].
+
+%!  must_know_vm is det.
+%
+%   @error tickprof_vm(Why) if samples cannot be taken from this Prolog.
+
+must_know_vm :-
+    (   vm_refused(Why)
+    ->  throw(error(tickprof_vm(Why), _))
+    ;   true
+    ).
+
+check_vm :-
+    retractall(vm_refused(_)),
+    (   refusal(Why)
+    ->  assertz(vm_refused(Why)),
+        print_message(error, error(tickprof_vm(Why), _))
+    ;   true
+    ).
+
+refusal(Why) :-
+    '$tickprof_built_for'(Built),
+    current_prolog_flag(version, Running),
+    (   Built =\= Running
+    ->  Why = built_for(Built, Running)
+    ;   probe(unknown(Part)),
+        Why = layout(Part)
+    ).
+
+% The probe watches a garbage collection.
+probe(Result) :-
+    Grammar = grammar_specimen(_, _),
+    predicate_property(Grammar, file(File)),
+    predicate_property(Grammar, line_count(Line)),
+    current_prolog_flag(gc, Collect),
+    set_prolog_flag(gc, true),
+    '$tickprof_probe'(tickprof_foreign:Grammar, File, Line,
+                      tickprof_foreign:dynamic_specimen, Found),
+    set_prolog_flag(gc, Collect),
+    Result = Found.
+
+:- use_foreign_library(tickprof_binary(tickprof)).
+:- initialization(check_vm, now).

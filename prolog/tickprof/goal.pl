@@ -1,0 +1,92 @@
+:- module(tickprof_goal,
+          [ profile_goal/2              % :Goal, +Options
+          ]).
+:- use_module(recording).
+:- autoload(report, [print_report/2]).
+
+/** <module> Profile one goal, and report however it ends
+*/
+
+:- meta_predicate
+    profile_goal(0, +),
+    '$tickprof_goal'(0, -).
+
+% The report that is owed, should the goal halt the program.
+:- dynamic report_due/4.                % Process, Log, Stream, Options
+:- volatile report_due/4.
+
+%!  profile_goal(:Goal, +Options:list) is semidet.
+%
+%   As tickprof/2, with checked Options.
+
+profile_goal(Goal, Options) :-
+    begin(Options, Log),
+    (   catch('$tickprof_goal'(Goal, Outcome), Ball, end_and_throw(Log, Ball))
+    ->  end(Log, Outcome)
+    ;   end(Log, failed),
+        fail
+    ).
+
+begin(Options, Log) :-
+    (   ( memberchk(dir(_), Options) ; memberchk(file(_), Options) )
+    ->  Lifetime = kept
+    ;   Lifetime = temporary
+    ),
+    (   open_run(Options, Lifetime)
+    ->  latest_log(Log)
+    ;   latest_log(Open),
+        throw(error(permission_error(start, profile_run, Open),
+                    context(tickprof/2, 'a run is already open; end it with profend')))
+    ),
+    catch(resume_run(same), Error, ( close_run, throw(Error) )),
+    current_output(Out),
+    current_prolog_flag(pid, Process),
+    assertz(report_due(Process, Log, Out, Options)).
+
+% The log knows this name: what runs under it is the user's work, not the profiler's.
+'$tickprof_goal'(Goal, Outcome) :-
+    prolog_current_choice(Before),
+    call(Goal),
+    prolog_current_choice(After),
+    (   Before == After
+    ->  Outcome = succeeded
+    ;   Outcome = choice_point
+    ).
+
+end_and_throw(Log, Ball) :-
+    (   subsumes_term(unwind(halt(_)), Ball)
+    ->  end(Log, halted)
+    ;   end(Log, threw)
+    ),
+    throw(Ball).
+
+end(Log, Outcome) :-
+    current_prolog_flag(pid, Process),
+    (   retract(report_due(Process, Log, Out, Options))
+    ->  ignore(( latest_log(Log), close_run )),
+        report_to(Out, Log, Options),
+        tell_outcome(Outcome)
+    ;   true
+    ).
+
+report_to(Wanted, Log, Options) :-
+    (   is_stream(Wanted)
+    ->  Out = Wanted
+    ;   Out = user_error
+    ),
+    current_output(Usual),
+    setup_call_cleanup(set_output(Out), print_report(Log, Options), set_output(Usual)).
+
+% No warning, since that could change the exit status, and nothing that -q would hide.
+tell_outcome(succeeded) :-
+    !.
+tell_outcome(Outcome) :-
+    phrase(prolog:message(tickprof(goal(Outcome))), Lines),
+    print_message_lines(user_error, '% ', Lines).
+
+finish_at_halt :-
+    forall(report_due(_, Log, _, _), end(Log, halted)),
+    ignore(close_run),
+    delete_temporary_logs.
+
+:- at_halt(finish_at_halt).

@@ -1,0 +1,70 @@
+:- module(tickprof_messages, []).
+
+/** <module> The text of tickprof's errors and warnings
+*/
+
+:- multifile
+    prolog:message//1,
+    prolog:error_message//1.
+
+prolog:error_message(tickprof_vm(Why)) -->
+    [ 'tickprof cannot record on this SWI-Prolog: ' ],
+    vm_problem(Why).
+prolog:error_message(tickprof_log(File, Why)) -->
+    [ 'Cannot read ~q: '-[File] ],
+    log_problem(Why).
+prolog:error_message(tickprof_clocks(File1, Clock1, File2, Clock2)) -->
+    [ '~q measures ~w time and ~q measures ~w time, which cannot be added'-
+      [File1, Clock1, File2, Clock2]
+    ].
+
+prolog:message(tickprof(Message)) -->
+    [ 'tickprof: ' ],
+    message(Message).
+
+vm_problem(built_for(Built, Running)) -->
+    [ 'it was built for ' ], version(Built), [ ' and this is ' ], version(Running),
+    [ '. Run pack_rebuild(tickprof).' ].
+vm_problem(layout(process_vm_readv)) -->
+    !,
+    [ 'the system call process_vm_readv is not allowed here' ].
+vm_problem(layout(Part)) -->
+    [ 'the layout of its ~w is not the expected one'-[Part] ].
+
+version(Number) -->
+    { Major is Number // 10000, Minor is Number // 100 mod 100, Patch is Number mod 100 },
+    [ '~d.~d.~d'-[Major, Minor, Patch] ].
+
+log_problem(not_a_log) --> [ 'it is not a tickprof log' ].
+log_problem(empty) --> [ 'the file is empty' ].
+log_problem(directory) --> [ 'it is a directory' ].
+log_problem(no_header) --> [ 'its header is cut off or damaged' ].
+log_problem(newer_version(Version)) -->
+    [ 'it has format version ~d, which needs a newer tickprof'-[Version] ].
+log_problem(limit(What)) --> [ 'it passes the limit on the size of a ~w'-[What] ].
+log_problem(system(Message)) --> [ '~w'-[Message] ].
+
+message(already_open) -->
+    [ 'a run is already open. End it with profend or showprofres.' ].
+message(no_open_run(Predicate)) -->
+    [ '~w needs an open run. Call profinit first.'-[Predicate] ].
+message(never_started) -->
+    [ 'sampling was never started. Call profinit and profon first.' ].
+message(no_log) -->
+    [ 'there is no run to show. Try profinit, profon, Goal, profoff, showprofres.' ].
+message(debug_mode) -->
+    [ 'debug mode can make code 50 times slower, and distorts the profile. ',
+      'Leave it with nodebug.'
+    ].
+message(user_rate(Rate)) -->
+    [ 'time(user) is limited to the kernel\'s tick rate, so it samples at ~d Hz.'-[Rate] ].
+message(abandoned) -->
+    [ 'sampling is paused. showprofres prints what was gathered.' ].
+message(goal(failed)) -->
+    [ 'the goal failed.' ].
+message(goal(choice_point)) -->
+    [ 'the goal left a choice point, which was cut.' ].
+message(goal(halted)) -->
+    [ 'the goal halted the program.' ].
+message(goal(threw)) -->
+    [ 'the goal threw an exception.' ].

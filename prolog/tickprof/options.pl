@@ -1,0 +1,88 @@
+:- module(tickprof_options,
+          [ checked_options/3           % +Kinds, +Given, -Options
+          ]).
+:- use_module(library(error), [domain_error/2, must_be/2, instantiation_error/1]).
+
+/** <module> Check the options that users give
+*/
+
+%!  checked_options(+Kinds:list(atom), +Given:list, -Options:list) is det.
+%
+%   Options is Given with each option written as Name(Value). Kinds holds
+%   `recording`, `report` or both.
+%
+%   @error An ISO error that names the first wrong option.
+
+checked_options(Kinds, Given, Options) :-
+    must_be(list, Given),
+    checked_list(Given, Kinds, Options).
+
+checked_list([], _, []).
+checked_list([Given|More], Kinds, [Option|Options]) :-
+    checked_option(Kinds, Given, Option),
+    checked_list(More, Kinds, Options).
+
+checked_option(_, Given, _) :-
+    var(Given),
+    !,
+    instantiation_error(Given).
+checked_option(Kinds, Given, Option) :-
+    name_value(Given, Name, Value),
+    option_type(Name, Kind, Type),
+    memberchk(Kind, Kinds),
+    !,
+    Option =.. [Name, Value],
+    catch(check_value(Type, Value), error(Formal, _), reject(Formal, Name)).
+checked_option(_, Given, _) :-
+    domain_error(tickprof_option, Given).
+
+name_value(Name=Value, Name, Value) :-
+    atom(Name).
+name_value(Option, Name, Value) :-
+    compound(Option),
+    compound_name_arguments(Option, Name, [Value]).
+
+reject(Formal, Name) :-
+    format(atom(Where), 'in the option ~w', [Name]),
+    throw(error(Formal, context(_, Where))).
+
+option_type(dir,         recording, path).
+option_type(file,        recording, path).
+option_type(time,        recording, one_of([cpu, user, wall])).
+option_type(sample_rate, recording, integer(1, 10000)).
+option_type(threads,     recording, threads).
+option_type(max_size,    recording, integer(4096, 0x7fffffffffffffff)).
+option_type(view,        report,    one_of([flat])).
+option_type(by,          report,    one_of([predicate, clause, module, file, thread])).
+option_type(top,         report,    nonneg).
+option_type(sort,        report,    one_of([self, total])).
+option_type(thread,      report,    thread).
+
+check_value(one_of(Atoms), Value) :-
+    must_be(atom, Value),
+    (   memberchk(Value, Atoms)
+    ->  true
+    ;   domain_error(oneof(Atoms), Value)
+    ).
+check_value(integer(Low, High), Value) :-
+    must_be(integer, Value),
+    (   between(Low, High, Value)
+    ->  true
+    ;   domain_error(between(Low, High), Value)
+    ).
+check_value(nonneg, Value) :-
+    must_be(nonneg, Value).
+check_value(path, Value) :-
+    (   string(Value)
+    ->  true
+    ;   must_be(atom, Value)
+    ).
+check_value(thread, Value) :-
+    must_be(atomic, Value).
+check_value(threads, Value) :-
+    (   Value == all
+    ->  true
+    ;   Value == []
+    ->  domain_error(non_empty_list, Value)
+    ;   must_be(list(atomic), Value)
+    ).

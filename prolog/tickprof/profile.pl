@@ -1,0 +1,149 @@
+:- module(tickprof_profile,
+          [ profile_of/2,               % +Source, -Profile
+            profile_logs/2,             % +Profile, -Logs
+            profile_summary/2,          % +Profile, -Summary
+            replay_latest/0
+          ]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(error), [must_be/2, existence_error/2, domain_error/2, type_error/2]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(pairs), [pairs_values/2]).
+:- use_module(foreign).
+:- use_module(recording, [latest_log/1, log_failure/2]).
+
+/** <module> A profile: the replayed contents of one or more logs
+
+A profile is profile(Handle). The handle is a trie, because that prints short,
+holds any term and is garbage collected. It holds a dict per log, with the keys
+of '$tickprof_run'/2 and:
+
+  - file: the log's absolute path
+  - replay: the handle from which C gives the log's tables and stacks
+  - clauses: a table of clause(Number, File, Line), by the code ids of frames
+  - accounted: the ticks that are neither unknown nor lost
+*/
+
+%!  profile_of(+Source, -Profile) is det.
+%
+%   Source is a profile, `latest`, a file name or a list of file names.
+
+profile_of(Source, Profile) :-
+    must_be(nonvar, Source),
+    (   Source = profile(Handle),
+        is_trie(Handle)
+    ->  Profile = Source
+    ;   source_files(Source, Files),
+        maplist(replayed_log, Files, Logs),
+        must_share_clock(Logs),
+        trie_new(Handle),
+        trie_insert(Handle, logs, Logs),
+        Profile = profile(Handle)
+    ).
+
+source_files([], _) :-
+    !,
+    domain_error(non_empty_list, []).
+source_files(Sources, Files) :-
+    is_list(Sources),
+    !,
+    maplist(source_file_name, Sources, Files).
+source_files(Source, [File]) :-
+    source_file_name(Source, File).
+
+source_file_name(Source, File) :-
+    must_be(nonvar, Source),
+    (   Source == latest
+    ->  (   latest_log(File)
+        ->  true
+        ;   existence_error(profile_log, latest)
+        )
+    ;   ( atom(Source) ; string(Source) )
+    ->  absolute_file_name(Source, File)
+    ;   type_error(profile, Source)
+    ).
+
+must_share_clock([First|Logs]) :-
+    (   member(Other, Logs),
+        Other.clock \== First.clock
+    ->  throw(error(tickprof_clocks(First.file, First.clock, Other.file, Other.clock), _))
+    ;   true
+    ).
+
+%!  replay_latest is semidet.
+%
+%   Make the latest log the one that '$profnode'/6 describes.
+
+replay_latest :-
+    latest_log(File),
+    with_mutex(tickprof_replay, '$tickprof_replay'(File, _)).
+
+replayed_log(File, Log) :-
+    with_mutex(tickprof_replay, replay_and_walk(File, Replay, Clauses, Accounted)),
+    '$tickprof_run'(Replay, Pairs),
+    dict_pairs(Run, log, Pairs),
+    with_failure(File, Run.notes, Notes),
+    Log = Run.put(_{file:File, replay:Replay, clauses:Clauses, accounted:Accounted, notes:Notes}).
+
+with_failure(File, Notes0, Notes) :-
+    (   log_failure(File, Text),
+        \+ memberchk(Text, Notes0)
+    ->  append(Notes0, [Text], Notes)
+    ;   Notes = Notes0
+    ).
+
+replay_and_walk(File, Replay, Clauses, Accounted) :-
+    '$tickprof_replay'(File, Replay),
+    phrase(tree_clauses(0, 0, InCode), Pairs),
+    keysort(Pairs, Sorted),
+    pairs_values(Sorted, List),
+    compound_name_arguments(Clauses, clauses, List),
+    '$profglobs'(_, Collecting, CodeSpace, Shifting, Malloc, _, Overhead),
+    Accounted is InCode + Collecting + CodeSpace + Shifting + Malloc + Overhead.
+
+tree_clauses(Node, Ticks0, Ticks) -->
+    (   { Node \== [],
+          '$profnode'(Node, _, _, Own, Left, Right)
+        }
+    ->  { Ticks1 is Ticks0 + Own },
+        tree_clauses(Left, Ticks1, Ticks2),
+        node_clause(Node),
+        tree_clauses(Right, Ticks2, Ticks)
+    ;   { Ticks = Ticks0 }
+    ).
+
+node_clause(Node) -->
+    (   { '$tickprof_node'(Node, code(Id, Number, File, Line)) }
+    ->  [ Id-clause(Number, File, Line) ]
+    ;   []
+    ).
+
+%!  profile_logs(+Profile, -Logs:list(dict)) is det.
+
+profile_logs(profile(Handle), Logs) :-
+    trie_lookup(Handle, logs, Logs).
+
+%!  profile_summary(+Profile, -Summary:dict) is det.
+%
+%   See prof_summary/2.
+
+profile_summary(Profile, Summary) :-
+    profile_logs(Profile, Logs),
+    Logs = [First|_],
+    maplist(key_sum(Logs), [ticks, weight, lost_ticks, accounted], [Ticks, Weight, Lost, Accounted]),
+    Seconds is Weight / 1.0e6,
+    (   Weight > 0
+    ->  Rate is Ticks / Seconds
+    ;   Rate = 0.0
+    ),
+    (   forall(member(Log, Logs), get_dict(complete, Log, true))
+    ->  Complete = true
+    ;   Complete = false
+    ),
+    Summary = summary{ticks:Ticks, seconds:Seconds, lost:Lost, accounted:Accounted,
+                      time:First.clock, sample_rate:Rate, complete:Complete}.
+
+key_sum(Logs, Key, Sum) :-
+    foldl(add_key(Key), Logs, 0, Sum).
+
+add_key(Key, Log, Sum0, Sum) :-
+    Sum is Sum0 + Log.Key.

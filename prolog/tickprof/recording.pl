@@ -1,0 +1,230 @@
+:- module(tickprof_recording,
+          [ open_run/2,                 % +Options, +Lifetime
+            resume_run/1,               % +Period
+            pause_run/0,
+            toggle_run/0,
+            close_run/0,
+            abandon_run/0,
+            delete_closed_logs/0,
+            delete_temporary_logs/0,
+            latest_log/1,               % -File
+            log_failure/2               % +File, -Text
+          ]).
+:- use_module(library(error), [existence_error/2]).
+:- use_module(foreign).
+:- use_module(log_files).
+
+/** <module> The life of a run
+
+A run is closed, paused or sampling. C keeps that state, since a fork or a
+fatal signal changes it too; this module keeps the rest. Each transition
+holds the mutex `tickprof`, and fails quietly where it is not allowed.
+*/
+
+:- dynamic
+    latest/2,                           % Process, File
+    setting/1,                          % of the latest run
+    failure/2.                          % File, Text
+:- volatile latest/2, setting/1, failure/2.
+
+:- meta_predicate transition(0).
+
+% Ctrl-C must not leave C and Prolog with different ideas of the run.
+transition(Goal) :-
+    with_mutex(tickprof, sig_atomic(Goal)).
+
+is_open :-
+    \+ '$tickprof_state'(closed).
+
+%!  open_run(+Options:list, +Lifetime:atom) is semidet.
+%
+%   Options are checked. Fails if a run is open that was not abandoned.
+
+open_run(Options, Lifetime) :-
+    must_know_vm,
+    value_or_default(threads(Threads), Options, all),
+    system_threads(Threads, Tids),
+    log_path(Options, Lifetime, Path),
+    transition(open_log(Path, Lifetime, Tids, Options)).
+
+open_log(Path, Lifetime, Tids, Options) :-
+    (   is_open
+    ->  setting(abandoned),
+        close_log
+    ;   true
+    ),
+    delete_temporary_logs,
+    value_or_default(time(Clock), Options, cpu),
+    value_or_default(max_size(MaxSize), Options, 0x40000000),
+    clock_number(Clock, ClockNumber),
+    flag_bits(Flags),
+    script(Script),
+    '$tickprof_open'(Path, MaxSize, ClockNumber, Flags, Script, Tids, Result),
+    (   Result = log(File)
+    ->  remember_run(File, Lifetime, Clock, Options)
+    ;   Result = error(Cause, Message),
+        creation_error(Path, Cause, Message)
+    ).
+
+remember_run(File, Lifetime, Clock, Options) :-
+    remember_log(File, Lifetime),
+    current_prolog_flag(pid, Process),
+    asserta(latest(Process, File), Newest),
+    forall(( clause(latest(_, _), true, Older), Older \== Newest ), erase(Older)),
+    retractall(failure(File, _)),
+    retractall(setting(_)),
+    value_or_default(sample_rate(Rate), Options, 250),
+    Period is round(1000000 / Rate),
+    assertz(setting(period(Period))),
+    assertz(setting(clock(Clock))).
+
+value_or_default(Option, Options, Default) :-
+    (   memberchk(Option, Options)
+    ->  true
+    ;   arg(1, Option, Default)
+    ).
+
+clock_number(cpu, 0).
+clock_number(user, 1).
+clock_number(wall, 2).
+
+flag_bits(Bits) :-
+    flag_bit(debug, 1, Debug),
+    flag_bit(optimise, 2, Optimise),
+    flag_bit(last_call_optimisation, 4, LastCall),
+    Bits is Debug + Optimise + LastCall.
+
+flag_bit(Flag, Bit, Value) :-
+    (   current_prolog_flag(Flag, true)
+    ->  Value = Bit
+    ;   Value = 0
+    ).
+
+script(Script) :-
+    (   current_prolog_flag(associated_file, Script)
+    ->  true
+    ;   Script = ''
+    ).
+
+system_threads(all, []).
+system_threads([], []).
+system_threads([Thread|Threads], [Tid|Tids]) :-
+    (   is_thread(Thread),
+        thread_property(Thread, system_thread_id(Tid))
+    ->  system_threads(Threads, Tids)
+    ;   existence_error(thread, Thread)
+    ).
+
+%!  resume_run(+Period) is semidet.
+%
+%   Sample every Period microseconds, or as before if Period is `same`.
+
+resume_run(Period) :-
+    transition(resume(Period)).
+
+resume(Wanted) :-
+    is_open,
+    period(Wanted, Period),
+    (   current_prolog_flag(debug, true)
+    ->  print_message(warning, tickprof(debug_mode))
+    ;   true
+    ),
+    flag_bits(Flags),
+    (   '$tickprof_resume'(Period, Flags)
+    ->  true
+    ;   throw(error(permission_error(handle, signal, prof),
+                    context(profon/0, 'profile/1 or another SIGPROF handler is in use')))
+    ),
+    set(period(_), period(Period)),
+    set(started, started),
+    retractall(setting(abandoned)).
+
+period(Wanted, Period) :-
+    (   Wanted == same
+    ->  once(setting(period(Asked)))
+    ;   Asked = Wanted
+    ),
+    '$tickprof_kernel_tick'(Tick),
+    (   setting(clock(user)),
+        Asked < Tick
+    ->  Period = Tick,
+        Rate is round(1000000 / Tick),
+        print_message(warning, tickprof(user_rate(Rate)))
+    ;   Period = Asked
+    ).
+
+set(Old, New) :-
+    (   setting(New)
+    ->  true
+    ;   retractall(setting(Old)),
+        assertz(setting(New))
+    ).
+
+%!  pause_run is semidet.
+%
+%   Fails if the latest run was never started.
+
+pause_run :-
+    transition(( '$tickprof_pause', setting(started) )).
+
+%!  toggle_run is semidet.
+
+toggle_run :-
+    transition((   '$tickprof_state'(sampling)
+               ->  '$tickprof_pause'
+               ;   resume(same)
+               )).
+
+%!  close_run is semidet.
+
+close_run :-
+    transition(( is_open, close_log )).
+
+close_log :-
+    '$tickprof_close'(Failure),
+    (   Failure \== "",
+        latest(_, File)
+    ->  assertz(failure(File, Failure))
+    ;   true
+    ).
+
+%!  abandon_run is semidet.
+%
+%   Pause the open run, and let the next one replace it.
+
+abandon_run :-
+    transition(( is_open, '$tickprof_pause', set(abandoned, abandoned) )).
+
+%!  delete_closed_logs is det.
+%!  delete_temporary_logs is det.
+
+delete_closed_logs :-
+    transition(delete_closed_logs(_)).
+
+delete_temporary_logs :-
+    transition(delete_closed_logs(temporary)).
+
+delete_closed_logs(Lifetime) :-
+    forall(( own_log(File, Lifetime),
+             \+ ( is_open, latest(_, File) )
+           ),
+           ( delete_log(File),
+             retractall(latest(_, File))
+           )).
+
+%!  latest_log(-File:atom) is semidet.
+
+latest_log(File) :-
+    current_prolog_flag(pid, Process),
+    latest(Process, Latest),
+    !,
+    File = Latest.
+
+%!  log_failure(+File:atom, -Text:string) is semidet.
+%
+%   Why this process stopped writing File. A full disk may have left no room
+%   to say so in the log.
+
+log_failure(File, Text) :-
+    failure(File, Text),
+    !.

@@ -1,0 +1,96 @@
+:- module(tickprof_heading,
+          [ heading//2,                 % +Profile, +Options
+            footing//1                  % +Profile
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../log_files', [own_log/2]).
+:- use_module('../profile').
+:- use_module(text).
+
+/** <module> What every report says about its run
+*/
+
+% With fewer, a share of a half is uncertain by more than ten points.
+enough_ticks(100).
+
+%!  heading(+Profile, +Options:list)// is det.
+
+heading(Profile, Options) -->
+    { profile_summary(Profile, Summary),
+      profile_logs(Profile, Logs),
+      percent(Summary.accounted, Summary.ticks, Share)
+    },
+    paragraph([bold], "~D ticks, ~D accounted for (~1f%), in ~3f s of ~w time at ~0f Hz",
+              [ Summary.ticks, Summary.accounted, Share, Summary.seconds, Summary.time,
+                Summary.sample_rate
+              ]),
+    foldl(selection, Options),
+    lost(Summary.lost),
+    debug_mode(Logs),
+    foldl(log_faults(Logs), Logs),
+    few_ticks(Summary, Logs).
+
+selection(thread(Thread)) -->
+    !,
+    paragraph([], "Only thread ~w is shown, and shares are of its time.", [Thread]).
+selection(_) -->
+    [].
+
+caution(Format, Arguments) -->
+    paragraph([fg(yellow)], Format, Arguments).
+
+lost(0) -->
+    !.
+lost(Ticks) -->
+    caution("~D ticks were lost, and count as <unknown>.", [Ticks]).
+
+debug_mode(Logs) -->
+    (   { member(Log, Logs), memberchk(debug, Log.flags) }
+    ->  caution("Debug mode was on, which distorts the profile. Leave it with nodebug.", [])
+    ;   []
+    ).
+
+log_faults(Logs, Log) -->
+    { (   Logs = [_]
+      ->  Name = "The log"
+      ;   file_base_name(Log.file, Name)
+      )
+    },
+    (   { Log.ended == false }
+    ->  caution("~w is incomplete: its run was cut off, or is still going on.", [Name])
+    ;   []
+    ),
+    (   { Log.damaged > 0 }
+    ->  caution("~w is damaged: ~D of its blocks had to be skipped.", [Name, Log.damaged])
+    ;   []
+    ),
+    foldl(note, Log.notes).
+
+note(Text) -->
+    caution("Note: ~s.", [Text]).
+
+few_ticks(Summary, Logs) -->
+    (   { forall(member(Log, Logs), get_dict(periods, Log, [])), Summary.ticks =:= 0 }
+    ->  caution("Sampling was never started: call profon after profinit.", [])
+    ;   { enough_ticks(Enough), Summary.ticks < Enough }
+    ->  { remedy(Summary.time, Remedy) },
+        caution("These are too few ticks to mean much. Repeat the goal, or ~w.", [Remedy])
+    ;   []
+    ).
+
+remedy(cpu, "sample faster with the option sample_rate(5000); time(wall) counts waiting too").
+remedy(user, "sample faster with the options time(cpu) and sample_rate(5000)").
+remedy(wall, "sample faster with the option sample_rate(5000)").
+
+%!  footing(+Profile)// is det.
+
+footing(Profile) -->
+    { profile_logs(Profile, Logs) },
+    foldl(log_line, Logs).
+
+log_line(Log) -->
+    (   { own_log(Log.file, temporary) }
+    ->  [["Temporary log: ", Log.file]]
+    ;   [["Log: ", Log.file]]
+    ).
