@@ -18,7 +18,7 @@ void ring_destroy(ring *queue) {
   queue->words = NULL;
 }
 
-static _Atomic uint64_t *word_at(const ring *queue, uint64_t position) {
+static uint64_t *word_at(const ring *queue, uint64_t position) {
   return &queue->words[position & (queue->capacity - 1)];
 }
 
@@ -33,10 +33,10 @@ bool ring_push(ring *queue, const void *record, size_t size) {
       return false;
   } while (!atomic_compare_exchange_weak(&queue->reserved, &start, start + filler + length));
   if (filler)
-    atomic_store_explicit(word_at(queue, start), filler | FILLER, memory_order_release);
-  _Atomic uint64_t *const header = word_at(queue, start + filler);
-  memcpy((void *)(header + 1), record, size);
-  atomic_store_explicit(header, length, memory_order_release);
+    __atomic_store_n(word_at(queue, start), filler | FILLER, __ATOMIC_RELEASE);
+  uint64_t *const header = word_at(queue, start + filler);
+  memcpy(header + 1, record, size);
+  __atomic_store_n(header, length, __ATOMIC_RELEASE);
   return true;
 }
 
@@ -47,18 +47,18 @@ size_t ring_used(const ring *queue) {
 
 const void *ring_peek(ring *queue) {
   for (;;) {
-    _Atomic uint64_t *const header = word_at(queue, atomic_load(&queue->consumed));
-    const uint64_t length = atomic_load_explicit(header, memory_order_acquire);
+    uint64_t *const header = word_at(queue, atomic_load(&queue->consumed));
+    const uint64_t length = __atomic_load_n(header, __ATOMIC_ACQUIRE);
     if (!(length & FILLER))
-      return length ? (const void *)(header + 1) : NULL;
+      return length ? header + 1 : NULL;
     ring_pop(queue);
   }
 }
 
 void ring_pop(ring *queue) {
   const uint64_t position = atomic_load(&queue->consumed);
-  const uint64_t length = atomic_load(word_at(queue, position)) & ~FILLER;
+  const uint64_t length = *word_at(queue, position) & ~FILLER;
   /* Any of these words may be a later record's header. */
-  memset((void *)word_at(queue, position), 0, length * WORD);
+  memset(word_at(queue, position), 0, length * WORD);
   atomic_store_explicit(&queue->consumed, position + length, memory_order_release);
 }

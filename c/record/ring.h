@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 typedef struct {
-  _Atomic uint64_t *words;
+  uint64_t *words;
   uint64_t capacity; /* in words; a power of two */
   _Atomic uint64_t reserved;
   _Atomic uint64_t consumed;
