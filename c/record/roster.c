@@ -6,8 +6,8 @@
  * would have been sampled. */
 enum { MAX_UNCLAIMED_PERIODS = 16 };
 
-/* A signal that stays undelivered for this long is blocked. */
-#define BLOCKED_AFTER (1500 * MILLISECOND)
+/* A signal that stays undelivered for this long, and for many periods, is blocked. */
+#define BLOCKED_AFTER (500 * MILLISECOND)
 
 static clock_kind counted_kind(const roster *self) {
   return self->clock == LOG_CLOCK_USER ? CLOCK_KIND_USER : CLOCK_KIND_CPU;
@@ -82,7 +82,7 @@ static void remove_thread(roster *self, uint32_t number) {
   if (thread->sampled)
     pay_debt(self, number);
   map_remove(&self->numbers, (uint64_t)thread->tid);
-  self->sampler->posts[number].tid = 0;
+  sampler_vacate(self->sampler, number);
   thread->tid = 0;
 }
 
@@ -101,8 +101,7 @@ bool roster_look(roster *self, uint32_t number) {
     return false;
   }
   const int64_t now = clock_now();
-  const bool on_wall = self->clock == LOG_CLOCK_WALL && !thread->collector;
-  thread->debt += on_wall ? now - thread->looked : counted - thread->counted;
+  thread->debt += roster_on_wall(self, thread) ? now - thread->looked : counted - thread->counted;
   self->unclaimed -= counted - thread->counted;
   thread->moved = cpu - thread->cpu;
   thread->cpu = cpu;
@@ -125,7 +124,7 @@ void roster_balance(roster *self, int64_t period) {
 uint64_t roster_charge(roster *self, uint32_t number) {
   thread_entry *const thread = &self->threads[number];
   thread_post *const post = &self->sampler->posts[number];
-  if ((int64_t)post->owed * MICROSECOND > BLOCKED_AFTER)
+  if ((int64_t)post->owed * MICROSECOND > BLOCKED_AFTER + 8 * thread->debt)
     channel_count_lost(self->sampler->to, 1, atomic_exchange(&post->owed, 0));
   int64_t weight = thread->debt;
   if (self->clock == LOG_CLOCK_USER) {

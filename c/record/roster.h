@@ -39,6 +39,10 @@ typedef struct {
   thread_entry threads[MAX_THREADS];
 } roster;
 
+static inline bool roster_on_wall(const roster *self, const thread_entry *thread) {
+  return self->clock == LOG_CLOCK_WALL && !thread->collector;
+}
+
 /* Lists the threads, and starts their accounts from now. */
 void roster_begin(roster *self);
 

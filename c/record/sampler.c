@@ -66,7 +66,7 @@ static void on_sigprof(int signal, siginfo_t *info, void *context) {
   atomic_fetch_add(&handlers_running, 1);
   sampler *const self = atomic_load(&published);
   const uint32_t thread = (uint32_t)info->si_value.sival_int;
-  if (self && info->si_code == SI_QUEUE && thread < MAX_THREADS)
+  if (self && info->si_code == SI_TIMER && thread < MAX_THREADS)
     sample_own_thread(self, thread, context);
   atomic_fetch_sub(&handlers_running, 1);
   errno = saved_errno;
@@ -100,7 +100,32 @@ void sampler_forget(void) {
 void sampler_signal(sampler *self, uint32_t thread, uint64_t weight) {
   thread_post *const post = &self->posts[thread];
   atomic_fetch_add(&post->owed, weight);
-  siginfo_t info = {.si_signo = SIGPROF, .si_code = SI_QUEUE};
+  /* exec() discards a timer's pending signal. Any other would kill the new program. */
+  siginfo_t info = {.si_signo = SIGPROF, .si_code = SI_TIMER};
   info.si_value.sival_int = (int)thread;
   syscall(SYS_rt_tgsigqueueinfo, getpid(), (pid_t)post->tid, SIGPROF, &info);
+}
+
+void sampler_signal_when_running(sampler *self, uint32_t thread, uint64_t weight) {
+  thread_post *const post = &self->posts[thread];
+  if (!post->has_timer) {
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGPROF};
+    event.sigev_value.sival_int = (int)thread;
+    event._sigev_un._tid = post->tid;
+    post->has_timer =
+        timer_create(clock_of_thread(post->tid, CLOCK_KIND_CPU), &event, &post->timer) == 0;
+  }
+  /* Long enough that the timer cannot expire, and so fire, while it is being set. */
+  const struct itimerspec soon = {.it_value = clock_timespec(50 * MICROSECOND)};
+  atomic_fetch_add(&post->owed, weight);
+  if (post->has_timer)
+    timer_settime(post->timer, 0, &soon, NULL);
+}
+
+void sampler_vacate(sampler *self, uint32_t thread) {
+  thread_post *const post = &self->posts[thread];
+  if (post->has_timer)
+    timer_delete(post->timer);
+  post->has_timer = false;
+  post->tid = 0;
 }

@@ -3,6 +3,8 @@
 #ifndef TICKPROF_RECORD_SAMPLER_H
 #define TICKPROF_RECORD_SAMPLER_H
 
+#include <time.h>
+
 #include "record/walk.h"
 
 enum {
@@ -16,6 +18,8 @@ typedef struct {
   _Atomic vm_address engine_slot;
   _Atomic uint64_t owed; /* microseconds that its next sample will stand for */
   _Atomic bool in_handler;
+  bool has_timer;
+  timer_t timer;
 } thread_post;
 
 typedef struct {
@@ -36,5 +40,11 @@ void sampler_forget(void);
 
 /* Asks a thread for a sample that stands for `weight` more microseconds. */
 void sampler_signal(sampler *self, uint32_t thread, uint64_t weight);
+
+/* Likewise, but leaves it to the kernel, at its next tick that finds the thread on a core. */
+void sampler_signal_when_running(sampler *self, uint32_t thread, uint64_t weight);
+
+/* Frees the post of a thread that has ended, or of any when the run does. */
+void sampler_vacate(sampler *self, uint32_t thread);
 
 #endif

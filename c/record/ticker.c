@@ -72,6 +72,8 @@ static void *tick_until_stopped(void *argument) {
 
 static void free_ticker(ticker *self) {
   roster *const threads = &self->visitor.threads;
+  for (uint32_t number = 0; number < threads->end; number++)
+    sampler_vacate(&self->sampler, number);
   if (threads->tasks)
     closedir(threads->tasks);
   map_clear(&threads->selected);

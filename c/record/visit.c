@@ -56,14 +56,13 @@ static void repeat_stack(visitor *self, uint32_t number, log_state state) {
 }
 
 static void signal_thread(visitor *self, uint32_t number) {
-  sampler *const sampler = self->threads.sampler;
-  if (sampler->posts[number].in_handler) {
+  if (self->threads.sampler->posts[number].in_handler) {
     repeat_stack(self, number, LOG_STATE_PROFILER);
     return;
   }
   const uint64_t weight = roster_charge(&self->threads, number);
   if (weight && self->may_signal)
-    sampler_signal(sampler, number, weight);
+    sampler_signal(self->threads.sampler, number, weight);
   else if (weight)
     channel_count_lost(channel_of(self), 1, weight);
 }
@@ -93,8 +92,7 @@ static bool may_be_waiting(visitor *self) {
 }
 
 /* The thread has no core: it waits, or it was preempted, perhaps by the ticker itself. */
-static void visit_stopped(visitor *self, uint32_t number, vm_address engine, bool on_wall,
-                          bool was_busy) {
+static void visit_stopped(visitor *self, uint32_t number, vm_address engine, bool was_busy) {
   thread_entry *const thread = &self->threads.threads[number];
   if (!vm_engine_open(&self->outside.engine, engine, thread->tid, false))
     return;
@@ -109,30 +107,45 @@ static void visit_stopped(visitor *self, uint32_t number, vm_address engine, boo
   thread->preemptions = status.preemptions;
   if (preempted && !foreign)
     signal_thread(self, number);
-  else if (preempted || on_wall)
+  else if (preempted || roster_on_wall(&self->threads, thread))
     read_from_outside(self, number, !status.runnable);
 }
 
-static void visit(visitor *self, uint32_t number) {
+/* For a thread that runs in bursts and has no core. If it is runnable, the ticker may have
+ * displaced it, or it may have stood since it woke another thread: sampling it there would blame
+ * the waking for time in which nothing ran. The kernel's tick knows better. */
+static void leave_to_kernel(visitor *self, uint32_t number, int64_t period) {
+  if (self->threads.threads[number].debt < period || !self->may_signal)
+    return;
+  const uint64_t weight = roster_charge(&self->threads, number);
+  if (weight)
+    sampler_signal_when_running(self->threads.sampler, number, weight);
+}
+
+static void visit(visitor *self, uint32_t number, int64_t period, bool newborn) {
   thread_entry *const thread = &self->threads.threads[number];
   const int64_t looked_before = thread->looked;
   if (!roster_look(&self->threads, number))
     return;
-  const bool on_wall = self->threads.clock == LOG_CLOCK_WALL && !thread->collector;
   if (thread->moved == 0 && thread->parked)
     repeat_stack(self, number, LOG_STATE_WAITING);
-  if (thread->moved == 0 && (thread->parked || !on_wall))
+  if (thread->moved == 0 && (thread->parked || !roster_on_wall(&self->threads, thread)))
     return;
   thread->parked = false;
   const vm_address engine = identify(self, number);
   if (!engine)
     return;
   const int64_t interval = thread->looked - looked_before;
-  if (!has_moved(thread))
-    visit_stopped(self, number, engine, on_wall && !thread->collector,
-                  interval - thread->moved < 2 * LEAVES_A_WAIT && 2 * thread->moved > interval);
-  else if (thread->moved >= LEAVES_A_WAIT || 4 * thread->moved >= interval)
-    signal_thread(self, number);
+  const bool was_busy =
+      interval - thread->moved < 2 * LEAVES_A_WAIT && 2 * thread->moved > interval;
+  if (has_moved(thread)) {
+    if (thread->moved >= LEAVES_A_WAIT || 4 * thread->moved >= interval)
+      signal_thread(self, number);
+  } else if (was_busy || newborn || roster_on_wall(&self->threads, thread)) {
+    visit_stopped(self, number, engine, was_busy);
+  } else {
+    leave_to_kernel(self, number, period);
+  }
 }
 
 void visit_threads(visitor *self, int64_t period) {
@@ -140,14 +153,14 @@ void visit_threads(visitor *self, int64_t period) {
   const uint32_t known = threads->end;
   bool was_free[MAX_THREADS];
   for (uint32_t number = 0; number < known; number++) {
-    visit(self, number);
+    visit(self, number, period, false);
     was_free[number] = threads->threads[number].tid == 0;
   }
   /* Only now are the dead gone, so that a wrong count of threads means a birth. */
   roster_discover(threads, period);
   for (uint32_t number = 0; number < threads->end; number++)
     if (number >= known || was_free[number])
-      visit(self, number);
+      visit(self, number, period, true);
   roster_balance(threads, period);
 }
 
