@@ -2,15 +2,19 @@
           [ watch_query/0
           ]).
 :- use_module(recording, [abandon_run/0]).
+:- autoload(library(prolog_wrap), [wrap_predicate/4]).
 
 /** <module> Notice a toplevel query that gives up on its run
 
-The toplevel has no hook for the end of a query, but it prints a message for
-each way in which one can end.
+A query has given up if the toplevel reads the next one without having written
+an answer. There is no hook for either step, so both are wrapped. Messages
+would not do: an uncaught error is printed just like one that a program caught.
 */
 
 :- thread_local
-    watched/1.                          % BreakLevel
+    unanswered/1.                       % BreakLevel
+:- dynamic wrapped/0.
+:- volatile wrapped/0.
 
 %!  watch_query is det.
 %
@@ -19,35 +23,37 @@ each way in which one can end.
 
 watch_query :-
     (   current_prolog_flag(break_level, Level),
-        \+ watched(Level)
-    ->  assertz(watched(Level))
+        \+ unanswered(Level),
+        with_mutex(tickprof, wrap_toplevel)
+    ->  assertz(unanswered(Level))
     ;   true
     ).
 
-:- multifile user:message_hook/3.
-:- dynamic user:message_hook/3.
+% Fails on a toplevel that is built differently, whose queries then go unwatched.
+wrap_toplevel :-
+    wrapped,
+    !.
+wrap_toplevel :-
+    current_predicate('$toplevel':write_bindings/4),
+    current_predicate('$toplevel':read_expanded_query/3),
+    wrap_predicate('$toplevel':write_bindings(_, _, _, _), tickprof, Write,
+                   ( tickprof_toplevel:before_answer, Write )),
+    wrap_predicate('$toplevel':read_expanded_query(_, _, _), tickprof, Read,
+                   ( tickprof_toplevel:before_prompt, Read )),
+    assertz(wrapped).
 
-user:message_hook(Message, _, _) :-
-    watched(Level),
-    current_prolog_flag(break_level, Level),
-    query_outcome(Message, Outcome),
-    retract(watched(Level)),
-    Outcome == abandoned,
-    abandon_run,
-    print_message(warning, tickprof(abandoned)),
-    fail.
+:- public before_answer/0, before_prompt/0.
 
-query_outcome(query(Result), Outcome) :-
-    (   Result == no
-    ->  Outcome = abandoned
-    ;   compound(Result),
-        compound_name_arity(Result, Name, _),
-        memberchk(Name, [yes, more])
-    ->  Outcome = answered
+before_answer :-
+    ignore(end_watch).
+
+before_prompt :-
+    (   end_watch,
+        abandon_run
+    ->  print_message(warning, tickprof(abandoned))
+    ;   true
     ).
-query_outcome(unhandled_exception(_), abandoned).
-query_outcome('$aborted', abandoned).
-query_outcome(unwind(abort), abandoned).
-query_outcome(abort(normal), abandoned).
-% Another hook has hidden the end of the last query, so how it went is not known.
-query_outcome(toplevel_goal(_, _), answered).
+
+end_watch :-
+    current_prolog_flag(break_level, Level),
+    retract(unanswered(Level)).

@@ -41,6 +41,7 @@ The child's output goes to files, so it never blocks on a full pipe.
 %     - cwd(Directory): by default a temporary one
 %     - env(Pairs): more variables, as Name=Value
 %     - flags(Arguments): more options for swipl
+%     - signals(Arguments): options for env(1), such as '--block-signal=PROF'
 %     - terminal(true): on a pseudo-terminal, all of whose output is in `out`
 %     - timeout(Seconds): 60 by default; then the child is killed, and this throws
 
@@ -67,7 +68,9 @@ start(Goal, Options, Scratch, Child) :-
     command(Goal, Options, Program, Arguments),
     append([['TICKPROF_DIR'='', 'LC_ALL'='C.UTF-8', 'SHELL'='/bin/sh'], Variables], Settings),
     maplist(assignment, Settings, Assignments),
-    append([Assignments, [Program], Arguments], Words),
+    % process_create/3 leaves SIGPROF blocked in its child, which a shell does not.
+    option(signals(Signals), Options, ['--default-signal=PROF']),
+    append([Signals, Assignments, [Program], Arguments], Words),
     setup_call_cleanup(
         ( open(OutFile, write, Out), open(ErrFile, write, Err) ),
         process_create(path(env), Words,
