@@ -64,7 +64,9 @@ end(Log, Outcome) :-
     current_prolog_flag(pid, Process),
     (   retract(report_due(Process, Log, Out, Options))
     ->  ignore(( latest_log(Log), close_run )),
-        report_to(Out, Log, Options),
+        % A report that cannot be made must not change how the goal ended.
+        catch(report_to(Out, Log, Options), error(Formal, Context),
+              print_message(error, error(Formal, Context))),
         tell_outcome(Outcome)
     ;   true
     ).

@@ -1,7 +1,9 @@
 :- module(tickprof_options,
           [ checked_options/3           % +Kinds, +Given, -Options
           ]).
+:- use_module(library(apply), [maplist/2]).
 :- use_module(library(error), [domain_error/2, must_be/2, instantiation_error/1]).
+:- use_module(library(lists), [last/2]).
 
 /** <module> Check the options that users give
 */
@@ -47,7 +49,7 @@ reject(Formal, Name) :-
     throw(error(Formal, context(_, Where))).
 
 option_type(dir,         recording, path).
-option_type(file,        recording, path).
+option_type(file,        recording, file).
 option_type(time,        recording, one_of([cpu, user, wall])).
 option_type(sample_rate, recording, integer(1, 10000)).
 option_type(threads,     recording, threads).
@@ -76,13 +78,32 @@ check_value(path, Value) :-
     (   string(Value)
     ->  true
     ;   must_be(atom, Value)
+    ),
+    (   sub_atom(Value, _, _, _, '\0\')
+    ->  domain_error(file_name, Value)
+    ;   true
+    ).
+% A directory's name counts as taken, so its log would land beside it, with a suffix.
+check_value(file, Value) :-
+    check_value(path, Value),
+    atomic_list_concat(Segments, /, Value),
+    (   last(Segments, Base),
+        memberchk(Base, ['', '.', '..'])
+    ->  domain_error(file_name, Value)
+    ;   true
     ).
 check_value(thread, Value) :-
-    must_be(atomic, Value).
+    (   integer(Value)
+    ->  true
+    ;   blob(Value, thread)
+    ->  true
+    ;   must_be(atom, Value)
+    ).
 check_value(threads, Value) :-
     (   Value == all
     ->  true
     ;   Value == []
     ->  domain_error(non_empty_list, Value)
-    ;   must_be(list(atomic), Value)
+    ;   must_be(list, Value),
+        maplist(check_value(thread), Value)
     ).
