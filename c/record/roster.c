@@ -9,6 +9,9 @@ enum { MAX_UNCLAIMED_PERIODS = 16 };
 /* A signal that stays undelivered for this long, and for many periods, is blocked. */
 #define BLOCKED_AFTER (500 * MILLISECOND)
 
+/* The process's clock is read a little after those of its threads. */
+#define CLOCKS_DISAGREE_BY (5 * MILLISECOND)
+
 static clock_kind counted_kind(const roster *self) {
   return self->clock == LOG_CLOCK_USER ? CLOCK_KIND_USER : CLOCK_KIND_CPU;
 }
@@ -41,9 +44,11 @@ static void add_new_threads(roster *self, int64_t born) {
 void roster_begin(roster *self) {
   add_new_threads(self, 0);
   for (uint32_t number = 0; number < self->end; number++) {
+    thread_entry *const thread = &self->threads[number];
+    /* User time that was charged ahead of the kernel stays so, or each pause would add some. */
+    const int64_t credit = thread->debt;
     if (roster_look(self, number)) {
-      thread_entry *const thread = &self->threads[number];
-      thread->debt = 0;
+      thread->debt = credit;
       thread->cpu_at_sample = thread->cpu;
     }
   }
@@ -68,7 +73,8 @@ static void pay_debt(roster *self, uint32_t number) {
   if (thread->named && thread->debt >= MICROSECOND)
     channel_send_borrowed(self->sampler->to, number, LOG_STATE_RUNNING,
                           (uint64_t)(thread->debt / MICROSECOND), LOG_SAMPLE_NO_TICK);
-  thread->debt = 0;
+  if (thread->debt > 0)
+    thread->debt = 0;
 }
 
 static void remove_thread(roster *self, uint32_t number) {
@@ -104,6 +110,7 @@ bool roster_look(roster *self, uint32_t number) {
   thread->debt += roster_on_wall(self, thread) ? now - thread->looked : counted - thread->counted;
   self->unclaimed -= counted - thread->counted;
   thread->moved = cpu - thread->cpu;
+  thread->parked = thread->parked && thread->moved == 0;
   thread->cpu = cpu;
   thread->counted = counted;
   thread->looked = now;
@@ -141,11 +148,12 @@ uint64_t roster_charge(roster *self, uint32_t number) {
   return (uint64_t)(weight / MICROSECOND);
 }
 
-void roster_settle(roster *self, int64_t period) {
+void roster_settle(roster *self) {
   for (uint32_t number = 0; number < self->end; number++) {
     take_back_owed(self, number);
     pay_debt(self, number);
   }
-  if (has_unclaimed_time(self) && self->unclaimed > period + MILLISECOND)
+  if (has_unclaimed_time(self) && self->unclaimed > CLOCKS_DISAGREE_BY)
     channel_count_lost(self->sampler->to, 0, (uint64_t)(self->unclaimed / MICROSECOND));
+  self->unclaimed = 0;
 }

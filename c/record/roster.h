@@ -21,7 +21,11 @@ typedef struct {
   int64_t debt;    /* on the run's clock */
   int64_t cpu_at_sample;
   uint64_t preemptions;
-  bool named; /* it has been seen to run Prolog, and the log has its name */
+  uint64_t name_hash;
+  bool named;      /* it has been seen to run Prolog, and the log has its name */
+  bool name_final; /* it is past its start, during which it may still get an alias */
+  bool just_woken; /* at this tick it has a core, but may still be inside a wait */
+  bool displaced;  /* at this tick it has no core, perhaps because the ticker took it */
   bool sampled;
   bool collector; /* the gc thread, whose waiting is nobody's time */
   bool parked;    /* its last sample found it waiting, and it has not run since */
@@ -59,6 +63,6 @@ void roster_balance(roster *self, int64_t period);
 uint64_t roster_charge(roster *self, uint32_t number);
 
 /* Writes down the time that no tick has covered. */
-void roster_settle(roster *self, int64_t period);
+void roster_settle(roster *self);
 
 #endif

@@ -3,12 +3,21 @@
 #include <string.h>
 
 #include "record/clock.h"
+#include "util/hash.h"
 
 /* By now a woken thread has left the system call in which it waited. */
-#define LEAVES_A_WAIT (50 * MICROSECOND)
+#define LEAVES_A_WAIT (25 * MICROSECOND)
+
+/* A thread that went without a core for less than this has not been waiting for a time-out. */
+#define SHORTEST_WAIT (100 * MICROSECOND)
+
+/* Long enough that a thread which gets its core back runs for most of it. */
+#define STEP_ASIDE (100 * MICROSECOND)
 
 /* A thread with less CPU time than this may still be on its way to Prolog. */
 #define STARTS_PROLOG (2 * MILLISECOND)
+
+typedef enum { USUAL_LOOK, FIRST_LOOK, SECOND_LOOK } look;
 
 static channel *channel_of(const visitor *self) {
   return self->threads.sampler->to;
@@ -21,25 +30,32 @@ static vm_address engine_of(visitor *self, uint32_t number) {
   return vm_read_word(post->engine_slot);
 }
 
-static bool name_thread(visitor *self, uint32_t number, vm_address engine) {
+/* A thread that C starts, as the gc thread, has its engine before it has its alias. */
+static void name_thread(visitor *self, uint32_t number, vm_address engine) {
   thread_entry *const thread = &self->threads.threads[number];
   if (!vm_engine_open(&self->outside.engine, engine, thread->tid, false))
-    return false;
+    return;
   char name[MAX_EVENT_TEXT];
   const log_text text = {name, vm_engine_thread_name(&self->outside.engine, name, sizeof name)};
-  thread->collector = text.length == 2 && memcmp(name, "gc", 2) == 0;
-  if (thread->collector && self->threads.clock == LOG_CLOCK_WALL)
-    thread->debt = thread->cpu - thread->cpu_at_sample;
+  const uint64_t hash = hash_bytes(HASH_SEED, name, text.length);
   const log_event event = {.kind = LOG_THREAD, .thread = {.thread = number}};
-  return channel_send_event(channel_of(self), &event, text);
+  const bool is_new = !thread->named || hash != thread->name_hash;
+  if (is_new && !channel_send_event(channel_of(self), &event, text))
+    return;
+  thread->named = true;
+  thread->name_hash = hash;
+  thread->name_final = self->outside.engine.leaf && thread->cpu > STARTS_PROLOG;
+  thread->collector = text.length == 2 && memcmp(name, "gc", 2) == 0;
+  if (is_new && thread->collector && self->threads.clock == LOG_CLOCK_WALL)
+    thread->debt = thread->cpu - thread->cpu_at_sample;
 }
 
 /* The thread's engine, or 0 if it runs no Prolog: then its time is not ours to count. */
 static vm_address identify(visitor *self, uint32_t number) {
   thread_entry *const thread = &self->threads.threads[number];
   const vm_address engine = engine_of(self, number);
-  if (engine && !thread->named)
-    thread->named = name_thread(self, number, engine);
+  if (engine && !thread->name_final)
+    name_thread(self, number, engine);
   if (!engine && (thread->cpu > STARTS_PROLOG || self->threads.clock == LOG_CLOCK_WALL))
     thread->debt = 0;
   return thread->named ? engine : 0;
@@ -111,41 +127,82 @@ static void visit_stopped(visitor *self, uint32_t number, vm_address engine, boo
     read_from_outside(self, number, !status.runnable);
 }
 
-/* For a thread that runs in bursts and has no core. If it is runnable, the ticker may have
- * displaced it, or it may have stood since it woke another thread: sampling it there would blame
- * the waking for time in which nothing ran. The kernel's tick knows better. */
+/* For bursts too short for a second look. The kernel's tick sees those, but it is the last resort
+ * since it locks onto loops. */
 static void leave_to_kernel(visitor *self, uint32_t number, int64_t period) {
-  if (self->threads.threads[number].debt < period || !self->may_signal)
+  if (self->threads.threads[number].debt < 4 * period || !self->may_signal)
     return;
   const uint64_t weight = roster_charge(&self->threads, number);
   if (weight)
     sampler_signal_when_running(self->threads.sampler, number, weight);
 }
 
-static void visit(visitor *self, uint32_t number, int64_t period, bool newborn) {
+static void visit(visitor *self, uint32_t number, int64_t period, look kind) {
   thread_entry *const thread = &self->threads.threads[number];
   const int64_t looked_before = thread->looked;
   if (!roster_look(&self->threads, number))
     return;
-  if (thread->moved == 0 && thread->parked)
+  if (thread->parked)
     repeat_stack(self, number, LOG_STATE_WAITING);
+  if (thread->moved == 0 && kind == SECOND_LOOK)
+    leave_to_kernel(self, number, period);
   if (thread->moved == 0 && (thread->parked || !roster_on_wall(&self->threads, thread)))
     return;
-  thread->parked = false;
   const vm_address engine = identify(self, number);
   if (!engine)
     return;
   const int64_t interval = thread->looked - looked_before;
-  const bool was_busy =
-      interval - thread->moved < 2 * LEAVES_A_WAIT && 2 * thread->moved > interval;
+  const bool was_busy = interval - thread->moved < SHORTEST_WAIT && 2 * thread->moved > interval;
   if (has_moved(thread)) {
-    if (thread->moved >= LEAVES_A_WAIT || 4 * thread->moved >= interval)
+    thread->just_woken = !was_busy;
+    if (was_busy)
       signal_thread(self, number);
-  } else if (was_busy || newborn || roster_on_wall(&self->threads, thread)) {
+  } else if (was_busy || kind == FIRST_LOOK || roster_on_wall(&self->threads, thread)) {
     visit_stopped(self, number, engine, was_busy);
+  } else if (kind == USUAL_LOOK && period > 2 * STEP_ASIDE) {
+    thread->displaced = 4 * thread->debt >= period;
   } else {
     leave_to_kernel(self, number, period);
   }
+}
+
+/* What it ran before the last look proves nothing: that may have been before its wait. */
+static bool keeps_running(const thread_entry *thread) {
+  for (;;) {
+    const int64_t ran = clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU)) - thread->cpu;
+    const int64_t stood = clock_now() - thread->looked - ran;
+    if (stood >= LEAVES_A_WAIT || ran >= LEAVES_A_WAIT)
+      return stood < LEAVES_A_WAIT;
+  }
+}
+
+/* Done after the others, so that one delay serves them all. */
+static void signal_woken(visitor *self) {
+  for (uint32_t number = 0; number < self->threads.end; number++) {
+    thread_entry *const thread = &self->threads.threads[number];
+    if (thread->just_woken && keeps_running(thread))
+      signal_thread(self, number);
+    thread->just_woken = false;
+  }
+}
+
+/* A thread without a core may have lost it to the ticker just now. Or it may have stood since it
+ * woke another, or since the kernel's tick: sampling it there would blame that place for time in
+ * which nothing ran. Only the first kind runs on when the ticker steps aside. */
+static void visit_displaced(visitor *self, int64_t period) {
+  const struct timespec pause = clock_timespec(STEP_ASIDE);
+  bool stepped_aside = false;
+  for (uint32_t number = 0; number < self->threads.end; number++) {
+    thread_entry *const thread = &self->threads.threads[number];
+    if (!thread->displaced)
+      continue;
+    if (!stepped_aside)
+      nanosleep(&pause, NULL);
+    stepped_aside = true;
+    thread->displaced = false;
+    visit(self, number, period, SECOND_LOOK);
+  }
+  signal_woken(self);
 }
 
 void visit_threads(visitor *self, int64_t period) {
@@ -153,14 +210,17 @@ void visit_threads(visitor *self, int64_t period) {
   const uint32_t known = threads->end;
   bool was_free[MAX_THREADS];
   for (uint32_t number = 0; number < known; number++) {
-    visit(self, number, period, false);
+    visit(self, number, period, USUAL_LOOK);
     was_free[number] = threads->threads[number].tid == 0;
   }
+  signal_woken(self);
   /* Only now are the dead gone, so that a wrong count of threads means a birth. */
   roster_discover(threads, period);
   for (uint32_t number = 0; number < threads->end; number++)
     if (number >= known || was_free[number])
-      visit(self, number, period, true);
+      visit(self, number, period, FIRST_LOOK);
+  signal_woken(self);
+  visit_displaced(self, period);
   roster_balance(threads, period);
 }
 
@@ -170,5 +230,5 @@ void visit_to_settle(visitor *self, int64_t period) {
     if (roster_look(&self->threads, number))
       identify(self, number);
   roster_balance(&self->threads, period);
-  roster_settle(&self->threads, period);
+  roster_settle(&self->threads);
 }
