@@ -4,7 +4,7 @@
 
 /* Beyond this many periods, unexplained time is not that of short Prolog threads: one of them
  * would have been sampled. */
-enum { MAX_UNCLAIMED_PERIODS = 16 };
+enum { MAX_UNCLAIMED_PERIODS = 64 };
 
 /* A signal that stays undelivered for this long, and for many periods, is blocked. */
 #define BLOCKED_AFTER (500 * MILLISECOND)

@@ -18,6 +18,7 @@ struct ticker {
   int64_t period;
   int64_t next_tick; /* while paused, the time that was left until it */
   uint64_t random;
+  int postponements; /* of the next tick */
   sampler sampler;
   visitor visitor;
 };
@@ -54,6 +55,22 @@ static void tick(ticker *self) {
     self->next_tick = now + self->period / 2;
 }
 
+/* A ticker that had to queue for a core gets it at the kernel's tick, which is no random time.
+ * At high rates such a tick is one of many, and putting it off would only lose more. */
+static void tick_or_postpone(ticker *self) {
+  enum { MAX_POSTPONEMENTS = 3 };
+  const int64_t now = clock_now();
+  if (self->period > MILLISECOND && now - self->next_tick > 500 * MICROSECOND &&
+      self->postponements < MAX_POSTPONEMENTS) {
+    const int64_t longest = clock_kernel_tick();
+    self->postponements++;
+    self->next_tick = now + random_below(self, self->period < longest ? self->period : longest);
+  } else {
+    self->postponements = 0;
+    tick(self);
+  }
+}
+
 static void *tick_until_stopped(void *argument) {
   ticker *const self = argument;
   task_be_punctual();
@@ -64,7 +81,7 @@ static void *tick_until_stopped(void *argument) {
       pthread_cond_wait(&self->changed, &self->lock);
     else if (pthread_cond_clockwait(&self->changed, &self->lock, CLOCK_MONOTONIC, &deadline) &&
              self->sampling && clock_now() >= self->next_tick)
-      tick(self);
+      tick_or_postpone(self);
   }
   pthread_mutex_unlock(&self->lock);
   return NULL;

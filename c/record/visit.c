@@ -130,7 +130,7 @@ static void visit_stopped(visitor *self, uint32_t number, vm_address engine, boo
 /* For bursts too short for a second look. The kernel's tick sees those, but it is the last resort
  * since it locks onto loops. */
 static void leave_to_kernel(visitor *self, uint32_t number, int64_t period) {
-  if (self->threads.threads[number].debt < 4 * period || !self->may_signal)
+  if (self->threads.threads[number].debt < 8 * period || !self->may_signal)
     return;
   const uint64_t weight = roster_charge(&self->threads, number);
   if (weight)
@@ -153,7 +153,9 @@ static void visit(visitor *self, uint32_t number, int64_t period, look kind) {
     return;
   const int64_t interval = thread->looked - looked_before;
   const bool was_busy = interval - thread->moved < SHORTEST_WAIT && 2 * thread->moved > interval;
-  if (has_moved(thread)) {
+  if (kind == SECOND_LOOK && interval > 4 * STEP_ASIDE) {
+    leave_to_kernel(self, number, period); /* the ticker came back at the kernel's tick */
+  } else if (has_moved(thread)) {
     thread->just_woken = !was_busy;
     if (was_busy)
       signal_thread(self, number);
