@@ -155,7 +155,9 @@ static void visit(visitor *self, uint32_t number, int64_t period, look kind) {
   const bool was_busy = interval - thread->moved < SHORTEST_WAIT && 2 * thread->moved > interval;
   if (kind == SECOND_LOOK && interval > 4 * STEP_ASIDE) {
     leave_to_kernel(self, number, period); /* the ticker came back at the kernel's tick */
-  } else if (has_moved(thread)) {
+    return;
+  }
+  if (has_moved(thread)) {
     thread->just_woken = !was_busy;
     if (was_busy)
       signal_thread(self, number);
