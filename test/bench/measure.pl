@@ -53,8 +53,9 @@ run_child(Directory, Program, Mode, ResultFile) :-
     current_prolog_flag(executable, Swipl),
     search_path_argument(foreign, foreign(tickprof), executable, Foreign),
     search_path_argument(library, library(tickprof), prolog, Library),
-    process_create(path(timeout),
-                   [ '--foreground', '--signal=KILL', 120,
+    % process_create/3 leaves SIGPROF blocked in the child, unlike a shell; env undoes that.
+    process_create(path(env),
+                   [ '--default-signal=PROF', timeout, '--foreground', '--signal=KILL', 120,
                      Swipl, '-f', none, '--no-packs', '-p', Foreign, '-p', Library,
                      '--on-error=status', '-g', time_one_run, '-t', halt,
                      Child, '--', Mode, File, ResultFile

@@ -12,7 +12,7 @@
 %!  print_mode(+Programs:list(atom), +Pairs:list(dict), +Mode:atom) is det.
 %
 %   Print the ratios of Mode to plain runs, with a row for each program and one for their
-%   geometric mean. A mode that writes logs gets two more columns.
+%   geometric mean. A mode that writes logs gets three more columns.
 
 print_mode(Programs, Pairs, Mode) :-
     include(has(mode, Mode), Pairs, ModePairs),
@@ -20,7 +20,7 @@ print_mode(Programs, Pairs, Mode) :-
     format("~n~w / plain~t~18|~w~t~43|~w", [Mode, 'elapsed [95%]', 'process CPU [95%]']),
     (   log_total([ModePairs], bytes, Bytes),
         Bytes > 0
-    ->  format("~t~66|~t~w~16+~t~w~14+~n", ['unknown or lost', 'bytes/sample'])
+    ->  format("~t~66|~t~w~8+~t~w~9+~t~w~14+~n", ['ticks/s', unknown, 'bytes/sample'])
     ;   nl
     ),
     maplist(print_program_row, Programs, Groups),
@@ -56,11 +56,14 @@ pair_ratio(Clock, Pair, Ratio) :-
 
 % In the last row these are pooled over the programs: a geometric mean cannot take a zero.
 print_log_columns(Groups) :-
-    maplist(log_total(Groups), [ticks, unknown, bytes], [Ticks, Unknown, Bytes]),
+    maplist(log_total(Groups), [ticks, unknown, bytes, cpu], [Ticks, Unknown, Bytes, CPU]),
     (   Ticks > 0
-    ->  Percent is 100*Unknown/Ticks,
+    ->  Rate is Ticks/CPU,
+        Percent is 100*Unknown/Ticks,
         BytesPerSample is Bytes/Ticks,
-        format("~t~66|~t~2f%~16+~t~1f~14+", [Percent, BytesPerSample])
+        format("~t~66|~t~0f~8+~t~2f%~9+~t~1f~14+", [Rate, Percent, BytesPerSample])
+    ;   Bytes > 0
+    ->  format("~t~66|~t0~8+")
     ;   true
     ).
 
