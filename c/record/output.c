@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -13,12 +14,23 @@ enum {
   MAX_SUFFIX = 100000,
 };
 
+/* No error number: a write may fail with any of those. */
+enum { PAST_MAX_SIZE = -1 };
+
+/* A write past this limit would raise SIGXFSZ in the program. */
+static uint64_t file_size_limit(void) {
+  struct rlimit limit;
+  return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
+}
+
 /* Returns 0, or an error number and then leaves no part of the block in the file. */
 static int append_block(output *self, uint64_t limit) {
   size_t length = 0;
   const uint8_t *const bytes = log_encoder_close_block(self->encoder, &length);
   if (self->size + length > limit)
-    return EOVERFLOW;
+    return PAST_MAX_SIZE;
+  if (self->size + length > file_size_limit())
+    return EFBIG;
   for (size_t done = 0; done < length;) {
     const ssize_t more =
         pwrite(self->file, bytes + done, length - done, (off_t)(self->size + done));
@@ -35,7 +47,7 @@ static int append_block(output *self, uint64_t limit) {
 
 static void fail(output *self, int error) {
   char reason[100];
-  if (error == EOVERFLOW)
+  if (error == PAST_MAX_SIZE)
     (void)snprintf(self->failure, sizeof self->failure,
                    "recording stopped: the log reached max_size(%" PRIu64 ")", self->max_size);
   else
@@ -58,12 +70,26 @@ static int create_exclusively(output *self, const char *path) {
   return self->file >= 0 ? 0 : errno;
 }
 
+/* In the place of a closed standard stream, the log would receive what the program prints. */
+static int avoid_standard_streams(output *self) {
+  if (self->file > STDERR_FILENO)
+    return 0;
+  const int moved = fcntl(self->file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  if (moved < 0)
+    return errno;
+  close(self->file);
+  self->file = moved;
+  return 0;
+}
+
 int output_create(output *self, const char *path, uint64_t max_size, const log_header *header) {
   *self = (output){.file = -1, .max_size = max_size, .encoder = log_encoder_new()};
   const log_event event = {.kind = LOG_HEADER, .header = *header};
   int error = self->encoder && log_encode(self->encoder, &event) ? 0 : ENOMEM;
   if (!error)
     error = create_exclusively(self, path);
+  if (!error)
+    error = avoid_standard_streams(self);
   if (!error)
     error = append_block(self, UINT64_MAX);
   if (error && self->file >= 0)
@@ -102,8 +128,9 @@ void output_explain(output *self, uint64_t time) {
 }
 
 void output_close(output *self) {
-  if (self->file >= 0)
-    close(self->file);
+  /* A network file system may report a failed write only now. */
+  if (self->file >= 0 && close(self->file) != 0 && errno != EINTR && !self->failure[0])
+    fail(self, errno);
   self->file = -1;
   log_encoder_free(self->encoder);
   self->encoder = NULL;

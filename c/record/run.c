@@ -1,6 +1,7 @@
 #include "record/run.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -21,12 +22,15 @@ typedef struct {
   ticker *ticker;
   atomic_bool ending;  /* the writer is to close the log */
   atomic_bool exiting; /* ... and to stop the ticker first */
+  atomic_bool crashed; /* ... and to leave the log incomplete */
+  sigset_t handled;    /* the signals that had a handler at the start */
   sem_t closed;
   atomic_int owners; /* the process and the writer: a stalled one is left behind */
 } run;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(run *) current;
+static _Atomic(run *) unfinished; /* the current run, or one that is being closed */
 static _Atomic run_state state;
 
 static void release(run *self) {
@@ -36,13 +40,24 @@ static void release(run *self) {
   free(self);
 }
 
+static void write_at_once(run *self) {
+  sem_post(&self->channel.doorbell);
+  writer_step(&self->writer);
+  output_flush(&self->writer.out);
+}
+
 static void *write_until_ended(void *argument) {
   run *const self = argument;
   while (!self->ending)
     writer_step(&self->writer);
-  if (self->exiting)
+  if (self->exiting) {
+    write_at_once(self); /* the interrupted thread may hold the ticker's lock for good */
     ticker_pause(self->ticker);
-  writer_close(&self->writer);
+  }
+  if (self->crashed)
+    write_at_once(self);
+  else
+    writer_close(&self->writer);
   sem_post(&self->closed);
   release(self);
   return NULL;
@@ -62,12 +77,14 @@ static bool await_writer(run *self) {
     progress = self->writer.progress;
     deadline = clock_timespec(clock_now() + STALLED_AFTER);
   }
+  sem_post(&self->closed); /* an exit may be waiting beside run_close() */
   return true;
 }
 
 /* The child has neither ticker nor writer, and the log is its parent's. */
 static void forget_in_child(void) {
   const run *const self = atomic_exchange(&current, NULL);
+  unfinished = NULL;
   pthread_mutex_init(&lock, NULL);
   state = RUN_CLOSED;
   vm_memory_attach();
@@ -79,6 +96,30 @@ static void forget_in_child(void) {
 
 static void watch_forks(void) {
   pthread_atfork(NULL, NULL, forget_in_child);
+}
+
+static bool has_handler(int signal) {
+  struct sigaction action;
+  return sigaction(signal, NULL, &action) == 0 && action.sa_handler != SIG_DFL;
+}
+
+static void note_handlers(run *self) {
+  sigemptyset(&self->handled);
+  for (int signal = 1; signal <= SIGSYS; signal++)
+    if (has_handler(signal))
+      sigaddset(&self->handled, signal);
+}
+
+static bool lost_handler(const run *self, int signal) {
+  return sigismember(&self->handled, signal) == 1 && !has_handler(signal);
+}
+
+/* Prolog runs the exit hooks after a crash too, with a status that halt/1 could also give. But it
+ * first resets the fatal signal, whereas halting resets all signals or none. */
+static bool is_crashing(const run *self) {
+  return (lost_handler(self, SIGSEGV) || lost_handler(self, SIGABRT) ||
+          lost_handler(self, SIGBUS) || lost_handler(self, SIGILL)) &&
+         !lost_handler(self, SIGTERM);
 }
 
 static int start_threads(run *self, const run_options *options) {
@@ -102,6 +143,7 @@ static int start(run *self, const run_options *options, char path[PATH_MAX]) {
   self->channel.start = clock_now();
   sem_init(&self->channel.doorbell, 0, 0);
   sem_init(&self->closed, 0, 0);
+  note_handlers(self);
   if (!ring_create(&self->channel.queue, QUEUE_BYTES))
     return ENOMEM;
   int error = writer_open(&self->writer, &self->channel, options->path, options->max_size, &header);
@@ -133,6 +175,7 @@ int run_open(const run_options *options, char path[PATH_MAX]) {
     self->owners = 1;
     release(self);
   } else {
+    unfinished = self;
     current = self;
     state = RUN_PAUSED;
   }
@@ -172,17 +215,22 @@ void run_close(char failure[MAX_FAILURE_TEXT]) {
       memcpy(failure, self->writer.out.failure, MAX_FAILURE_TEXT);
     else
       memcpy(failure, stalled, sizeof stalled);
-    release(self);
+    if (atomic_exchange(&unfinished, NULL))
+      release(self);
   }
   pthread_mutex_unlock(&lock);
 }
 
 /* The interrupted thread may hold any lock, so the writer does the work and nothing is freed. */
 void run_close_at_exit(void) {
-  run *const self = atomic_exchange(&current, NULL);
+  const bool was_open = atomic_exchange(&current, NULL) != NULL;
+  run *const self = atomic_exchange(&unfinished, NULL);
   state = RUN_CLOSED;
-  if (self) {
+  if (!self)
+    return;
+  if (was_open) {
+    self->crashed = is_crashing(self);
     self->exiting = true;
-    await_writer(self);
   }
+  await_writer(self);
 }
