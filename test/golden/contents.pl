@@ -1,0 +1,33 @@
+:- module(golden_contents,
+          [ log_contents/2,             % +Log, -Facts
+            print_contents/1            % +Log
+          ]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../../prolog/tickprof').
+
+/** <module> What a golden log must go on saying
+
+Only the keys named here count, so that rows may gain others. Times are in microseconds.
+*/
+
+log_contents(Log, Facts) :-
+    prof_load(Log, Profile),
+    findall(Fact, fact(Profile, Fact), Facts).
+
+print_contents(Log) :-
+    log_contents(Log, Facts),
+    forall(member(Fact, Facts), format("~q.~n", [Fact])).
+
+fact(Profile, summary(Clock, Complete, Ticks, Accounted, Lost, Time)) :-
+    prof_summary(Profile, Summary),
+    _{time:Clock, complete:Complete, ticks:Ticks, accounted:Accounted, lost:Lost,
+      seconds:Seconds} :< Summary,
+    Time is round(Seconds * 1.0e6).
+fact(Profile, row(Unit, Name, Kind, Place, Ticks, Self, Total)) :-
+    member(Unit, [predicate, clause, module, file, thread]),
+    prof_rows(Profile, [by(Unit)], Rows),
+    member(Row, Rows),
+    _{name:Name, kind:Kind, ticks:Ticks} :< Row,
+    findall(Value, ( member(Key, [file, line, clause]), get_dict(Key, Row, Value) ), Place),
+    Self is round(Row.self * 1.0e6),
+    Total is round(Row.total * 1.0e6).
