@@ -3,9 +3,11 @@
 
 build_packages=(swi-prolog-nox gcc libc6-dev make cmake)
 # shellcheck disable=SC2034 # read by the scripts that source this file
-test_packages=("${build_packages[@]}" pkg-config check git)
+test_packages=("${build_packages[@]}" pkg-config check git swi-prolog-test)
 # shellcheck disable=SC2034
 lint_packages=("${build_packages[@]}" pkg-config check clang-format clang-tidy shellcheck)
+# shellcheck disable=SC2034
+fuzz_packages=(libc6-dev clang libclang-rt-dev)
 
 # Looks for what a package provides, so that a tool from another source counts too.
 is_provided() {
@@ -13,6 +15,8 @@ is_provided() {
     swi-prolog-nox) [[ ${SWIPL:-swipl} != swipl ]] || command -v swipl ;;
     gcc) command -v cc ;;
     libc6-dev) cc -E -include stdio.h - </dev/null ;;
+    libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" ;;
+    swi-prolog-test) [[ -n ${SWIPL_TESTS:-} || -d /usr/lib/swi-prolog/test/Tests ]] ;;
     check) pkg-config --exists check ;;
     *) command -v "$1" ;;
   esac >/dev/null 2>&1

@@ -1,0 +1,74 @@
+:- module(soak,
+          [ soak/1                      % +Samples
+          ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(lists), [append/2, nth0/3]).
+:- use_module(suite).
+
+/** <module> Run SWI-Prolog's tests under the profiler, round after round
+*/
+
+:- dynamic
+    plain_result/3,                     % File, Company, Result
+    finding/1.                          % crash, hang or difference
+
+%!  soak(+Samples:positive_integer) is semidet.
+%
+%   Run whole rounds until there are that many samples. Fails on any finding.
+
+soak(Wanted) :-
+    maplist(suite_files, ['GC/test_*', 'thread/*', 'tabling/test_*', 'core/test_*'], Groups),
+    append(Groups, Files),
+    rounds(0, Files, Wanted, 0),
+    \+ finding(_).
+
+rounds(Round, Files, Wanted, Samples0) :-
+    Kinds = [cpu-2, cpu-0, wall-2],
+    length(Kinds, Count),
+    Index is Round mod Count,
+    nth0(Index, Kinds, Clock-Company),
+    foldl(soak_file(Clock, Company), Files, Samples0, Samples),
+    Next is Round + 1,
+    length(Files, FileCount),
+    maplist(finding_count, [crash, hang, difference], Findings),
+    format("Round ~d (~d files, ~w time, ~d threads that start and stop): ~D samples so far; \c
+            ~d crashes, ~d hangs, ~d differing results~n",
+           [Next, FileCount, Clock, Company, Samples|Findings]),
+    Samples > Samples0,
+    (   Samples >= Wanted
+    ->  true
+    ;   rounds(Next, Files, Wanted, Samples)
+    ).
+
+finding_count(Kind, Count) :-
+    aggregate_all(count, finding(Kind), Count).
+
+soak_file(Clock, Company, File, Samples0, Samples) :-
+    suite_result(File, Clock, Company, Result, Taken),
+    Samples is Samples0 + Taken,
+    (   happens_plainly(File, Company, Result)
+    ->  (   Result = _-_
+        ->  true
+        ;   format("~w: ~q, but also without the profiler~n", [File, Result])
+        )
+    ;   kind(Result, Kind),
+        assertz(finding(Kind)),
+        setof(Plain, plain_result(File, Company, Plain), Plains),
+        format("~w: ~w: ~q, against ~q without the profiler~n", [File, Kind, Result, Plains])
+    ).
+
+% Some of these tests depend on timing, so a difference has to outlast several plain runs.
+happens_plainly(File, Company, Result) :-
+    plain_result(File, Company, Result),
+    !.
+happens_plainly(File, Company, Result) :-
+    between(1, 5, _),
+    suite_result(File, plain, Company, Plain, _),
+    assertz(plain_result(File, Company, Plain)),
+    Plain == Result,
+    !.
+
+kind(hang, hang).
+kind(crash(_), crash).
+kind(_-_, difference).
