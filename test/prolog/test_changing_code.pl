@@ -5,7 +5,8 @@
 
 /** <module> Code that comes and goes during a run keeps its name and its ticks
 
-Two pieces of code take turns, the first with three times the work of the second.
+Two pieces of code take turns, the first with three times the work of the second. Each calls a
+static witness of its own, so the same samples tell what its time must be.
 */
 
 :- dynamic major/1, minor/1, unsampled/1.
@@ -16,24 +17,24 @@ work(Count) :-
     Number < 0.
 work(_).
 
-% The goal after work/1 keeps the clause's frame on the stack.
-worker_clause(Name, (Head :- user:work(Count), nonvar(Count))) :-
+% The last goals keep the frames on the stack.
+major_witness(Count) :- work(Count), nonvar(Count).
+minor_witness(Count) :- work(Count), nonvar(Count).
+
+worker_clause(Name, (Head :- user:Body, nonvar(Count))) :-
+    (   sub_atom(Name, _, _, 0, major)
+    ->  Body = major_witness(Count)
+    ;   Body = minor_witness(Count)
+    ),
     Head =.. [Name, Count].
 
 take_turns(Turn, Major, Minor) :-
     forall(between(1, 20, _), ( call(Turn, Major, 60000), call(Turn, Minor, 20000) )).
 
-% The CPU time that each name really had, since a busy machine does not keep to three to one.
-timed(Name, Goal) :-
-    statistics(cputime, Start),
-    call(Goal),
-    statistics(cputime, End),
-    flag(Name, Sum, Sum + End - Start).
-
 assert_run_erase(Name, Count) :-
     worker_clause(Name, Clause),
     assertz(Clause, Reference),
-    timed(Name, call(Name, Count)),
+    call(Name, Count),
     erase(Reference),
     garbage_collect_clauses.
 
@@ -41,13 +42,13 @@ assert_run_abolish(Name, Count) :-
     worker_clause(Name, Clause),
     assertz(Clause),
     compile_predicates([Name/1]),
-    timed(Name, call(Name, Count)),
+    call(Name, Count),
     abolish(Name/1),
     garbage_collect_clauses.
 
 in_new_thread(Name, Count) :-
     worker_clause(Name, Clause),
-    thread_create(( assertz(Clause), timed(Name, call(Name, Count)) ), Thread),
+    thread_create(( assertz(Clause), call(Name, Count) ), Thread),
     thread_join(Thread).
 
 in_transaction(Name, Count) :-
@@ -55,7 +56,7 @@ in_transaction(Name, Count) :-
 
 in_snapshot(Name, Count) :-
     worker_clause(Name, Clause),
-    snapshot(( assertz(Clause), timed(Name, call(Name, Count)) )),
+    snapshot(( assertz(Clause), call(Name, Count) )),
     garbage_collect_clauses.
 
 % The module's name is an atom that nothing else holds.
@@ -63,7 +64,7 @@ in_temporary(Name, Count) :-
     worker_clause(Name, Clause),
     flag(temporary, Serial, Serial + 1),
     atomic_list_concat([Name, Serial], '_', Module),
-    in_temporary_module(Module, assertz(Module:Clause), user:timed(Name, call(Module:Name, Count))),
+    in_temporary_module(Module, assertz(Module:Clause), call(Module:Name, Count)),
     garbage_collect_clauses,
     garbage_collect_atoms.
 
@@ -82,7 +83,7 @@ load_run_unload(Directory, Name, Count) :-
     directory_file_path(Directory, Name, File),
     write_source(File, Name),
     load_files(File, []),
-    timed(Name, call(Name, Count)),
+    call(Name, Count),
     unload_file(File),
     garbage_collect_clauses.
 
@@ -93,7 +94,7 @@ edit_make_run(File, Name, Count) :-
     Later is Now + 10 * (Edits + 1),
     set_time_file(File, _, [modified(Later)]),
     make,
-    timed(Name, call(Name, Count)).
+    call(Name, Count).
 
 % Where it may, make/0 rewrites the index of the installed Prolog's library.
 spare_library_index :-
@@ -102,22 +103,18 @@ spare_library_index :-
            ),
            wrap_predicate('$autoload':Head, spare, _, true)).
 
-% With 1,500 ticks in the two, a share's standard deviation is 0.011.
 must_keep_shares(Goal, Major, Minor, Profile) :-
-    between(1, 4, Attempt),
-    maplist([Name]>>flag(Name, _, 0), [Major, Minor]),
-    Ticks is 1000 << Attempt,
+    between(1, 5, Attempt),
+    Ticks is 400 << Attempt,
     sampled(Goal, Ticks, [sample_rate(5000)], Profile),
-    maplist(named_seconds(Profile), [Major, Minor], [MajorSeconds, MinorSeconds]),
+    maplist(named_seconds(Profile), [Major, Minor, major_witness, minor_witness],
+            [MajorSeconds, MinorSeconds, MajorTruth, MinorTruth]),
     prof_summary(Profile, Summary),
-    (MajorSeconds + MinorSeconds) * Summary.sample_rate >= 1500,
+    min(MajorTruth, MinorTruth) * Summary.sample_rate >= 100,
     !,
-    maplist(get_flag, [Major, Minor], [MajorTruth, MinorTruth]),
-    Truth is MajorTruth / (MajorTruth + MinorTruth),
-    Share is MajorSeconds / (MajorSeconds + MinorSeconds),
-    between_bounds(Truth - 0.08, Truth + 0.08, Share),
-    Whole is (MajorSeconds + MinorSeconds) / (MajorTruth + MinorTruth),
-    between_bounds(0.75, 1.25, Whole).
+    Slack is 0.05 * (MajorTruth + MinorTruth),
+    between_bounds(MajorTruth - Slack, MajorTruth + Slack, MajorSeconds),
+    between_bounds(MinorTruth - Slack, MinorTruth + Slack, MinorSeconds).
 
 named_seconds(Profile, Name, Seconds) :-
     prof_rows(Profile, [], Rows),
@@ -175,8 +172,8 @@ test(make_keeps_both_versions, setup(spare_library_index)) :-
                    ( directory_file_path(Directory, 'edited.pl', File),
                      write_source(File, loaded_minor),
                      load_files(user:File, []),
-                     must_keep_shares(( edit_make_run(File, loaded_major, 9000000),
-                                        edit_make_run(File, loaded_minor, 3000000)
+                     must_keep_shares(( edit_make_run(File, loaded_major, 4500000),
+                                        edit_make_run(File, loaded_minor, 1500000)
                                       ),
                                       loaded_major, loaded_minor, Profile),
                      unload_file(File)

@@ -16,7 +16,7 @@ part('thread/test_engines').
 part('thread/test_threads').
 part('thread/thread_create').
 part('thread/thr_local_1').
-part('tabling/test_tabling').
+part('tabling/test_reeval').
 part('tabling/test_wfs').
 part('core/test_continuation').
 part('core/test_db').
@@ -31,7 +31,7 @@ test(same_results, [forall(part(Name)), Profiled == Plain]) :-
     assertion(Samples > 0).
 
 test(same_results_while_threads_start_and_stop, [forall(member(Clock, [cpu, wall]))]) :-
-    suite_files('tabling/test_tabling', [File]),
+    suite_files('tabling/test_wfs', [File]),
     suite_result(File, plain, 2, Plain, _),
     suite_result(File, Clock, 2, Profiled, _),
     assertion(( Plain = passed-_, Profiled == Plain )).

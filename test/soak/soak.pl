@@ -31,10 +31,10 @@ rounds(Round, Files, Wanted, Samples0) :-
     foldl(soak_file(Clock, Company), Files, Samples0, Samples),
     Next is Round + 1,
     length(Files, FileCount),
-    maplist(finding_count, [crash, hang, difference], Findings),
+    maplist(finding_count, [crash, hang, difference], [Crashes, Hangs, Differences]),
     format("Round ~d (~d files, ~w time, ~d threads that start and stop): ~D samples so far; \c
             ~d crashes, ~d hangs, ~d differing results~n",
-           [Next, FileCount, Clock, Company, Samples|Findings]),
+           [Next, FileCount, Clock, Company, Samples, Crashes, Hangs, Differences]),
     Samples > Samples0,
     (   Samples >= Wanted
     ->  true
