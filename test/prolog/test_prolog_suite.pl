@@ -23,12 +23,15 @@ part('core/test_db').
 part('core/test_exception').
 part('core/test_gc').
 
-test(same_results, [forall(part(Name)), Profiled == Plain]) :-
+test(same_results, forall(part(Name))) :-
     suite_files(Name, [File]),
     suite_result(File, plain, 0, Plain, _),
     assertion(Plain = _-_),
+    between(1, 10, _),
     suite_result(File, cpu, 0, Profiled, Samples),
-    assertion(Samples > 0).
+    assertion(Profiled == Plain),
+    Samples > 0,                        % a short file on a busy machine may get none
+    !.
 
 test(same_results_while_threads_start_and_stop, [forall(member(Clock, [cpu, wall]))]) :-
     suite_files('tabling/test_wfs', [File]),
