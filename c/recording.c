@@ -114,6 +114,18 @@ static foreign_t pause_run(void) {
   return TRUE;
 }
 
+/* '$tickprof_label'(:Head, +Text) */
+static foreign_t label_predicate(term_t head, term_t text) {
+  predicate_t predicate = NULL;
+  char *bytes;
+  size_t length;
+  if (!get_predicate(head, &predicate) ||
+      !PL_get_nchars(text, &length, &bytes, CVT_STRING | CVT_EXCEPTION | REP_UTF8))
+    return FALSE;
+  run_label(vm_procedure_definition(vm_address_of(predicate)), (log_text){bytes, length});
+  return TRUE;
+}
+
 /* '$tickprof_close'(-Failure): a string, empty if the log is whole. */
 static foreign_t close_run(term_t failure) {
   char text[MAX_FAILURE_TEXT];
@@ -152,6 +164,7 @@ void install_recording(void) {
   DEFINE_FOREIGN("$tickprof_open", 7, open_run);
   DEFINE_FOREIGN("$tickprof_resume", 2, resume_run);
   DEFINE_FOREIGN("$tickprof_pause", 0, pause_run);
+  DEFINE_FOREIGN("$tickprof_label", 2, label_predicate);
   DEFINE_FOREIGN("$tickprof_close", 1, close_run);
   DEFINE_FOREIGN("$tickprof_state", 1, current_state);
   DEFINE_FOREIGN("$tickprof_file_hash", 2, hash_of_file);

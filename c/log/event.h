@@ -60,7 +60,8 @@ enum {
   LOG_PREDICATE_FOREIGN = 1,
   LOG_PREDICATE_DYNAMIC = 2,
   LOG_PREDICATE_GRAMMAR = 4,
-  LOG_PREDICATE_NIL = 8, /* its name is the empty list, not the atom '[]' */
+  LOG_PREDICATE_NIL = 8,     /* its name is the empty list, not the atom '[]' */
+  LOG_PREDICATE_SINGLE = 16, /* it is static, and has just one clause */
 };
 
 typedef enum {

@@ -5,10 +5,6 @@
 #include "util/file_hash.h"
 #include "util/hash.h"
 
-static uint64_t hash_text(uint64_t hash, log_text text) {
-  return hash_word(hash_bytes(hash, text.bytes, text.length), text.length);
-}
-
 static bool text_starts(log_text text, const char *prefix) {
   return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
 }
@@ -30,7 +26,8 @@ uint32_t catalog_file(catalog *self, const code_description *code) {
   const log_text path = description_text(code, PART_PATH);
   if (path.length == 0)
     return 0;
-  const uint64_t key = hash_bytes(hash_text(HASH_SEED, path), &code->modified, sizeof(double));
+  const uint64_t key =
+      hash_bytes(hash_bytes(HASH_SEED, path.bytes, path.length), &code->modified, sizeof(double));
   const uint64_t known = map_get(&self->files, key);
   if (known)
     return (uint32_t)known;
@@ -68,8 +65,7 @@ static uint32_t flags_of(const vm_predicate *predicate) {
 uint32_t catalog_predicate(catalog *self, const code_description *code) {
   const log_text module = description_text(code, PART_MODULE);
   const log_text name = description_text(code, PART_NAME);
-  const uint64_t key = hash_word(hash_text(hash_text(HASH_SEED, module), name),
-                                 (uint64_t)code->predicate.arity << 1 | code->predicate.nil);
+  const uint64_t key = description_key(code);
   const uint64_t known = map_get(&self->predicates, key);
   if (known)
     return (uint32_t)known;
@@ -78,18 +74,49 @@ uint32_t catalog_predicate(catalog *self, const code_description *code) {
   const bool alive = describe_predicate(code->definition, &whole) &&
                      whole.tag == predicate_tag(&code->predicate) && whole.line != 0;
   const code_description *const located = alive ? &whole : code;
-  const log_event event = {.kind = LOG_PREDICATE,
-                           .predicate = {.id = ++self->last_predicate,
-                                         .module = module,
-                                         .name = name,
-                                         .arity = code->predicate.arity,
-                                         .flags = flags_of(&code->predicate),
-                                         .module_class = class_of(code),
-                                         .file = catalog_file(self, located),
-                                         .line = located->line}};
+  const log_event event = {
+      .kind = LOG_PREDICATE,
+      .predicate = {.id = ++self->last_predicate,
+                    .module = module,
+                    .name = name,
+                    .arity = code->predicate.arity,
+                    .flags = flags_of(&code->predicate) |
+                             (alive && whole.single ? LOG_PREDICATE_SINGLE : 0U),
+                    .module_class = class_of(code),
+                    .file = catalog_file(self, located),
+                    .line = located->line}};
   output_event(self->out, &event);
   map_put(&self->predicates, key, event.predicate.id);
   return event.predicate.id;
+}
+
+uint32_t catalog_definition(catalog *self, vm_address definition) {
+  code_description code;
+  return definition && describe_predicate(definition, &code) ? catalog_predicate(self, &code) : 0;
+}
+
+uint32_t catalog_instruction(catalog *self, const vm_instruction *instruction) {
+  if (!instruction)
+    return 0;
+  uint32_t *const id = &self->instructions[instruction->number];
+  if (*id == 0) {
+    *id = ++self->last_instruction;
+    const log_name name = {*id, {instruction->name, strlen(instruction->name)}};
+    output_event(self->out, &(log_event){.kind = LOG_INSTRUCTION, .name = name});
+  }
+  return *id;
+}
+
+void catalog_label(catalog *self, uint64_t key, log_text label) {
+  const uint32_t id = (uint32_t)map_get(&self->predicates, key);
+  if (id)
+    output_event(self->out, &(log_event){.kind = LOG_LABEL, .name = {id, label}});
+}
+
+void catalog_trim(catalog *self) {
+  enum { MAX_PREDICATES = 40000 };
+  if (self->predicates.count > MAX_PREDICATES)
+    catalog_forget(self);
 }
 
 void catalog_forget(catalog *self) {

@@ -1,10 +1,11 @@
-/* The writer's memory of the files and predicates that the log has named. */
+/* The writer's memory of the files, predicates and instructions that the log has named. */
 #ifndef TICKPROF_RECORD_CATALOG_H
 #define TICKPROF_RECORD_CATALOG_H
 
 #include "record/description.h"
 #include "record/output.h"
 #include "util/map.h"
+#include "vm/instructions.h"
 
 /* A zeroed catalog with `out` and `start_time` set is empty. */
 typedef struct {
@@ -12,12 +13,21 @@ typedef struct {
   double start_time; /* of the run, in seconds since 1970 */
   map files;
   map predicates;
-  uint32_t last_file, last_predicate;
+  uint32_t last_file, last_predicate, last_instruction;
+  uint32_t instructions[VM_MAX_INSTRUCTIONS + 1];
 } catalog;
 
-/* Each gives an id, and defines it in the log if it is new. A file's is 0 if there is none. */
+/* Each gives an id, and defines it in the log if it is new. It is 0 if there is no such thing. */
 uint32_t catalog_file(catalog *self, const code_description *code);
 uint32_t catalog_predicate(catalog *self, const code_description *code);
+uint32_t catalog_definition(catalog *self, vm_address definition);
+uint32_t catalog_instruction(catalog *self, const vm_instruction *instruction);
+
+/* Labels the predicate with this description_key(), if the log has named it. */
+void catalog_label(catalog *self, uint64_t key, log_text label);
+
+/* Forgets all, if temporary modules have made the tables large. */
+void catalog_trim(catalog *self);
 
 /* Frees the tables. What is needed again is then defined again, under a new id. */
 void catalog_forget(catalog *self);

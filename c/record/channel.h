@@ -15,8 +15,10 @@ typedef struct {
   uint32_t tag; /* of the description */
 } code_place;
 
-/* With `start` 0, it stands for frames left out. */
-enum { OFFSET_GAP = 1 };
+enum {
+  OFFSET_GAP = 1,    /* with `start` 0: frames left out */
+  OFFSET_CALLED = 2, /* in a predicate: no frame of its own, but a meta-call has called it */
+};
 
 enum { MAX_PLACES = 1024 };
 
@@ -29,7 +31,8 @@ typedef struct {
 
 typedef struct {
   message_kind kind;
-  log_sample sample; /* `site_count` counts the places */
+  log_sample sample;   /* `site_count` counts the places */
+  vm_address stray_pc; /* the program counter, if it is outside the innermost place's code */
 } sample_header;
 
 typedef struct {
@@ -39,10 +42,10 @@ typedef struct {
 
 enum { MAX_EVENT_TEXT = 512 };
 
-/* An event that needs no translation, with the text of a thread or a note. */
+/* An event with the text of a thread, a note or a label. */
 typedef struct {
   message_kind kind;
-  log_event event;
+  log_event event; /* a label has the key of its predicate as `address` */
   size_t length;
   char text[MAX_EVENT_TEXT];
 } event_message;

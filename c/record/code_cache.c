@@ -92,3 +92,12 @@ const known_code *code_of_frame(code_cache *cache, channel *to, const vm_frame *
           : NULL;
   return clause ? clause : predicate_code(cache, to, frame);
 }
+
+const known_code *code_of_procedure(code_cache *cache, channel *to, vm_address procedure,
+                                    uint64_t generation) {
+  known_procedure *const known = &cache->procedures[hash_word(0, procedure) % CACHED_PROCEDURES];
+  if (known->procedure != procedure || known->checked != generation)
+    *known = (known_procedure){procedure, vm_procedure_definition(procedure), generation};
+  return predicate_code(cache, to,
+                        &(vm_frame){.definition = known->definition, .generation = generation});
+}

@@ -22,16 +22,26 @@ typedef struct {
   bool foreign;
 } known_code;
 
-enum { CODE_CACHE_SETS = 1024, CODE_CACHE_WAYS = 2 };
+typedef struct {
+  vm_address procedure, definition;
+  uint64_t checked;
+} known_procedure;
+
+enum { CODE_CACHE_SETS = 1024, CODE_CACHE_WAYS = 2, CACHED_PROCEDURES = 64 };
 
 /* A zeroed cache is empty. */
 typedef struct {
   known_code sets[CODE_CACHE_SETS][CODE_CACHE_WAYS];
+  known_procedure procedures[CACHED_PROCEDURES];
   code_message message;
 } code_cache;
 
 /* The frame's clause, else its predicate, else NULL. Valid until the next call. A `leaf` may be
  * half built, so less is concluded from it. */
 const known_code *code_of_frame(code_cache *cache, channel *to, const vm_frame *frame, bool leaf);
+
+/* The predicate behind the operand of a call, for a frame of that generation. */
+const known_code *code_of_procedure(code_cache *cache, channel *to, vm_address procedure,
+                                    uint64_t generation);
 
 #endif

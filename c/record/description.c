@@ -39,6 +39,7 @@ static bool copy_names(vm_address definition, const vm_clause *clause, code_desc
 }
 
 bool describe_clause(const vm_clause *clause, code_description *code) {
+  code->single = false;
   code->start = clause->start;
   code->size = clause->size;
   code->tag = clause_tag(clause);
@@ -55,6 +56,7 @@ bool describe_predicate(vm_address definition, code_description *code) {
     found = vm_clause_read(vm_clauses_next(&reference), &first) && !first.erased;
   if (!copy_names(definition, found ? &first : NULL, code))
     return false;
+  code->single = found && !reference && !code->predicate.dynamic;
   code->start = definition;
   code->size = VM_MIN_CODE_SIZE;
   code->tag = predicate_tag(&code->predicate);
@@ -63,6 +65,12 @@ bool describe_predicate(vm_address definition, code_description *code) {
 
 log_text description_text(const code_description *code, description_part part) {
   return (log_text){code->text + part_offset(code, part), code->lengths[part]};
+}
+
+uint64_t description_key(const code_description *code) {
+  const uint64_t names = hash_bytes(HASH_SEED, code->text, part_offset(code, PART_PATH));
+  return hash_word(hash_word(names, code->lengths[PART_MODULE]),
+                   (uint64_t)code->predicate.arity << 1 | code->predicate.nil);
 }
 
 size_t description_size(const code_description *code) {

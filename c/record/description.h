@@ -20,6 +20,7 @@ typedef struct {
   vm_predicate predicate;
   uint32_t line;   /* for a predicate, that of its first clause */
   double modified; /* see vm_source */
+  bool single;     /* a static predicate with just one clause */
   uint32_t lengths[PART_COUNT];
   char text[PART_COUNT * MAX_NAME]; /* the parts, end to end */
 } code_description;
@@ -31,6 +32,9 @@ bool describe_clause(const vm_clause *clause, code_description *code);
 bool describe_predicate(vm_address definition, code_description *code);
 
 log_text description_text(const code_description *code, description_part part);
+
+/* A hash of the predicate's module, name and arity. */
+uint64_t description_key(const code_description *code);
 
 /* The bytes up to the end of the text. */
 size_t description_size(const code_description *code);

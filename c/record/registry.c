@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "record/goals.h"
 #include "record/numbering.h"
 
 /* Just under the counts at which a map of 2 MB would double. */
@@ -92,7 +93,33 @@ static const code_range *recover_range(registry *self, code_place place) {
   return find_range(self, place.start, place.tag);
 }
 
-uint32_t registry_site(registry *self, code_place place) {
+/* What a stray program counter says: the VM is between clauses. Unless it is calling or leaving
+ * one, it is looking for the next to try. */
+static code_meaning stray_meaning(const code_range *range, const vm_instruction *instruction) {
+  if (range->foreign)
+    return (code_meaning){vm_foreign_instruction(range->start), .phase = LOG_PHASE_BODY};
+  if (!instruction)
+    return (code_meaning){.phase = range->clause ? LOG_PHASE_UNKNOWN : LOG_PHASE_SELECT};
+  const bool passing = instruction->role == VM_CALL || instruction->role == VM_CALL_N ||
+                       instruction->role == VM_LEAVE || instruction->goal;
+  return (code_meaning){instruction, .phase = passing ? LOG_PHASE_BODY : LOG_PHASE_SELECT};
+}
+
+static uint32_t write_site(registry *self, code_place place, const code_meaning *meaning) {
+  const log_event event = {
+      .kind = LOG_SITE,
+      .site = {.id = LOG_FIRST_SITE + self->site_count++,
+               .address = place.start + place.offset,
+               .phase = meaning->phase,
+               .instruction = catalog_instruction(&self->names, meaning->instruction),
+               .goal = catalog_definition(&self->names, meaning->goal),
+               .ordinal = meaning->ordinal,
+               .occurrences = meaning->occurrences}};
+  output_event(self->names.out, &event);
+  return event.site.id;
+}
+
+uint32_t registry_site(registry *self, code_place place, vm_address stray_pc) {
   if (place.start == 0)
     return place.offset == OFFSET_GAP ? LOG_SITE_GAP : 0;
   const code_range *range = find_range(self, place.start, place.tag);
@@ -100,18 +127,19 @@ uint32_t registry_site(registry *self, code_place place) {
     range = recover_range(self, place);
   if (!range)
     return 0;
-  const uint64_t key = (uint64_t)(range - self->ranges) << 32 | place.offset;
-  const uint64_t known = map_get(&self->sites, key);
-  if (known)
-    return (uint32_t)known;
-  log_event event = {
-      .kind = LOG_SITE,
-      .site = {.id = LOG_FIRST_SITE + self->site_count++, .address = place.start + place.offset}};
-  if (!range->clause && !range->foreign)
-    event.site.phase = LOG_PHASE_SELECT;
-  output_event(self->names.out, &event);
-  map_put(&self->sites, key, event.site.id);
-  return event.site.id;
+  const vm_instruction *const stray = stray_pc ? vm_instruction_before(stray_pc) : NULL;
+  const uint64_t key = (uint64_t)(range - self->ranges) << 40 |
+                       (uint64_t)(stray ? stray->number : 0) << 32 | place.offset;
+  uint32_t site = (uint32_t)map_get(&self->sites, key);
+  if (site == 0) {
+    const code_meaning meaning = place.offset == OFFSET_CALLED
+                                     ? (code_meaning){.phase = LOG_PHASE_CALLED}
+                                 : place.offset ? meaning_of(place)
+                                                : stray_meaning(range, stray);
+    site = write_site(self, place, &meaning);
+    map_put(&self->sites, key, site);
+  }
+  return site;
 }
 
 void registry_remove_erased(registry *self) {
@@ -132,7 +160,7 @@ void registry_forget(registry *self) {
   map_clear(&self->owners);
   map_clear(&self->sites);
   map_clear(&self->clause_numbers);
-  catalog_forget(&self->names);
+  catalog_trim(&self->names);
 }
 
 bool registry_is_full(const registry *self) {

@@ -28,8 +28,8 @@ typedef struct {
 
 void registry_add(registry *self, const code_description *code);
 
-/* The id of the site at `place`, or 0 if that cannot be known. */
-uint32_t registry_site(registry *self, code_place place);
+/* The id of the site at `place`, or 0 if that cannot be known. See sample_header for `stray_pc`. */
+uint32_t registry_site(registry *self, code_place place, vm_address stray_pc);
 
 /* Writes a remove event for each clause that is gone. */
 void registry_remove_erased(registry *self);

@@ -160,6 +160,16 @@ void run_pause(void) {
   pthread_mutex_unlock(&lock);
 }
 
+void run_label(vm_address definition, log_text label) {
+  code_description code;
+  pthread_mutex_lock(&lock);
+  run *const self = current;
+  if (self && describe_predicate(definition, &code))
+    channel_send_event(&self->channel,
+                       &(log_event){.kind = LOG_LABEL, .address = description_key(&code)}, label);
+  pthread_mutex_unlock(&lock);
+}
+
 void run_close(char failure[MAX_FAILURE_TEXT]) {
   static const char stalled[] = "the disk has stalled, so the log lacks the end of the run";
   failure[0] = '\0';

@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "record/output.h"
+#include "vm/memory.h"
 
 typedef struct {
   const char *path;
@@ -26,6 +27,9 @@ int run_open(const run_options *options, char path[PATH_MAX]);
 int run_resume(uint32_t period, uint32_t flags);
 
 void run_pause(void);
+
+/* Gives a predicate another name to be shown by, if the log mentions it. */
+void run_label(vm_address definition, log_text label);
 
 /* Gives the reason if the log lacks part of the run, else an empty text. A disk that stalls holds
  * it up for two seconds at most. */

@@ -50,7 +50,7 @@ static void sample_own_thread(sampler *self, uint32_t thread, const ucontext_t *
   log_sample *const sample = &mine->message.header.sample;
   const vm_address engine = vm_u64(vm_pointer(post->engine_slot), 0);
   if (vm_engine_open(&mine->engine, engine, tid, !may_be_shifting(context)))
-    walk_stack(mine, self->to);
+    walk_stack(mine, self->to, &post->outer, context);
   else
     *sample = (log_sample){.state = LOG_STATE_UNKNOWN};
   sample->thread = thread;

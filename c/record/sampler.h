@@ -18,6 +18,7 @@ typedef struct {
   _Atomic vm_address engine_slot;
   _Atomic uint64_t owed; /* microseconds that its next sample will stand for */
   _Atomic bool in_handler;
+  landmarks outer;
   bool has_timer;
   timer_t timer;
 } thread_post;

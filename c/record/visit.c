@@ -71,7 +71,7 @@ static void signal_thread(visitor *self, uint32_t number) {
 static void read_from_outside(visitor *self, uint32_t number, bool waiting) {
   thread_entry *const thread = &self->threads.threads[number];
   log_sample *const sample = &self->outside.message.header.sample;
-  walk_stack(&self->outside, channel_of(self));
+  walk_stack(&self->outside, channel_of(self), &self->threads.sampler->posts[number].outer, NULL);
   if (has_moved(thread))
     return;
   sample->thread = number;

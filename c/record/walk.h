@@ -2,7 +2,10 @@
 #ifndef TICKPROF_RECORD_WALK_H
 #define TICKPROF_RECORD_WALK_H
 
+#include <ucontext.h>
+
 #include "record/code_cache.h"
+#include "record/landmarks.h"
 
 /* The working memory for one sample at a time. A zeroed walker is ready. */
 typedef struct {
@@ -12,7 +15,8 @@ typedef struct {
   code_cache cache;
 } walker;
 
-/* Fills in the state, depth and places of `self->message` from `self->engine`, which is open. */
-void walk_stack(walker *self, channel *to);
+/* Fills in the state, depth and places of `self->message` from `self->engine`, which is open.
+ * `outer` is that thread's. `context` is NULL unless this is the thread's own signal handler. */
+void walk_stack(walker *self, channel *to, landmarks *outer, const ucontext_t *context);
 
 #endif

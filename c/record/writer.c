@@ -29,7 +29,8 @@ static void write_sample(writer *self, const sample_header *header) {
   log_event event = {.kind = LOG_SAMPLE, .sample = header->sample};
   const uint32_t count = event.sample.site_count;
   for (uint32_t i = 0; i < count; i++)
-    sites[i] = registry_site(&self->code, places[count - 1 - i]);
+    sites[i] =
+        registry_site(&self->code, places[count - 1 - i], i == count - 1 ? header->stray_pc : 0);
   event.sample.sites = sites;
   output_event(&self->out, &event);
 }
@@ -39,6 +40,10 @@ static void write_event(writer *self, const event_message *message) {
   log_event event = message->event;
   if (event.kind == LOG_THREAD)
     event.thread.name = text;
+  if (event.kind == LOG_LABEL) {
+    catalog_label(&self->code.names, event.address, text);
+    return;
+  }
   if (event.kind == LOG_NOTE) {
     event.note.text = text;
     complain(self, text);
@@ -111,4 +116,5 @@ void writer_close(writer *self) {
   report_failure(self);
   output_close(&self->out);
   registry_forget(&self->code);
+  catalog_forget(&self->code.names);
 }

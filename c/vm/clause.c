@@ -6,7 +6,7 @@
 enum { MAX_CODE_WORDS = 1 << 26 };
 
 bool vm_clause_read(vm_address start, vm_clause *clause) {
-  char header[CLAUSE_HEADER_SIZE];
+  char header[VM_CLAUSE_CODE];
   if (start % VM_WORD != 0 || !vm_read(start, header, sizeof header))
     return false;
   const uint64_t words = vm_u64(header, CLAUSE_CODE_WORDS);
@@ -14,7 +14,7 @@ bool vm_clause_read(vm_address start, vm_clause *clause) {
       .start = start,
       .definition = vm_u64(header, CLAUSE_DEFINITION),
       .created = vm_u64(header, CLAUSE_CREATED),
-      .size = (uint32_t)(CLAUSE_HEADER_SIZE + words * VM_WORD),
+      .size = (uint32_t)(VM_CLAUSE_CODE + words * VM_WORD),
       .source = vm_u32(header, CLAUSE_SOURCE),
       .line = vm_u32(header, CLAUSE_LINE),
       .erased = (vm_u32(header, CLAUSE_FLAGS) & CLAUSE_IS_ERASED) != 0,

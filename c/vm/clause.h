@@ -4,8 +4,10 @@
 
 #include "vm/memory.h"
 
-/* No clause or definition is smaller. */
-enum { VM_MIN_CODE_SIZE = 64 };
+enum {
+  VM_MIN_CODE_SIZE = 64, /* no clause or definition is smaller */
+  VM_CLAUSE_CODE = 64,   /* where a clause's instructions start */
+};
 
 typedef struct {
   vm_address start;

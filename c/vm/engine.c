@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "vm/instructions.h"
 #include "vm/layout.h"
 #include "vm/names.h"
 
@@ -104,6 +105,23 @@ bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame) {
   }
   /* Parents lie lower, so every walk ends. */
   return frame->parent < address;
+}
+
+vm_address vm_engine_saved_pc(vm_engine *engine) {
+  const void *const query = stack_bytes(engine, engine->query, QUERY_SIZE);
+  return query && vm_u64(query, QUERY_FRAME) == engine->leaf ? vm_u64(query, QUERY_PC) : 0;
+}
+
+vm_address vm_engine_called(vm_engine *engine, vm_address pc) {
+  const size_t size = VM_MAX_OPERANDS * VM_WORD;
+  const void *const code = stack_bytes(engine, pc - size, size);
+  for (size_t operands = 1; code && operands < VM_MAX_OPERANDS; operands++) {
+    const vm_instruction *const instruction =
+        vm_instruction_of(vm_u64(code, size - (operands + 1) * VM_WORD));
+    if (instruction && instruction->role == VM_CALL && instruction->operands == operands)
+      return vm_u64(code, size - VM_WORD);
+  }
+  return 0;
 }
 
 static bool read_handle(uint64_t symbol, char handle[HANDLE_SIZE]) {

@@ -48,6 +48,12 @@ typedef struct {
 /* False if there is no whole frame at `address`. */
 bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame);
 
+/* The running frame's program counter, if the VM has saved it before calling out; else 0. */
+vm_address vm_engine_saved_pc(vm_engine *engine);
+
+/* The procedure that a meta-call's code has called, given the return address; or 0. */
+vm_address vm_engine_called(vm_engine *engine, vm_address pc);
+
 /* Writes the alias or else the number of the thread that runs `engine`. Returns the length. */
 size_t vm_engine_thread_name(const vm_engine *engine, char *text, size_t capacity);
 

@@ -45,7 +45,6 @@ enum {
   CLAUSE_LINE = 36,
   CLAUSE_SOURCE = 40,
   CLAUSE_CODE_WORDS = 56,
-  CLAUSE_HEADER_SIZE = 64,
   CLAUSE_IS_ERASED = 0x1,
 };
 
@@ -56,6 +55,11 @@ enum {
   DEFINITION_IS_FOREIGN = 0x20,
   DEFINITION_IS_DYNAMIC = 0x200,
 };
+
+enum { PROCEDURE_DEFINITION = 0 };
+
+/* In the header of a string or a big number that is an operand. */
+enum { INDIRECT_SIZE_SHIFT = 10 };
 
 enum { FUNCTOR_NAME = 16, FUNCTOR_ARITY = 24, FUNCTOR_SIZE = 32 };
 enum { MODULE_NAME = 0, MODULE_CLASS = 8, MODULE_SIZE = 16 };
@@ -86,6 +90,7 @@ typedef struct {
   size_t definition_module;
   size_t definition_first_clause;
   size_t definition_flags;
+  size_t definition_code;
 
   /* Both tables keep entry N in block floor(log2(N)), whose pointer is biased to take N. */
   vm_address atom_blocks;
@@ -100,6 +105,9 @@ typedef struct {
 } vm_layout;
 
 extern vm_layout layout;
+
+/* Not for signal handlers. */
+vm_address vm_system_definition(const char *name, int arity);
 
 static inline unsigned block_of(uint64_t index) {
   return 63U - (unsigned)__builtin_clzll(index | 1);

@@ -89,6 +89,14 @@ bool vm_predicate_read(vm_address definition, vm_predicate *predicate) {
   return is_atom(predicate->module) && is_atom(predicate->name) && is_atom(module_class);
 }
 
+uint64_t vm_predicate_functor(vm_address definition) {
+  return vm_read_word(definition + DEFINITION_FUNCTOR);
+}
+
+vm_address vm_procedure_definition(vm_address procedure) {
+  return vm_read_word(procedure + PROCEDURE_DEFINITION);
+}
+
 bool vm_source_read(uint32_t index, vm_source *source) {
   char copy[SOURCE_SIZE];
   if (index == 0 ||

@@ -26,6 +26,12 @@ typedef struct {
 /* False if what lies at `definition` cannot be a predicate. */
 bool vm_predicate_read(vm_address definition, vm_predicate *predicate);
 
+/* The same for predicates of one name and arity, in whichever module. */
+uint64_t vm_predicate_functor(vm_address definition);
+
+/* The definition behind a predicate_t, or 0. */
+vm_address vm_procedure_definition(vm_address procedure);
+
 typedef struct {
   uint64_t path;   /* atom */
   double modified; /* the file's time when it was loaded; 0 if Prolog does not know it */

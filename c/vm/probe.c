@@ -8,6 +8,7 @@
 #include "vm/clause.h"
 #include "vm/engine.h"
 #include "vm/image.h"
+#include "vm/instructions.h"
 #include "vm/layout.h"
 #include "vm/names.h"
 
@@ -16,10 +17,10 @@ vm_layout layout;
 enum { NOT_FOUND = 0 };
 
 static vm_address definition_of(predicate_t predicate) {
-  return vm_read_word(vm_address_of(predicate));
+  return vm_procedure_definition(vm_address_of(predicate));
 }
 
-static vm_address system_definition(const char *name, int arity) {
+vm_address vm_system_definition(const char *name, int arity) {
   return definition_of(PL_predicate(name, arity, "system"));
 }
 
@@ -134,6 +135,21 @@ static bool probe_sources(const vm_specimens *known) {
          image_find_static(is_source_block, &(source_specimen){clause.source, known->file});
 }
 
+static bool probe_instructions(const vm_specimens *known) {
+  vm_clause clause;
+  if (!vm_clause_read(first_clause(definition_of(known->grammar), layout.definition_first_clause),
+                      &clause) ||
+      !vm_probe_instructions(vm_read_word(clause.start + VM_CLAUSE_CODE),
+                             vm_read_word(clause.start + clause.size - VM_WORD)))
+    return false;
+  for (size_t at = VM_WORD; at < DEFINITION_SIZE; at += VM_WORD) {
+    layout.definition_code = at;
+    if (vm_foreign_instruction(definition_of(known->running)))
+      return true;
+  }
+  return false;
+}
+
 static bool probe_frames(const vm_specimens *known) {
   pl_context_t context;
   if (!PL_get_context(&context, 0))
@@ -231,23 +247,19 @@ const char *vm_probe(const vm_specimens *known) {
     bool (*passes)(const vm_specimens *);
     const char *part;
   } probes[] = {
-      {probe_reads, "process_vm_readv"},
-      {probe_definitions, "predicates"},
-      {probe_clauses, "clauses"},
-      {probe_atoms, "atoms"},
-      {probe_sources, "source files"},
-      {probe_frames, "frames"},
-      {probe_collector, "collector"},
-      {probe_threads, "threads"},
-      {probe_engine_slot, "thread-local data"},
+      {probe_reads, "process_vm_readv"}, {probe_definitions, "predicates"},
+      {probe_clauses, "clauses"},        {probe_atoms, "atoms"},
+      {probe_sources, "source files"},   {probe_instructions, "instructions"},
+      {probe_frames, "frames"},          {probe_collector, "collector"},
+      {probe_threads, "threads"},        {probe_engine_slot, "thread-local data"},
   };
   vm_memory_attach();
   layout.atom_nil = ATOM_nil;
   layout.atom_system = PL_new_atom("system");
   layout.atom_library = PL_new_atom("library");
-  layout.meta_call = system_definition("<meta-call>", 1);
-  layout.collect_atoms = system_definition("garbage_collect_atoms", 0);
-  layout.collect_clauses = system_definition("garbage_collect_clauses", 0);
+  layout.meta_call = vm_system_definition("<meta-call>", 1);
+  layout.collect_atoms = vm_system_definition("garbage_collect_atoms", 0);
+  layout.collect_clauses = vm_system_definition("garbage_collect_clauses", 0);
   for (size_t i = 0; i < sizeof probes / sizeof *probes; i++)
     if (!probes[i].passes(known))
       return probes[i].part;

@@ -8,7 +8,7 @@
 
 typedef struct {
   predicate_t running; /* the foreign predicate that calls vm_probe() */
-  predicate_t grammar; /* a static grammar rule of one clause ... */
+  predicate_t grammar; /* a static grammar rule whose one clause only calls itself ... */
   atom_t file;         /* ... which is in this file ... */
   uint32_t line;       /* ... at this line */
   predicate_t dynamic;

@@ -4,6 +4,7 @@
             '$tickprof_open'/7,
             '$tickprof_resume'/2,
             '$tickprof_pause'/0,
+            '$tickprof_label'/2,
             '$tickprof_close'/1,
             '$tickprof_state'/1,
             '$tickprof_file_hash'/2,
@@ -40,7 +41,7 @@ user:file_search_path(tickprof_binary, Directory) :-
 
 % Specimens whose contents the probe knows.
 :- dynamic dynamic_specimen/0.
-grammar_specimen --> [].
+grammar_specimen --> grammar_specimen.
 
 %!  must_know_vm is det.
 %

@@ -1,0 +1,91 @@
+#include "record/goals.h"
+
+#include <stdlib.h>
+
+/* Each new site decodes its whole clause, so huge ones are left alone. */
+enum { MAX_DECODED_SIZE = 256 << 10 };
+
+typedef struct {
+  const uint64_t *code;
+  size_t words;
+  size_t at, next; /* the current instruction and the one after it */
+  const vm_instruction *instruction;
+} cursor;
+
+static bool advance(cursor *self) {
+  self->at = self->next;
+  self->instruction = self->at < self->words ? vm_instruction_of(self->code[self->at]) : NULL;
+  if (!self->instruction || self->instruction->role == VM_BREAK)
+    return false;
+  self->next +=
+      vm_instruction_length(self->instruction, self->code + self->at, self->words - self->at);
+  return self->next > self->at;
+}
+
+static vm_address goal_at(const cursor *self) {
+  return vm_instruction_goal(self->instruction, self->code + self->at);
+}
+
+/* Arguments are built before their goal's own instruction, so an instruction belongs to the next
+ * goal that ends. What follows the last goal belongs to that. Gives where the goal ends. */
+static size_t find_goal(cursor code, size_t target, code_meaning *meaning) {
+  bool in_body = false;
+  size_t goal_end = 0;
+  while (advance(&code)) {
+    if (code.at <= target && target < code.next) {
+      const vm_role role = code.instruction->role;
+      meaning->instruction = code.instruction;
+      meaning->phase = role == VM_CALL               ? LOG_PHASE_CALL
+                       : in_body || role == VM_LEAVE ? LOG_PHASE_BODY
+                                                     : LOG_PHASE_HEAD;
+      if (meaning->phase == LOG_PHASE_HEAD)
+        return 0;
+    }
+    in_body = in_body || code.instruction->role == VM_NECK;
+    const vm_address goal = goal_at(&code);
+    if (goal) {
+      meaning->goal = goal;
+      goal_end = code.next;
+      if (meaning->instruction)
+        break;
+    }
+  }
+  return goal_end;
+}
+
+static bool same_name(vm_address definition, vm_address other) {
+  return vm_predicate_functor(definition) == vm_predicate_functor(other);
+}
+
+/* Counting among goals of one name is not upset by the goals that the compiler adds or drops. */
+static bool count_namesakes(cursor code, size_t goal_end, code_meaning *meaning) {
+  while (advance(&code)) {
+    const vm_address goal = goal_at(&code);
+    if (goal && (goal == meaning->goal || same_name(goal, meaning->goal))) {
+      meaning->occurrences++;
+      meaning->ordinal += code.next <= goal_end;
+    }
+  }
+  return code.at == code.words;
+}
+
+static bool is_still(code_place place, vm_clause *clause) {
+  return vm_clause_read(place.start, clause) && clause_tag(clause) == place.tag;
+}
+
+code_meaning meaning_of(code_place place) {
+  code_meaning meaning = {0};
+  vm_clause clause;
+  if (!is_still(place, &clause) || clause.size > MAX_DECODED_SIZE)
+    return meaning;
+  const size_t size = clause.size - VM_CLAUSE_CODE;
+  uint64_t *const code = malloc(size);
+  if (code && vm_read(clause.start + VM_CLAUSE_CODE, code, size) && is_still(place, &clause)) {
+    const cursor start = {.code = code, .words = size / VM_WORD};
+    const size_t goal_end = find_goal(start, (place.offset - VM_CLAUSE_CODE) / VM_WORD, &meaning);
+    if (!meaning.instruction || !goal_end || !count_namesakes(start, goal_end, &meaning))
+      meaning = (code_meaning){.instruction = meaning.instruction, .phase = meaning.phase};
+  }
+  free(code);
+  return meaning;
+}

@@ -1,0 +1,67 @@
+#include "vm/registers.h"
+
+#include <stdatomic.h>
+
+#include "vm/instructions.h"
+
+#ifdef __x86_64__
+
+enum {
+  REGISTERS = REG_RCX + 1,
+  SLOTS = 8,
+  PLACES = REGISTERS + SLOTS,
+  PUSHED = 6,         /* registers that a function may save just under its return address */
+  HELPER_WORDS = 256, /* of C stack that are searched for the main loop's frame */
+  ENOUGH_VOTES = 1000,
+};
+
+static atomic_uint votes[PLACES];
+static atomic_uint leader;
+
+static vm_address value_at(unsigned place, const greg_t *registers, const uint64_t *slots) {
+  return place < REGISTERS ? (vm_address)registers[place] : slots[place - REGISTERS];
+}
+
+static void vote(const greg_t *registers, const uint64_t *slots, vm_address clause, uint64_t size) {
+  for (unsigned place = 0; place < PLACES && votes[leader] < ENOUGH_VOTES; place++)
+    if (value_at(place, registers, slots) - clause - 1 < size && ++votes[place] > votes[leader])
+      leader = place;
+}
+
+/* A helper function has been called from the main loop, whose frame starts at its return address.
+ */
+static vm_address pc_under_helper(const greg_t *registers, vm_address clause, uint64_t size) {
+  uint64_t stack[HELPER_WORDS];
+  if (!vm_read((vm_address)registers[REG_RSP], stack, sizeof stack))
+    return 0;
+  size_t top = 0;
+  while (top < HELPER_WORDS - SLOTS && !vm_is_interpreter(stack[top]))
+    top++;
+  if (top == HELPER_WORDS - SLOTS)
+    return 0;
+  const unsigned place = leader;
+  for (size_t below = 1; place < REGISTERS && below <= PUSHED && below <= top; below++)
+    if (stack[top - below] - clause - 1 < size)
+      return stack[top - below];
+  return value_at(place, registers, &stack[top + 1]);
+}
+
+vm_address vm_interrupted_pc(const ucontext_t *context, vm_address clause, uint64_t size) {
+  const greg_t *const registers = context->uc_mcontext.gregs;
+  if (!vm_is_interpreter((vm_address)registers[REG_RIP]))
+    return votes[leader] ? pc_under_helper(registers, clause, size) : 0;
+  const uint64_t *const slots = vm_pointer((vm_address)registers[REG_RSP]);
+  vote(registers, slots, clause, size);
+  return votes[leader] ? value_at(leader, registers, slots) : 0;
+}
+
+#else
+
+vm_address vm_interrupted_pc(const ucontext_t *context, vm_address clause, uint64_t size) {
+  (void)context;
+  (void)clause;
+  (void)size;
+  return 0;
+}
+
+#endif
