@@ -29,7 +29,7 @@ static bool unify_file(term_t row, const replay *run, uint32_t number) {
 
 static bool unify_predicate(term_t row, const replay *run, uint32_t number) {
   static const char *const classes[] = {"user", "library", "system", "profiler", "goal"};
-  static const char *const flag_names[] = {"foreign", "dynamic", "grammar", NULL};
+  static const char *const flag_names[] = {"foreign", "dynamic", "grammar", "nil", "single", NULL};
   const named_predicate *const predicate = vector_at(&run->names.predicates, number);
   const term_t module = PL_new_term_refs(4);
   const term_t name = module + 1;

@@ -2,7 +2,7 @@
  * these only convert them. */
 #include <SWI-Prolog.h>
 #include <errno.h>
-#include <stdlib.h>
+#include <signal.h>
 #include <string.h>
 
 #include "foreign.h"
@@ -101,10 +101,20 @@ static foreign_t open_run(term_t path, term_t max_size, term_t clock, term_t fla
   return (foreign_t)PL_unify_term(result, PL_FUNCTOR_CHARS, "log", 1, PL_MBCHARS, created);
 }
 
+/* The children of process_create/3 start with SIGPROF blocked, and pass that on to their threads.
+ */
+static void unblock_sigprof(void) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGPROF);
+  pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+}
+
 /* '$tickprof_resume'(+Microseconds, +Flags): fails if someone else handles SIGPROF. */
 static foreign_t resume_run(term_t period, term_t flags) {
   uint32_t microseconds;
   uint32_t bits;
+  unblock_sigprof();
   return get_uint32(period, &microseconds) && microseconds > 0 && get_uint32(flags, &bits) &&
          run_resume(microseconds, bits) != EBUSY;
 }
@@ -168,5 +178,6 @@ void install_recording(void) {
   DEFINE_FOREIGN("$tickprof_close", 1, close_run);
   DEFINE_FOREIGN("$tickprof_state", 1, current_state);
   DEFINE_FOREIGN("$tickprof_file_hash", 2, hash_of_file);
+  unblock_sigprof();
   PL_exit_hook(close_at_exit, NULL);
 }

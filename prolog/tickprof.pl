@@ -28,7 +28,7 @@
 :- use_module(tickprof/toplevel).
 :- autoload('tickprof/profile', [profile_of/2, profile_summary/2, replay_latest/0]).
 :- autoload('tickprof/report', [print_report/2]).
-:- autoload('tickprof/rows', [profile_rows/3]).
+:- autoload('tickprof/views', [profile_rows/3]).
 
 /** <module> A sampling profiler that you can leave on
 
@@ -74,6 +74,10 @@ or_warn(Goal, Message) :-
 %       `all` (the default), or a list of running threads.
 %     - max_size(+Bytes)
 %       Stop recording when the log is this large; 1 GiB by default.
+%     - last_call(+Boolean)
+%       If `false`, turn last-call optimisation off in this thread and those
+%       that it then creates. Stacks are then complete, but a long loop can
+%       overflow them.
 
 profinit :-
     profinit([]).
@@ -197,18 +201,30 @@ prof_summary(Source, Summary) :-
 
 %!  prof_rows(+Profile, +Options:list, -Rows:list(dict)) is det.
 %
-%   Rows are those of a flat view, hottest first. Each has `name`, `kind`,
-%   `ticks`, and `self` and `total` in seconds; where they apply also
-%   `predicate`, `clause`, `file` and `line`. Options:
+%   Rows are those of a view, hottest first. Each has `name`, `kind`, `ticks`,
+%   and `self` and `total` in seconds; where they apply also `predicate`,
+%   `clause`, `file` and `line`. Options:
 %
+%     - view(+View)
+%       `flat` (the default), `tree`, `graph` or `source`.
 %     - by(+Unit)
-%       `predicate` (the default), `clause`, `module`, `file` or `thread`.
+%       For the flat view: `predicate` (the default), `clause`, `line`,
+%       `instruction`, `module`, `file`, `thread` or `depth`.
 %     - top(+Count)
 %       Keep only the first rows.
 %     - sort(+Key)
 %       `self` (the default) or `total`.
 %     - thread(+Thread)
 %       Only the samples of the thread with this alias or number.
+%     - focus(+PredicateIndicator)
+%     - ignore(+PredicateIndicator)
+%       Keep only, or drop, the samples under this predicate.
+%     - hide(+What)
+%       Charge `builtins`, or `libraries` too, to their nearest visible caller;
+%       or `none`. The default is `libraries` for lines and source, `builtins`
+%       for the tree and the graph, and otherwise `none`.
+%     - threshold(+Percent)
+%       The tree sums up branches below this share; 1 by default.
 
 prof_rows(Source, Given, Rows) :-
     checked_options([report], Given, Options),
@@ -217,8 +233,9 @@ prof_rows(Source, Given, Rows) :-
 
 %!  prof_report(+Profile, +Options:list) is det.
 %
-%   Print a view to the current output. Options are view(flat) and those of
-%   prof_rows/3, with top(20) as the default.
+%   Print a view to the current output. Options are those of prof_rows/3,
+%   with top(20) as the default, and split(true), which divides a flat view's
+%   self times into selecting a clause, its head and its body.
 
 prof_report(Source, Given) :-
     checked_options([report], Given, Options),

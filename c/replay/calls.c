@@ -57,7 +57,7 @@ bool calls_add_to_leaf(call_trie *calls, leaf_key key, tally more) {
 
 uint32_t depth_class_of(uint32_t depth) {
   unsigned dropped = 0;
-  while (depth >> dropped >= 8)
+  while (depth >> dropped >= 64)
     dropped++;
   return depth >> dropped << dropped;
 }

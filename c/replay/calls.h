@@ -51,7 +51,7 @@ uint32_t calls_add_child(call_trie *calls, uint32_t parent, uint32_t frame, bool
 /* False when memory is short. */
 bool calls_add_to_leaf(call_trie *calls, leaf_key key, tally more);
 
-/* `depth` rounded down to its three most significant bits, which bounds the leaves of a call. */
+/* `depth` rounded down to its six most significant bits, which bounds the leaves of a call. */
 uint32_t depth_class_of(uint32_t depth);
 
 static inline call_node *calls_node(const call_trie *calls, uint32_t call) {

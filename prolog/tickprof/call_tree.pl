@@ -1,11 +1,12 @@
 :- module(tickprof_call_tree,
-          [ profile_call_tree/3         % +Profile, +Options, -Nodes
+          [ profile_call_tree/5         % +Profile, +Options, +Classes, -Nodes, -Unusable
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [foldl/5, maplist/3]).
 :- use_module(library(error), [existence_error/2]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [append/2, member/2]).
 :- use_module(foreign, ['$tickprof_calls'/2, '$tickprof_table'/3]).
 :- use_module(profile, [profile_logs/2]).
+:- use_module(step).
 :- use_module(steps).
 
 :- set_prolog_flag(optimise, true).
@@ -13,22 +14,25 @@
 /** <module> The stacks of a profile, as every view sees them
 
 A call tree is a list of node(Step, Samples, Children). Samples are those taken
-in that very frame, each samples(Thread, State, Depth, Ticks, Microseconds).
-Every node has some time in or under it, and siblings may have equal steps.
+in that very frame, each samples(Thread, State, Depth, Activity, Ticks,
+Microseconds), with the activity of a step. Every node has some time in or
+under it, and siblings may have equal steps.
 
-The frames of the toplevel and of the profiler are gone. Time that is no
-predicate's own, such as garbage collection, is in a child of the node that
-caused it.
+The frames of the toplevel and of the profiler are gone. Frames that a last call
+replaced are back, where their caller names them. Time that is no predicate's
+own, such as garbage collection, is in a marker under the node that caused it.
 */
 
-%!  profile_call_tree(+Profile, +Options:list, -Nodes:list) is det.
+%!  profile_call_tree(+Profile, +Options:list, +Classes:list, -Nodes:list, -Unusable:list) is det.
 %
-%   Honours the option thread(Thread).
+%   Honours the option thread(Thread). Classes and Unusable are as for log_steps/4.
 
-profile_call_tree(Profile, Options, Nodes) :-
+profile_call_tree(Profile, Options, Classes, Nodes, Unusable) :-
     profile_logs(Profile, Logs),
     wanted_thread(Options, Logs, Thread),
-    foldl(log_nodes(Thread), Logs, Nodes, []).
+    foldl(log_nodes(Thread, Classes), Logs, PerLog, Nodes, []),
+    append(PerLog, All),
+    sort(All, Unusable).
 
 wanted_thread(Options, Logs, Name) :-
     (   memberchk(thread(Thread), Options)
@@ -45,97 +49,170 @@ wanted_thread(Options, Logs, Name) :-
 thread_name(Thread, Name) :-
     (   blob(Thread, thread)
     ->  thread_property(Thread, id(Id)),
-        atom_number(Name, Id)
+        atom_string(Name, Id)
     ;   atom_string(Name, Thread)
     ).
 
-log_nodes(Wanted, Log, Nodes, Tail) :-
-    log_steps(Log, Steps),
+log_nodes(Wanted, Classes, Log, Unusable, Nodes, Tail) :-
+    log_steps(Log, Classes, Steps, Unusable),
     '$tickprof_table'(Log.replay, threads, Threads),
     '$tickprof_calls'(Log.replay, call(_, Leaves, Calls)),
     markers(Markers),
-    Context = context(Steps, Threads, Wanted, Markers),
+    Context = context(Steps, Threads, Wanted, Markers, 0),
     unshown_leaves(Leaves, Context, unknown, Nodes, Nodes1),
-    calls(Calls, Context, outside, Nodes1, Roots, Roots, Lost),
+    calls(Calls, Context, outside, 0, Called, [], Roots, Lost),
+    sort_out(Called, _, Samples, Nodes1, Nodes2, []),
+    node(Markers.toplevel, Samples, [], Nodes2, Roots),
     lost_node(Log, Wanted, Markers, Lost, Tail).
 
 markers(Markers) :-
-    maplist(marker_pair, [gc, shift, clause_gc, atom_gc, profiler, unknown, toplevel], Pairs),
+    maplist(marker_pair,
+            [gc, shift, clause_gc, atom_gc, profiler, unknown, toplevel, woken, loading, resumed],
+            Pairs),
     dict_pairs(Markers, markers, Pairs).
 
 marker_pair(Marker, Marker-Step) :-
     marker_step(Marker, Step).
 
+marker(context(_, _, _, Markers, _), Marker, Step) :-
+    get_dict(Marker, Markers, Step).
+
 lost_node(Log, Wanted, Markers, Nodes, Tail) :-
     _{lost_ticks:Ticks, lost_weight:Time} :< Log,
     (   var(Wanted),
         Ticks + Time > 0
-    ->  Nodes = [node(Markers.unknown, [samples([], unknown, 0, Ticks, Time)], [])|Tail]
+    ->  Samples = samples([], unknown, 0, unknown-none, Ticks, Time),
+        Nodes = [node(Markers.unknown, [Samples], [])|Tail]
     ;   Nodes = Tail
     ).
 
-%   calls(+Calls, +Context, +Zone, -Nodes, ?NodesTail, -Roots, ?RootsTail)
+%   calls(+Calls, +Context, +Zone, +Depth, -Nodes, ?NodesTail, -Roots, ?RootsTail)
 %
 %   Nodes go under the nearest shown caller. Roots start afresh, because all
 %   above them only served to launch them. Zone says where on the stack we are:
-%   `outside` any but built-in code, `launching` a goal, in the `profiler`, or
-%   `inside` the program.
+%   `outside` any but built-in code, `launching` a goal, in the `profiler`,
+%   `inside` the program, or in(Marker, Zone): in the built-ins behind a marker.
 
-calls([], _, _, Nodes, Nodes, Roots, Roots).
-calls([call(Frame, Leaves, Calls)|Siblings], Context, Zone, Nodes0, Nodes, Roots0, Roots) :-
+calls([], _, _, _, Nodes, Nodes, Roots, Roots).
+calls([call(Frame, Leaves, Calls)|Siblings], Context, Zone, Above, Nodes0, Nodes, Roots0, Roots) :-
     arg(1, Context, Steps),
     arg(Frame, Steps, Step),
     step_role(Step, Role),
     treatment(Zone, Role, Treatment, Inner),
-    treat(Treatment, Step, Leaves, Calls, Context, Inner, Nodes0, Nodes1, Roots0, Roots1),
-    calls(Siblings, Context, Zone, Nodes1, Nodes, Roots1, Roots).
+    (   step_activity(Step, gone-_)
+    ->  Depth = Above
+    ;   Depth is Above + 1
+    ),
+    treat(Treatment, Step, Leaves, Calls, Context, Inner, Depth, Nodes0, Nodes1, Roots0, Roots1),
+    calls(Siblings, Context, Zone, Above, Nodes1, Nodes, Roots1, Roots).
 
-treatment(_, goal, Treatment, Inner) => Treatment = restart(profiler), Inner = inside.
-treatment(profiler, _, Treatment, Inner) => Treatment = skip(profiler), Inner = profiler.
-treatment(_, profiler, Treatment, Inner) => Treatment = skip(profiler), Inner = profiler.
-treatment(inside, _, Treatment, Inner) => Treatment = show, Inner = inside.
-treatment(_, plain, Treatment, Inner) => Treatment = show, Inner = inside.
-treatment(_, launcher, Treatment, Inner) => Treatment = restart(toplevel), Inner = launching.
-treatment(launching, wrapper, Treatment, Inner) => Treatment = skip(toplevel), Inner = launching.
-treatment(_, _, Treatment, Inner) => Treatment = show, Inner = outside.
+treatment(inside, plain, How, Inner) => How = show, Inner = inside.
+treatment(_, goal, How, Inner) => How = restart(profiler), Inner = inside.
+treatment(profiler, _, How, Inner) => How = omit(profiler), Inner = profiler.
+treatment(_, profiler, How, Inner) => How = omit(profiler), Inner = profiler.
+treatment(_, plain, How, Inner) => How = show, Inner = inside.
+treatment(in(_, outside), launcher, How, Inner) => How = restart(toplevel), Inner = launching.
+treatment(in(loading, Zone), _, How, Inner) => How = absorb, Inner = in(loading, Zone).
+treatment(in(Marker, Zone), marks(Marker), How, Inner) => How = absorb, Inner = in(Marker, Zone).
+treatment(inside, marks(Marker), How, Inner) => How = mark(Marker), Inner = in(Marker, inside).
+treatment(in(_, Zone), marks(Marker), How, Inner) => How = mark(Marker), Inner = in(Marker, Zone).
+treatment(_, marks(Marker), How, Inner) => How = mark(Marker), Inner = in(Marker, outside).
+treatment(in(Marker, Zone), _, How, Inner) => How = absorb, Inner = in(Marker, Zone).
+treatment(Zone, meta_call, How, Inner) => How = absorb, Inner = Zone.
+treatment(inside, _, How, Inner) => How = show, Inner = inside.
+treatment(_, launcher, How, Inner) => How = restart(toplevel), Inner = launching.
+treatment(launching, wrapper, How, Inner) => How = restart(toplevel), Inner = launching.
+treatment(_, _, How, Inner) => How = show, Inner = outside.
 
-treat(show, Step, Leaves, Calls, Context, Zone, Nodes0, Nodes, Roots0, Roots) :-
-    leaves(Leaves, Context, Samples, Children, Called),
-    calls(Calls, Context, Zone, Called, [], Roots0, Roots),
-    (   Samples == [],
-        Children == []
-    ->  Nodes0 = Nodes
-    ;   Nodes0 = [node(Step, Samples, Children)|Nodes]
+% Besides nodes, Nodes may hold samples that belong to the nearest shown caller.
+treat(show, Step, Leaves, Calls, Context, Zone, Depth, Nodes0, Nodes, Roots0, Roots) :-
+    step_activity(Step, Activity),
+    leaves(Leaves, Context, Activity, Samples, Absorbed, Children, Kept),
+    calls(Calls, Context, Zone, Depth, Called, [], Roots0, Roots),
+    (   Activity = gone-_
+    ->  step_key(Step, Key),
+        sort_out(Called, Key, Absorbed, Nodes0, Nodes1, Kept),
+        node(Step, Samples, Children, Nodes1, Nodes)
+    ;   step_callee(Step, Callee),
+        under_callee(Callee, Called, Absorbed, Kept),
+        node(Step, Samples, Children, Nodes0, Nodes)
     ).
-treat(skip(Marker), _, Leaves, Calls, Context, Zone, Nodes0, Nodes, Roots0, Roots) :-
+treat(mark(Marker), _, Leaves, Calls, Context, Zone, Depth, Nodes0, Nodes, Roots0, Roots) :-
+    leaves(Leaves, Context, unknown-none, Samples, Absorbed, Children, Kept),
+    calls(Calls, Context, Zone, Depth, Called, [], Roots0, Roots),
+    under_callee(none, Called, Absorbed, Kept),
+    marker(Context, Marker, Step),
+    node(Step, Samples, Children, Nodes0, Nodes).
+treat(absorb, Step, Leaves, Calls, Context, Zone, Depth, Nodes0, Nodes, Roots0, Roots) :-
+    step_activity(Step, _-Instruction),
+    leaves(Leaves, Context, body-Instruction, Nodes0, Nodes1, Nodes1, Nodes2),
+    calls(Calls, Context, Zone, Depth, Nodes2, Nodes, Roots0, Roots).
+treat(omit(Marker), _, Leaves, Calls, Context, Zone, Depth, Nodes0, Nodes, Roots0, Roots) :-
     unshown_leaves(Leaves, Context, Marker, Nodes0, Nodes1),
-    calls(Calls, Context, Zone, Nodes1, Nodes, Roots0, Roots).
-treat(restart(Marker), _, Leaves, Calls, Context, Zone, Nodes, Nodes, Roots0, Roots) :-
-    unshown_leaves(Leaves, Context, Marker, Roots0, Roots1),
-    calls(Calls, Context, Zone, Roots1, Roots2, Roots2, Roots).
+    calls(Calls, Context, Zone, Depth, Nodes1, Nodes, Roots0, Roots).
+treat(restart(Marker), _, Leaves, Calls, Context0, Zone, Depth, Nodes, Nodes, Roots0, Roots) :-
+    Context0 = context(Steps, Threads, Wanted, Markers, _),
+    Context = context(Steps, Threads, Wanted, Markers, Depth),
+    leaves(Leaves, Context, unknown-none, Samples, Absorbed, Roots0, Roots1),
+    calls(Calls, Context, Zone, Depth, Called, [], Roots3, Roots),
+    sort_out(Called, _, Absorbed, Roots1, Roots2, []),
+    marker(Context, Marker, Step),
+    node(Step, Samples, [], Roots2, Roots3).
 
-% The own time of a frame that is not shown goes to a marker.
-unshown_leaves(Leaves, Context, Marker, Nodes0, Nodes) :-
-    leaves(Leaves, Context, Samples, Nodes0, Nodes1),
-    (   Samples == []
-    ->  Nodes1 = Nodes
-    ;   arg(4, Context, Markers),
-        get_dict(Marker, Markers, Step),
-        Nodes1 = [node(Step, Samples, [])|Nodes]
+node(_, [], [], Nodes, Nodes) :-
+    !.
+node(Step, Samples, Children, [node(Step, Samples, Children)|Nodes], Nodes).
+
+% What a frame called is its child, or else a last call has replaced that child.
+under_callee(none, Called, Absorbed, Children) :-
+    !,
+    sort_out(Called, _, Absorbed, Children, [], []).
+under_callee(Callee, Called, Absorbed, Children) :-
+    step_key(Callee, Key),
+    sort_out(Called, Key, Absorbed, Children, Rest, Later),
+    (   step_role(Callee, marks(_))
+    ->  Rest = Later
+    ;   node(Callee, [], Later, Rest, [])
     ).
 
-leaves([], _, [], Nodes, Nodes).
-leaves([leaf(Number, State, Depth, Ticks, Time)|Leaves], Context, Own0, Nodes0, Nodes) :-
-    Context = context(_, Threads, Wanted, Markers),
-    (   arg(Number, Threads, Thread)
-    ->  true
-    ;   Thread = []
+%   sort_out(+Called, ?Key, -Samples, -Matching, ?MatchingTail, -Others)
+
+sort_out([], _, [], Matching, Matching, []).
+sort_out([Item|Items], Key, Samples0, Matching0, Matching, Others0) :-
+    (   Item = node(Step, _, _)
+    ->  Samples0 = Samples,
+        step_key(Step, Found),
+        (   is_called(Key, Found)
+        ->  Matching0 = [Item|Matching1], Others0 = Others
+        ;   Matching0 = Matching1, Others0 = [Item|Others]
+        )
+    ;   Samples0 = [Item|Samples], Matching0 = Matching1, Others0 = Others
     ),
-    Samples = samples(Thread, State, Depth, Ticks, Time),
+    sort_out(Items, Key, Samples, Matching1, Matching, Others).
+
+% While it is being autoloaded, a predicate is still in the module that called it.
+is_called(Key, _), var(Key) => true.
+is_called(_:Indicator, _:Indicator) => true.
+is_called(Key, Found) => Key == Found.
+
+unshown_leaves(Leaves, Context, Marker, Nodes0, Nodes) :-
+    leaves(Leaves, Context, unknown-none, Samples, [], Nodes0, Nodes1),
+    marker(Context, Marker, Step),
+    node(Step, Samples, [], Nodes1, Nodes).
+
+%   leaves(+Leaves, +Context, +Activity, -Own, ?OwnTail, -Markers, ?MarkersTail)
+
+leaves([], _, _, Own, Own, Nodes, Nodes).
+leaves([leaf(Number, State, Frames, Ticks, Time)|Leaves], Context, Activity, Own0, Own,
+       Nodes0, Nodes) :-
+    Context = context(_, Threads, Wanted, Markers, Launching),
+    arg(Number, Threads, Thread),
+    Depth is max(sign(Frames), Frames - Launching),
     (   Thread \= Wanted
-    ->  Own0 = Own, Nodes0 = Nodes1
+    ->  Own0 = Own1, Nodes0 = Nodes1
     ;   get_dict(State, Markers, Step)
-    ->  Own0 = Own, Nodes0 = [node(Step, [Samples], [])|Nodes1]
-    ;   Own0 = [Samples|Own], Nodes0 = Nodes1
+    ->  Samples = samples(Thread, State, Depth, unknown-none, Ticks, Time),
+        Own0 = Own1, Nodes0 = [node(Step, [Samples], [])|Nodes1]
+    ;   Own0 = [samples(Thread, State, Depth, Activity, Ticks, Time)|Own1], Nodes0 = Nodes1
     ),
-    leaves(Leaves, Context, Own, Nodes1, Nodes).
+    leaves(Leaves, Context, Activity, Own1, Own, Nodes1, Nodes).

@@ -1,8 +1,9 @@
 :- module(tickprof_options,
-          [ checked_options/3           % +Kinds, +Given, -Options
+          [ checked_options/3,          % +Kinds, +Given, -Options
+            indicator_pattern/2         % +Indicator, -Pattern
           ]).
 :- use_module(library(apply), [maplist/2]).
-:- use_module(library(error), [domain_error/2, must_be/2, instantiation_error/1]).
+:- use_module(library(error), [domain_error/2, must_be/2, instantiation_error/1, type_error/2]).
 :- use_module(library(lists), [last/2]).
 
 /** <module> Check the options that users give
@@ -54,11 +55,18 @@ option_type(time,        recording, one_of([cpu, user, wall])).
 option_type(sample_rate, recording, integer(1, 10000)).
 option_type(threads,     recording, threads).
 option_type(max_size,    recording, integer(4096, 0x7fffffffffffffff)).
-option_type(view,        report,    one_of([flat])).
-option_type(by,          report,    one_of([predicate, clause, module, file, thread])).
+option_type(last_call,   recording, boolean).
+option_type(view,        report,    one_of([flat, tree, graph, source])).
+option_type(by,          report,    one_of([ predicate, clause, line, instruction, module, file,
+                                             thread, depth ])).
 option_type(top,         report,    nonneg).
 option_type(sort,        report,    one_of([self, total])).
 option_type(thread,      report,    thread).
+option_type(focus,       report,    indicator).
+option_type(ignore,      report,    indicator).
+option_type(hide,        report,    one_of([none, builtins, libraries])).
+option_type(split,       report,    boolean).
+option_type(threshold,   report,    percent).
 
 check_value(one_of(Atoms), Value) :-
     must_be(atom, Value),
@@ -74,6 +82,20 @@ check_value(integer(Low, High), Value) :-
     ).
 check_value(nonneg, Value) :-
     must_be(nonneg, Value).
+check_value(boolean, Value) :-
+    must_be(boolean, Value).
+check_value(percent, Value) :-
+    must_be(number, Value),
+    (   Value >= 0, Value =< 100
+    ->  true
+    ;   domain_error(between(0, 100), Value)
+    ).
+check_value(indicator, Value) :-
+    must_be(nonvar, Value),
+    (   indicator_pattern(Value, _)
+    ->  true
+    ;   type_error(predicate_indicator, Value)
+    ).
 check_value(path, Value) :-
     (   string(Value)
     ->  true
@@ -107,3 +129,23 @@ check_value(threads, Value) :-
     ;   must_be(list, Value),
         maplist(check_value(thread), Value)
     ).
+
+%!  indicator_pattern(+Indicator, -Pattern:compound) is semidet.
+%
+%   Pattern is the Module:Name/Arity that Indicator means. Without a module it
+%   matches any.
+
+indicator_pattern(Module:Plain, Pattern), atom(Module) =>
+    indicator_pattern(Plain, Pattern),
+    Pattern = Module:_.
+indicator_pattern(Name/Arity, Pattern), is_name(Name), integer(Arity) =>
+    Pattern = _:Name/Arity.
+indicator_pattern(Name//Arity, Pattern), is_name(Name), integer(Arity) =>
+    WithLists is Arity + 2,
+    Pattern = _:Name/WithLists.
+indicator_pattern(_, _) =>
+    fail.
+
+is_name(Name) :-
+    ( atom(Name) ; Name == [] ),
+    !.

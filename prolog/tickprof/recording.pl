@@ -12,6 +12,8 @@
           ]).
 :- use_module(library(error), [existence_error/2]).
 :- use_module(foreign).
+:- use_module(labels, [record_labels/0]).
+:- use_module(last_call).
 :- use_module(log_files).
 
 /** <module> The life of a run
@@ -27,7 +29,9 @@ holds the mutex `tickprof`, and fails quietly where it is not allowed.
     failure/2.                          % File, Text
 :- volatile latest/2, setting/1, failure/2.
 
-:- meta_predicate transition(0).
+:- meta_predicate
+    transition(0),
+    close_run(0).
 
 % Ctrl-C must not leave C and Prolog with different ideas of the run.
 transition(Goal) :-
@@ -45,14 +49,15 @@ open_run(Options, Lifetime) :-
     value_or_default(threads(Threads), Options, all),
     system_threads(Threads, Tids),
     log_path(Options, Lifetime, Path),
-    transition(open_log(Path, Lifetime, Tids, Options)).
+    ignore(close_run(setting(abandoned))),
+    transition(open_log(Path, Lifetime, Tids, Options)),
+    (   memberchk(last_call(false), Options)
+    ->  suspend_last_call
+    ;   true
+    ).
 
 open_log(Path, Lifetime, Tids, Options) :-
-    (   is_open
-    ->  setting(abandoned),
-        close_log
-    ;   true
-    ),
+    \+ is_open,
     delete_temporary_logs,
     value_or_default(time(Clock), Options, cpu),
     value_or_default(max_size(MaxSize), Options, 0x40000000),
@@ -178,9 +183,15 @@ toggle_run :-
 %!  close_run is semidet.
 
 close_run :-
-    transition(( is_open, close_log )).
+    close_run(true).
+
+close_run(Condition) :-
+    transition(( is_open, Condition, close_log )),
+    restore_last_call.
 
 close_log :-
+    '$tickprof_pause',
+    record_labels,
     '$tickprof_close'(Failure),
     (   Failure \== "",
         latest(_, File)

@@ -1,11 +1,18 @@
 :- module(tickprof_report,
           [ print_report/2              % +Source, +Options
           ]).
-:- use_module(library(option), [option/3]).
+:- use_module(library(lists), [append/3]).
 :- use_module(profile, [profile_of/2]).
+:- use_module(tally, [nodes_time/2]).
+:- use_module(views).
 :- use_module(report/flat).
 :- use_module(report/heading).
+:- use_module(report/remarks).
 :- use_module(report/text).
+:- autoload('report/graph', [graph_view/4]).
+:- autoload('report/histogram', [histogram_view/4]).
+:- autoload('report/source', [source_view/4]).
+:- autoload('report/tree', [tree_view/4]).
 
 /** <module> Print a view between the heading and the footing
 */
@@ -16,16 +23,44 @@
 
 print_report(Source, Options) :-
     profile_of(Source, Profile),
-    option(view(View), Options, flat),
-    phrase(report(View, Profile, Options), Lines),
+    profile_view(Profile, Options, View),
+    phrase(report(Profile, View, Options), Lines),
     print_lines(Lines).
 
-report(View, Profile, Options) -->
+report(Profile, View, Options) -->
+    { nodes_time(View.nodes, Time),
+      Seconds is Time / 1.0e6,
+      default_top(View.name, View.unit, Defaults),
+      append(Options, Defaults, WithTop),
+      first_rows(WithTop, View.rows, Rows)
+    },
     heading(Profile, Options),
     [[]],
-    view(View, Profile, Options),
+    rows(View.name, View.unit, Options, Rows, Seconds),
+    more_rows(View.rows, Rows),
+    remarks(View, Options, Seconds),
     [[]],
     footing(Profile).
 
-view(flat, Profile, Options) -->
-    flat_view(Profile, Options).
+default_top(tree, _, Defaults) => Defaults = [].
+default_top(source, _, Defaults) => Defaults = [top(5)].
+default_top(_, depth, Defaults) => Defaults = [].
+default_top(_, _, Defaults) => Defaults = [top(20)].
+
+rows(flat, Unit, Options, Rows, Seconds) -->
+    (   { Unit == depth }
+    ->  histogram_view(Rows, Seconds)
+    ;   flat_view(Unit, Options, Rows, Seconds)
+    ).
+rows(tree, _, _, Rows, Seconds) --> tree_view(Rows, Seconds).
+rows(graph, _, _, Rows, Seconds) --> graph_view(Rows, Seconds).
+rows(source, _, _, Rows, Seconds) --> source_view(Rows, Seconds).
+
+more_rows(All, Shown) -->
+    { length(All, Count),
+      length(Shown, ShownCount)
+    },
+    (   { Count > ShownCount }
+    ->  paragraph([faint], "~D of ~D rows; top(~d) shows all.", [ShownCount, Count, Count])
+    ;   []
+    ).

@@ -1,71 +1,133 @@
 :- module(tickprof_steps,
-          [ log_steps/2,                % +Log, -Steps
-            marker_step/2,              % +Marker, -Step
-            step_routine/2,             % +Step, -Routine
-            step_clause/2,              % +Step, -Clause
-            step_role/2,                % +Step, -Role
-            step_memo/2                 % +Step, -Memo
+          [ log_steps/4                 % +Log, +Classes, -Steps, -Unusable
           ]).
-:- use_module(library(apply), [maplist/3]).
+:- use_module(library(apply), [include/3, maplist/3, maplist/4]).
+:- use_module(library(lists), [member/2]).
 :- use_module(foreign, ['$tickprof_table'/3]).
-:- use_module(names).
+:- use_module(generated).
+:- use_module(roles).
+:- use_module(routines).
+:- use_module(step).
+:- autoload(goal_lines, [goal_place/5, last_call_place/2]).
+:- autoload('source/outlines', [read_outlines/3, outlines_at/4]).
 
-/** <module> What each frame of a stack means
-
-A step is one frame, in terms that mean the same in every log:
-
-  - Its routine is a dict with `name` and `kind` as in a row, and `class`. For
-    real code it has `predicate`, and `source` and `line` if they are known. The
-    class is that of the module, or `marker` for what stands for no predicate.
-  - Its clause is clause(Number, Source, Line), or `none`. Number may be 0.
-  - Its role says what it does to the stack as shown; see predicate_role/3.
-  - Its memo is a variable. Steps are shared between the nodes of a call tree,
-    so a view that binds it works out each step only once.
-
-A source is file(Path, Status), with the status that the log gives it.
+/** <module> Turn the frames of a log into steps
 */
 
-%!  step_routine(+Step, -Routine:dict) is det.
-%!  step_clause(+Step, -Clause) is det.
-%!  step_role(+Step, -Role:atom) is det.
-%!  step_memo(+Step, -Memo) is det.
-
-step_routine(step(Routine, _, _, _), Routine).
-step_clause(step(_, Clause, _, _), Clause).
-step_role(step(_, _, Role, _), Role).
-step_memo(step(_, _, _, Memo), Memo).
-
-%!  log_steps(+Log:dict, -Steps:compound) is det.
+%!  log_steps(+Log:dict, +Classes:list(atom), -Steps:compound, -Unusable:list(pair)) is det.
 %
 %   Steps has a new step for each frame of Log, as its argument of that number.
+%   The source is read for the code of the given Classes, and where generated
+%   code needs it for its name. Unusable is as for read_outlines/3.
 
-log_steps(Log, Steps) :-
-    '$tickprof_table'(Log.replay, files, Files),
-    '$tickprof_table'(Log.replay, predicates, Predicates),
-    '$tickprof_table'(Log.replay, frames, Frames),
-    map_table(predicate_routine(Files), Predicates, Routines),
-    map_table(frame_step(Routines, Log.clauses, Files), Frames, Steps).
+log_steps(Log, Classes, Steps, Unusable) :-
+    maplist('$tickprof_table'(Log.replay), [files, predicates, frames], [Files, Predicates, Frames]),
+    Tables = tables(Files, Predicates, Log.clauses, Frames),
+    findall(Position, wanted_position(Tables, Classes, Position), Positions),
+    (   Positions == []
+    ->  Outlines = none, Unusable = []
+    ;   read_outlines(Positions, Outlines, Unusable)
+    ),
+    compound_name_arguments(Predicates, _, PredicateList),
+    table_routines(PredicateList, Files, owner(Tables, Outlines), Routines),
+    maplist(predicate_entry(Files, Outlines), PredicateList, Routines, EntryList),
+    compound_name_arguments(Entries, entries, EntryList),
+    compound_name_arguments(Frames, _, FrameList),
+    maplist(frame_step(Tables, Entries, Outlines), FrameList, StepList),
+    compound_name_arguments(Steps, steps, StepList).
 
-map_table(Goal, Table, Mapped) :-
-    compound_name_arguments(Table, Name, Entries),
-    maplist(Goal, Entries, MappedEntries),
-    compound_name_arguments(Mapped, Name, MappedEntries).
+wanted_position(tables(Files, Predicates, Clauses, Frames), Classes, Source-Line) :-
+    (   arg(_, Predicates, Predicate),
+        Predicate = predicate(_, _, _, _, Flags, File, Line, _),
+        (   memberchk(single, Flags),
+            needs_source(Predicate, Classes)
+        ->  true
+        ;   predicate_origin(Predicate, expanded(_))
+        )
+    ;   arg(_, Frames, frame(Number, Code, _, _, _, _, _)),
+        arg(Code, Clauses, clause(_, File, Line)),
+        arg(Number, Predicates, Predicate),
+        needs_source(Predicate, Classes)
+    ),
+    arg(File, Files, Source).
 
-predicate_routine(Files, predicate(Module, Name, Arity, Class, _, File, Line, _), Routine-Role) :-
-    Predicate = Module:Name/Arity,
-    predicate_text(Predicate, Text),
-    predicate_role(Class, Predicate, Role),
-    Unplaced = routine{name:Text, kind:code, class:Class, predicate:Predicate},
-    (   arg(File, Files, Source)
-    ->  Routine = Unplaced.put(_{source:Source, line:Line})
-    ;   Routine = Unplaced
+needs_source(predicate(_, Name, _, Class, _, _, _, _), Classes) :-
+    ( memberchk(Class, Classes) ; Name == 'unit body' ),
+    !.
+
+predicate_origin(predicate(Module, Name, Arity, _, _, _, _, _), Origin) :-
+    generated(Module:Name/Arity, Origin).
+
+outlines(none, _, _, []) :-
+    !.
+outlines(Outlines, Source, Line, List) :-
+    outlines_at(Outlines, Source, Line, List).
+
+% The source says whose clause is on a line. Without it, the log may.
+owner(_, Outlines, Source, Line, Indicator) :-
+    outlines(Outlines, Source, Line, [outline(Indicator, _, _, _)|_]),
+    !.
+owner(tables(Files, Predicates, Clauses, Frames), _, Source, Line, Name/Arity) :-
+    arg(_, Frames, frame(Number, Code, _, _, _, _, _)),
+    arg(Code, Clauses, clause(_, File, Line)),
+    arg(File, Files, Source),
+    arg(Number, Predicates, Predicate),
+    \+ predicate_origin(Predicate, _),
+    Predicate = predicate(_, Name, Arity, _, _, _, _, _),
+    !.
+
+% An entry is entry(Name/Arity, Gone): the name in the VM, and the step for its replaced frame.
+predicate_entry(Files, Outlines, Predicate, Routine, entry(Name/Arity, Gone)) :-
+    Predicate = predicate(Module, Name, Arity, Class, Flags, File, Line, _),
+    predicate_role(Class, Module:Name/Arity, Role),
+    (   memberchk(single, Flags),
+        arg(File, Files, Source)
+    ->  Clause = clause(1, Source, Line)
+    ;   Clause = none
+    ),
+    clause_fields(Routine, Name/Arity, Clause, Outlines, Fields),
+    (   Fields.outline == none
+    ->  Place = none
+    ;   last_call_place(Fields.outline, Place)
+    ),
+    make_step(Fields.put(_{role:Role, activity:gone-none, callee:none, place:Place}), Gone).
+
+clause_fields(Routine0, Indicator, Clause, Outlines, Fields) :-
+    (   Clause = clause(_, Source, Line),
+        \+ get_dict(origin, Routine0, constraint(_))
+    ->  outlines(Outlines, Source, Line, Candidates),
+        clause_routine(Routine0, Clause, Candidates, Routine),
+        own_outline(Routine, Indicator, Candidates, Outline),
+        Fields = _{routine:Routine, clause:Clause, outline:Outline}
+    ;   Fields = _{routine:Routine0, clause:none, outline:none}
     ).
 
-frame_step(Routines, Clauses, Files, Frame, Step) :-
-    (   Frame = frame(Predicate, Code, _, _, _, _, _),
-        arg(Predicate, Routines, Routine-Role)
-    ->  code_clause(Code, Clauses, Files, Clause),
-        Step = step(Routine, Clause, Role, _)
+% Under term expansion, the text on a clause's line may be anything.
+own_outline(Routine, Indicator, Candidates, Outline) :-
+    (   get_dict(origin, Routine, Origin),
+        ( Origin = tests(_) ; Origin = expanded(_) )
+    ->  Own = Candidates
+    ;   include(is_outline_of(Indicator), Candidates, Own)
+    ),
+    (   Own = [Outline]
+    ->  true
+    ;   Outline = none
+    ).
+
+is_outline_of(Indicator, outline(Indicator, _, _, _)).
+
+frame_step(tables(Files, _, Clauses, _), Entries, Outlines, Frame, Step) :-
+    (   Frame = frame(Predicate, Code, Phase, _, _, _, _),
+        arg(Predicate, Entries, entry(Indicator, Gone))
+    ->  (   Phase == called
+        ->  Step = Gone
+        ;   step_routine(Gone, Routine),
+            step_role(Gone, Role),
+            code_clause(Code, Clauses, Files, Clause),
+            clause_fields(Routine, Indicator, Clause, Outlines, Fields),
+            site_fields(Frame, Entries, Fields, Site),
+            make_step(Fields.put(Site).put(role, Role), Step)
+        )
     ;   Frame == gap
     ->  marker_step(gap, Step)
     ;   marker_step(unknown, Step)
@@ -78,48 +140,19 @@ code_clause(Code, Clauses, Files, Clause) :-
     ;   Clause = none
     ).
 
-%!  marker_step(+Marker:atom, -Step) is det.
-%
-%   Step stands for something other than a predicate.
-
-marker_step(Marker, step(routine{name:Name, kind:Kind, class:marker}, none, plain, _)) :-
-    marker(Marker, Kind, Name).
-
-marker(gc,        gc,        "<garbage collection>").
-marker(shift,     shift,     "<stack shift>").
-marker(clause_gc, clause_gc, "<clause collection>").
-marker(atom_gc,   atom_gc,   "<atom collection>").
-marker(profiler,  profiler,  "<profiler>").
-marker(unknown,   unknown,   "<unknown>").
-marker(toplevel,  code,      "<toplevel>").
-marker(gap,       code,      "<frames left out>").
-
-%!  predicate_role(+Class:atom, +Predicate, -Role:atom) is det.
-%
-%   Role is one of:
-%
-%     - goal: the profiler calls the user's goal through it
-%     - profiler: the profiler's own code
-%     - launcher: Prolog starts a query, a directive or a main goal through it
-%     - wrapper: a launcher may put it around the goal
-%     - system: any other built-in
-%     - plain
-
-predicate_role(goal, _, goal).
-predicate_role(profiler, _, profiler).
-predicate_role(user, _, plain).
-predicate_role(library, _, plain).
-predicate_role(system, Predicate, Role) :-
-    (   system_role(Predicate, Special)
-    ->  Role = Special
-    ;   Role = system
+site_fields(frame(_, _, Phase, Instruction, Goal, Ordinal, Occurrences), Entries, Fields,
+            _{activity:Phase-Instruction, callee:Callee, place:Place}) :-
+    (   Phase == call,
+        arg(Goal, Entries, entry(_, Gone)),
+        step_role(Gone, Role),
+        \+ member(Role, [goal, profiler, launcher])
+    ->  Callee = Gone
+    ;   Callee = none
+    ),
+    (   memberchk(Phase, [select, head])
+    ->  Place = head
+    ;   Fields.outline \== none,
+        arg(Goal, Entries, entry(Indicator, _))
+    ->  goal_place(Fields.routine, Fields.outline, Indicator, Ordinal/Occurrences, Place)
+    ;   Place = none
     ).
-
-system_role('$toplevel':_, launcher).
-system_role(system:'$run_init_goal'/_, launcher).
-system_role(system:'$run_main_init'/_, launcher).
-system_role(system:'$execute_directive_3'/_, launcher).
-system_role(_:'$wfs_call'/2, wrapper).
-system_role(system:call/_, wrapper).
-system_role(system:catch/3, wrapper).
-system_role(system:catch_with_backtrace/3, wrapper).

@@ -1,37 +1,46 @@
 :- module(tickprof_tally,
-          [ tally_steps/3,              % :StepKey, +Nodes, -Tallies
-            tally_samples/3             % :SamplesKey, +Nodes, -Tallies
+          [ tally_steps/3,              % :StepKey, +Nodes, -Rows
+            tally_samples/3,            % :SamplesKey, +Nodes, -Rows
+            samples_sum/3,              % +Samples, -Ticks, -Time
+            nodes_time/2,               % +Nodes, -Time
+            measured/5                  % +Label, +Ticks, +Self, +Total, -Row
           ]).
-:- use_module(library(apply), [maplist/3]).
-:- use_module(library(hashtable), [ht_new/1, ht_get/3, ht_put/3, ht_pairs/2]).
-:- use_module(steps, [step_memo/2]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(hashtable), [ht_new/1, ht_get/3, ht_put/3, ht_gen/3]).
+:- use_module(step, [step_memo/2]).
 
 :- set_prolog_flag(optimise, true).
 
 /** <module> Add up the time in a call tree, by key
 
-A tally is tally(Label, Ticks, Self, Total), with times in microseconds. The
-label is the one that came with the key's first occurrence.
+Each key gives a row: the label that came with its first occurrence, and its
+measurements. Times are microseconds until they are in a row.
 
-The counters are changed in place, since a tree may have millions of nodes.
+A counter is counter(Label, Ticks, Self, Total, Select, Head, Body). It is changed
+in place, since a tree may have millions of nodes.
 */
 
 :- meta_predicate
     tally_steps(3, +, -),
     tally_samples(3, +, -).
 
-%!  tally_steps(:StepKey, +Nodes:list, -Tallies:list) is det.
+%!  tally_steps(:StepKey, +Nodes:list, -Rows:list(pair)) is det.
 %
-%   call(StepKey, Step, Key, Label) gives each step a ground key. A key that
-%   occurs again under itself adds to its total only once. Uses the memos.
+%   Rows are Key-Row. call(StepKey, Step, Key, Label) gives each step a ground
+%   key. A key that occurs again under itself adds to its total only once.
 
-tally_steps(StepKey, Nodes, Tallies) :-
-    ht_new(Counters),
-    nodes_time(Nodes, StepKey, Counters, 0, _),
-    tallies(Counters, Tallies).
+tally_steps(StepKey, Nodes, Rows) :-
+    findall(Key-Row,                    % which also frees the memos again
+            ( ht_new(Counters),
+              count_nodes(Nodes, StepKey, Counters, 0, _),
+              ht_gen(Counters, Key, Counter),
+              counter_row(Counter, Plain),
+              with_phases(Counter, Plain, Row)
+            ),
+            Rows).
 
-nodes_time([], _, _, Time, Time).
-nodes_time([node(Step, Samples, Children)|Nodes], StepKey, Counters, Time0, Time) :-
+count_nodes([], _, _, Time, Time).
+count_nodes([node(Step, Samples, Children)|Nodes], StepKey, Counters, Time0, Time) :-
     step_memo(Step, Counter),
     (   var(Counter)
     ->  call(StepKey, Step, Key, Label),
@@ -41,18 +50,27 @@ nodes_time([node(Step, Samples, Children)|Nodes], StepKey, Counters, Time0, Time
     add_samples(Samples, Counter, 0, Self),
     % What the children add to this total is part of this node's time, so it is overwritten.
     arg(4, Counter, Before),
-    nodes_time(Children, StepKey, Counters, Self, Own),
+    count_nodes(Children, StepKey, Counters, Self, Own),
     Total is Before + Own,
     nb_setarg(4, Counter, Total),
     Time1 is Time0 + Own,
-    nodes_time(Nodes, StepKey, Counters, Time1, Time).
+    count_nodes(Nodes, StepKey, Counters, Time1, Time).
 
 add_samples([], _, Time, Time).
-add_samples([samples(_, _, _, Ticks, Time)|Samples], Counter, Sum0, Sum) :-
+add_samples([samples(_, _, _, Phase-_, Ticks, Time)|Samples], Counter, Sum0, Sum) :-
     add(2, Counter, Ticks),
     add(3, Counter, Time),
+    (   phase_field(Phase, Field)
+    ->  add(Field, Counter, Time)
+    ;   true
+    ),
     Sum1 is Sum0 + Time,
     add_samples(Samples, Counter, Sum1, Sum).
+
+phase_field(select, 5).
+phase_field(head, 6).
+phase_field(body, 7).
+phase_field(call, 7).
 
 add(Field, Counter, More) :-
     arg(Field, Counter, Before),
@@ -62,23 +80,45 @@ add(Field, Counter, More) :-
 counter(Counters, Key, Label, Counter) :-
     (   ht_get(Counters, Key, Counter)
     ->  true
-    ;   Counter = tally(Label, 0, 0, 0),
+    ;   Counter = counter(Label, 0, 0, 0, 0, 0, 0),
         ht_put(Counters, Key, Counter)
     ).
 
-tallies(Counters, Tallies) :-
-    ht_pairs(Counters, Pairs),
-    maplist(arg(2), Pairs, Tallies).
+counter_row(counter(Label, Ticks, Self, Total, _, _, _), Row) :-
+    measured(Label, Ticks, Self, Total, Row).
 
-%!  tally_samples(:SamplesKey, +Nodes:list, -Tallies:list) is det.
+with_phases(counter(Label, _, _, _, Select, Head, Body), Plain, Row) :-
+    (   get_dict(predicate, Label, _)
+    ->  seconds(Select, SelectSeconds),
+        seconds(Head, HeadSeconds),
+        seconds(Body, BodySeconds),
+        Row = Plain.put(_{select:SelectSeconds, head:HeadSeconds, body:BodySeconds})
+    ;   Row = Plain
+    ).
+
+seconds(Microseconds, Seconds) :-
+    Seconds is Microseconds / 1.0e6.
+
+%!  measured(+Label:dict, +Ticks:nonneg, +Self:nonneg, +Total:nonneg, -Row:dict) is det.
+
+measured(Label, Ticks, Self, Total, Row) :-
+    seconds(Self, SelfSeconds),
+    seconds(Total, TotalSeconds),
+    Row = Label.put(_{ticks:Ticks, self:SelfSeconds, total:TotalSeconds}).
+
+%!  tally_samples(:SamplesKey, +Nodes:list, -Rows:list(pair)) is det.
 %
-%   call(SamplesKey, Samples, Key, Label) gives each group of samples a ground
-%   key, wherever it is in the tree. Totals equal self times.
+%   Rows are Key-Row. call(SamplesKey, Samples, Key, Label) gives each group of
+%   samples a ground key, wherever it is in the tree. Totals equal self times.
 
-tally_samples(SamplesKey, Nodes, Tallies) :-
-    ht_new(Counters),
-    nodes_samples(Nodes, SamplesKey, Counters),
-    tallies(Counters, Tallies).
+tally_samples(SamplesKey, Nodes, Rows) :-
+    findall(Key-Row,
+            ( ht_new(Counters),
+              nodes_samples(Nodes, SamplesKey, Counters),
+              ht_gen(Counters, Key, Counter),
+              counter_row(Counter, Row)
+            ),
+            Rows).
 
 nodes_samples([], _, _).
 nodes_samples([node(_, Samples, Children)|Nodes], SamplesKey, Counters) :-
@@ -93,3 +133,23 @@ count_samples([Samples|More], SamplesKey, Counters) :-
     add_samples([Samples], Counter, 0, Time),
     add(4, Counter, Time),
     count_samples(More, SamplesKey, Counters).
+
+%!  samples_sum(+Samples:list, -Ticks:nonneg, -Time:nonneg) is det.
+
+samples_sum(Samples, Ticks, Time) :-
+    samples_sum(Samples, 0, Ticks, 0, Time).
+
+samples_sum([], Ticks, Ticks, Time, Time).
+samples_sum([samples(_, _, _, _, MoreTicks, MoreTime)|Samples], Ticks0, Ticks, Time0, Time) :-
+    Ticks1 is Ticks0 + MoreTicks,
+    Time1 is Time0 + MoreTime,
+    samples_sum(Samples, Ticks1, Ticks, Time1, Time).
+
+%!  nodes_time(+Nodes:list, -Time:nonneg) is det.
+
+nodes_time(Nodes, Time) :-
+    foldl(add_node_time, Nodes, 0, Time).
+
+add_node_time(node(_, Samples, Children), Time0, Time) :-
+    samples_sum(Samples, 0, _, Time0, Time1),
+    foldl(add_node_time, Children, Time1, Time).

@@ -252,9 +252,9 @@ START_TEST(no_stack_is_borrowed_across_a_renaming) {
 }
 END_TEST
 
-START_TEST(depths_keep_three_bits) {
-  static const uint32_t classes[][2] = {{0, 0},   {7, 7},    {9, 8},
-                                        {15, 14}, {111, 96}, {UINT32_MAX, 0xe0000000}};
+START_TEST(depths_keep_six_bits) {
+  static const uint32_t classes[][2] = {{0, 0},   {7, 7},    {63, 63},
+                                        {65, 64}, {111, 110}, {UINT32_MAX, 0xfc000000}};
   for (size_t i = 0; i < COUNT_OF(classes); i++)
     ck_assert_uint_eq(depth_class_of(classes[i][0]), classes[i][1]);
 }
@@ -309,7 +309,7 @@ int main(void) {
   tcase_add_test(tests, the_innermost_profiler_or_goal_frame_decides);
   tcase_add_test(tests, a_borrowed_sample_takes_the_previous_stack_or_else_the_next);
   tcase_add_test(tests, no_stack_is_borrowed_across_a_renaming);
-  tcase_add_test(tests, depths_keep_three_bits);
+  tcase_add_test(tests, depths_keep_six_bits);
   tcase_add_loop_test(tests, mutated_events_keep_the_books_balanced, 0, 4);
   return run_tests("replay", tests);
 }

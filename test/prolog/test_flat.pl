@@ -69,8 +69,9 @@ test(recursion_counts_once_and_collection_counts_in_its_cause,
                 ]) :-
     figures([], Figures).
 
-test(keys, Pairs == [ file-'/src/m.pl', kind-code, line-10, name-"m:walk/1",
-                      predicate-(m:walk/1), self-0.05, ticks-50, total-0.15
+test(keys, Pairs == [ body-0.05, file-'/src/m.pl', head-0.0, kind-code, line-10,
+                      name-"m:walk/1", predicate-(m:walk/1), select-0.0, self-0.05, ticks-50,
+                      total-0.15
                     ]) :-
     profile(Profile),
     prof_rows(Profile, [], [_, Row|_]),
@@ -167,7 +168,7 @@ test(heading_rows_and_footing) :-
     has_line(Lines, "8 ticks were lost"),
     has_line(Lines, "1 40.0 40.0 80 0.080 40.0 system:msort/2"),
     has_line(Lines, "2 25.0 65.0 50 0.050 75.0 m:walk/1 m.pl:10"),
-    has_line(Lines, "5 more rows have 35.0% of the time"),
+    has_line(Lines, "2 of 7 rows"),
     \+ has_line(Lines, "too few"),
     once(append(Printed, [""], Lines)),
     last(Printed, Last),

@@ -123,8 +123,7 @@ test(a_period_given_to_profon_replaces_the_rate) :-
     prof_summary(Profile, Summary),
     between_bounds(10, 3000, Summary.sample_rate).
 
-test(a_process_that_inherits_a_blocked_sigprof_is_sampled,
-     blocked('profon does not unblock SIGPROF')) :-
+test(a_process_that_inherits_a_blocked_sigprof_is_sampled) :-
     run_child("repeat, profinit, profon, run(1000000), profend, \c
                prof_rows(latest, [], [Row|_]), profclean, get_dict(predicate, Row, user:_)",
               [load([workload(mutual_tail)]), signals(['--block-signal=PROF'])], Result),

@@ -162,7 +162,7 @@ test(trie, Root == call(0, [leaf(1, atom_gc, 0, 1, 1000)],
                         [ call(3, [leaf(1, waiting, 1, 1, 5)],
                                [ call(4, [leaf(1, running, 2, 2, 2000), leaf(1, shift, 2, 1, 1000)],
                                       []),
-                                 call(2, [], [call(5, [leaf(1, running, 96, 1, 1000)], [])])
+                                 call(2, [], [call(5, [leaf(1, running, 110, 1, 1000)], [])])
                                ]),
                           call(1, [leaf(1, unknown, 1, 1, 1000)], [])
                         ])) :-

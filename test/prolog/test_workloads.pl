@@ -98,9 +98,7 @@ test(collections_in_the_gc_thread_get_their_rows, forall(member(Kind, [atom_gc, 
     must_have_row(Kind, true).
 
 test(collections_without_the_gc_thread_get_their_rows,
-     [ forall(member(Kind, [atom_gc, clause_gc])),
-       blocked('their ticks go to the interrupted code')
-     ]) :-
+     forall(member(Kind, [atom_gc, clause_gc]))) :-
     must_have_row(Kind, false).
 
 test(a_constraint_search_is_all_but_fully_explained) :-

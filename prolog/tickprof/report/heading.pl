@@ -34,6 +34,12 @@ heading(Profile, Options) -->
 selection(thread(Thread)) -->
     !,
     paragraph([], "Only thread ~w is shown, and shares are of its time.", [Thread]).
+selection(focus(Indicator)) -->
+    !,
+    paragraph([], "Only the time under ~q is shown, and shares are of that.", [Indicator]).
+selection(ignore(Indicator)) -->
+    !,
+    paragraph([], "The time under ~q is left out, and shares are of the rest.", [Indicator]).
 selection(_) -->
     [].
 

@@ -16,7 +16,7 @@
 must_be_consistent(Source) :-
     prof_load(Source, Profile),
     prof_summary(Profile, Summary),
-    (   member(Unit, [predicate, clause, module, file, thread]),
+    (   member(Unit, [predicate, clause, line, instruction, module, file, thread, depth]),
         prof_rows(Profile, [by(Unit)], Rows),
         violation(Summary, Rows, Violation)
     ->  throw(error(format("By ~w, ~p in ~p", [Unit, Violation, Summary]), _))

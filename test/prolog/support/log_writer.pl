@@ -18,7 +18,7 @@ with the meanings of c/log/event.h. Ids start at 1 and site ids at 2; 0 is "none
   - thread(Number, Name)
   - file(Id, Path, Status): Status is hash(Integer), `unreadable` or `changed`.
   - predicate(Id, Module:Name/Arity), predicate(Id, Module:Name/Arity, Options): class(user),
-    flags([]) out of `foreign`, `dynamic` and `grammar`, file(0) and line(0).
+    flags([]) out of `foreign`, `dynamic`, `grammar` and `single`, file(0) and line(0).
   - instruction(Id, Name), label(PredicateId, Text)
   - register(Address, Size, Code): Code is source(PredicateId, ClauseNumber, FileId, Line),
     asserted(PredicateId) or predicate(PredicateId).
@@ -126,7 +126,7 @@ payload(predicate(Id, Module:Name/Arity, Options), 4) -->
       )
     },
     varint(Id), text(Module), text(Text), varint(Arity),
-    bits(Flags, [foreign, dynamic, grammar, nil]),
+    bits(Flags, [foreign, dynamic, grammar, nil, single]),
     enum(Class, [user, library, system, profiler, goal]),
     numbers([file-0, line-0], Options).
 payload(instruction(Id, Name), 5) --> varint(Id), text(Name).

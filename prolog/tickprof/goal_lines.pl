@@ -1,0 +1,170 @@
+:- module(tickprof_goal_lines,
+          [ goal_place/5,               % +Routine, +Outline, +Indicator, +Position, -Place
+            last_call_place/2,          % +Outline, -Place
+            split_meta_calls/2          % +Nodes0, -Nodes
+          ]).
+:- use_module(library(apply), [foldl/4, include/3]).
+:- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module(generated).
+:- use_module(step).
+
+/** <module> Find the line of the goal that a frame is running
+
+The log says that a goal is the Kth of the N in its clause that have its name
+and arity. If the text has N such goals too, the Kth is the one. If not,
+expansion has been at work, and nothing is guessed.
+*/
+
+%!  goal_place(+Routine:dict, +Outline, +Indicator:compound, +Position:compound, -Place) is det.
+%
+%   Position is K/N. Place is as in a step.
+
+goal_place(Routine, outline(_, _, _, Goals), Indicator, Ordinal/Occurrences, Place) :-
+    (   written_as(Indicator, Pattern),
+        (   get_dict(origin, Routine, expanded(_))
+        ->  Depth = all
+        ;   member(Depth, [direct, inlined])
+        ),
+        phrase(matches(Goals, Depth, Pattern), Matches),
+        length(Matches, Occurrences),
+        nth1(Ordinal, Matches, goal(_, Line, _, Inner))
+    ->  Place = at(Line, Inner)
+    ;   Place = none
+    ).
+
+written_as(Name/Arity, Pattern) :-
+    (   generated(any:Name/Arity, expanded(maplist))
+    ->  sub_atom(Name, 14, 1, _, Digit),
+        atom_number(Digit, Written),
+        Pattern = maplist/Written
+    ;   Pattern = Name/Arity
+    ).
+
+matches([], _, _) -->
+    [].
+matches([Goal|Goals], Depth, Pattern) -->
+    { Goal = goal(Indicator, _, _, Inner) },
+    (   { Indicator == Pattern }
+    ->  [Goal]
+    ;   []
+    ),
+    (   { opens(Depth, Indicator) }
+    ->  matches(Inner, Depth, Pattern)
+    ;   []
+    ),
+    matches(Goals, Depth, Pattern).
+
+% library(apply_macros) compiles these in place.
+opens(inlined, forall/2).
+opens(inlined, once/1).
+opens(inlined, ignore/1).
+opens(all, _).
+
+%!  last_call_place(+Outline, -Place) is det.
+%
+%   A frame that has been replaced was at its clause's last call.
+
+last_call_place(outline(_, _, _, Goals), Place) :-
+    (   include(can_be_last_call, Goals, [goal(_, Line, _, Inner)])
+    ->  Place = at(Line, Inner)
+    ;   Place = none
+    ).
+
+can_be_last_call(goal(Indicator, _, last, _)) :-
+    \+ memberchk(Indicator, [true/0, fail/0, !/0]).
+
+%!  split_meta_calls(+Nodes0:list, -Nodes:list) is det.
+%
+%   Where a node calls a built-in or library meta-predicate, divide it into one
+%   node for each line of the goals that it passes.
+
+split_meta_calls(Nodes0, Nodes) :-
+    foldl(split_node, Nodes0, Nodes, []).
+
+split_node(node(Step, Samples, Children0), Nodes0, Nodes) :-
+    split_meta_calls(Children0, Children),
+    (   step_place(Step, at(Line, Inner)),
+        has_other_line(Inner, Line)
+    ->  foldl(lined(Line, Inner, false), Children, Pairs, []),
+        keysort(Pairs, Sorted),
+        group_pairs_by_key(Sorted, Groups),
+        own_samples(Step, Samples, Nodes0, Nodes1),
+        foldl(line_node(Step), Groups, Nodes1, Nodes)
+    ;   Nodes0 = [node(Step, Samples, Children)|Nodes]
+    ).
+
+has_other_line(Goals, Line) :-
+    member(goal(_, Other, _, Inner), Goals),
+    ( Other =\= Line ; has_other_line(Inner, Line) ),
+    !.
+
+own_samples(_, []) -->
+    !.
+own_samples(Step, Samples) -->
+    [node(Step, Samples, [])].
+
+line_node(Step, Line-Children) -->
+    { step_at_line(Step, at(Line, []), Placed) },
+    [node(Placed, [], Children)].
+
+%   lined(+Line, +Goals, +Passed, +Node)//
+%
+%   Line-Part for each part of Node's subtree. Goals are those written inside the
+%   goal on Line. Passed says whether Node was meta-called, and so can be one of them.
+
+lined(Line0, Goals0, Passed, Node) -->
+    { Node = node(Step, Samples, Children),
+      step_routine(Step, Routine),
+      passed_goal(Passed, Routine, Line0-Goals0, Line-Goals)
+    },
+    (   { Goals \== [], Routine.class \== user, Routine.class \== marker }
+    ->  { meta_calls(Step, Passes),
+          foldl(lined(Line, Goals, Passes), Children, Pairs, []),
+          (   Samples == []
+          ->  Parts = Pairs
+          ;   Parts = [Line-own(Samples)|Pairs]
+          ),
+          keysort(Parts, Sorted),
+          group_pairs_by_key(Sorted, Groups)
+        },
+        foldl(lined_part(Step), Groups)
+    ;   [Line-Node]
+    ).
+
+lined_part(Step, Line-Parts) -->
+    (   { Parts = [own(Samples)|Children] }
+    ->  [Line-node(Step, Samples, Children)]
+    ;   [Line-node(Step, [], Parts)]
+    ).
+
+meta_calls(Step, Passes) :-
+    step_activity(Step, Phase-_),
+    (   memberchk(Phase, [call, gone])
+    ->  Passes = false
+    ;   Passes = true
+    ).
+
+passed_goal(Passed, Routine, Line0-Goals0, Line-Goals) :-
+    (   Passed == true,
+        get_dict(predicate, Routine, _:Name/Arity),
+        phrase(passed_matches(Goals0, Name, Arity), Matches),
+        Matches \== []
+    ->  (   Matches = [goal(_, Line, _, Goals)]
+        ->  true
+        ;   Line-Goals = Line0-[]
+        )
+    ;   Line-Goals = Line0-Goals0
+    ).
+
+% A closure is written with fewer arguments than it is called with.
+passed_matches([], _, _) -->
+    [].
+passed_matches([Goal|Goals], Name, Arity) -->
+    { Goal = goal(WrittenName/WrittenArity, _, _, Inner) },
+    (   { WrittenName == Name, WrittenArity =< Arity }
+    ->  [Goal]
+    ;   []
+    ),
+    passed_matches(Inner, Name, Arity),
+    passed_matches(Goals, Name, Arity).

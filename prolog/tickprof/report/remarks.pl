@@ -1,0 +1,105 @@
+:- module(tickprof_remarks,
+          [ remarks//3                  % +View, +Options, +Seconds
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../step').
+:- use_module('../tally', [nodes_time/2, samples_sum/3]).
+:- use_module(text).
+
+/** <module> What a reader must know to believe a view
+*/
+
+%!  remarks(+View:dict, +Options:list, +Seconds:float)// is det.
+
+remarks(View, Options, Seconds) -->
+    nothing_selected(View.rows, Options),
+    hidden(View.hides),
+    foldl(unusable_source, View.unusable),
+    unplaced_ticks(View),
+    loading(View.nodes, Seconds),
+    shortened(View.nodes, Seconds),
+    slow_lookup(View, Options, Seconds).
+
+remark(Format, Arguments) -->
+    paragraph([faint], Format, Arguments).
+
+nothing_selected(Rows, Options) -->
+    (   { Rows == [], memberchk(focus(Indicator), Options) }
+    ->  paragraph([fg(yellow)], "No sample was taken under ~q.", [Indicator])
+    ;   []
+    ).
+
+hidden(none) -->
+    [].
+hidden(builtins) -->
+    remark("Built-ins are charged to their callers; hide(none) shows them.", []).
+hidden(libraries) -->
+    remark("Built-ins and libraries are charged to their callers; hide(none) shows them.", []).
+
+unusable_source(Path-Why) -->
+    { fitted(Path, 60, Shown),
+      unusable_text(Why, Text)
+    },
+    paragraph([fg(yellow)], "~s ~s, so only the first lines of its clauses are known.", [Shown, Text]).
+
+unusable_text(changed, "has changed since it was loaded").
+unusable_text(gone, "is gone or cannot be read").
+
+unplaced_ticks(View) -->
+    (   { View.unit == line,
+          foldl(add_unplaced, View.nodes, 0, Ticks),
+          Ticks > 0
+        }
+    ->  remark("~D ticks are on a clause's first line because their goal is not known.", [Ticks])
+    ;   []
+    ).
+
+add_unplaced(node(Step, Samples, Children), Ticks0, Ticks) :-
+    (   step_place(Step, none),
+        step_routine(Step, Routine),
+        get_dict(line, Routine, _)
+    ->  samples_sum(Samples, More, _),
+        Ticks1 is Ticks0 + More
+    ;   Ticks1 = Ticks0
+    ),
+    foldl(add_unplaced, Children, Ticks1, Ticks).
+
+loading(Nodes, Seconds) -->
+    (   { marker_share(loading, Nodes, Seconds, Share), Share > 5 }
+    ->  paragraph([fg(yellow)], "Loading code took ~1f% of the time, so a second run will differ.",
+                  [Share])
+    ;   []
+    ).
+
+shortened(Nodes, Seconds) -->
+    (   { marker_share(gap, Nodes, Seconds, Share), Share > 0 }
+    ->  remark("In ~1f% of the time the stack was so deep that its middle is left out.", [Share])
+    ;   []
+    ).
+
+marker_share(Marker, Nodes, Seconds, Share) :-
+    outermost(Nodes, Marker, Marked, []),
+    nodes_time(Marked, Time),
+    percent(Time / 1.0e6, Seconds, Share).
+
+outermost([], _, Marked, Marked).
+outermost([Node|Nodes], Marker, Marked0, Marked) :-
+    Node = node(Step, _, Children),
+    (   step_key(Step, Marker)
+    ->  Marked0 = [Node|Marked1]
+    ;   outermost(Children, Marker, Marked0, Marked1)
+    ),
+    outermost(Nodes, Marker, Marked1, Marked).
+
+slow_lookup(View, Options, Seconds) -->
+    (   { View.name-View.unit == flat-predicate,
+          \+ memberchk(split(true), Options),
+          member(Row, View.rows),
+          _{select:Select, head:Head, self:Self, name:Name, ticks:Ticks} :< Row,
+          Ticks >= 20, Select + Head > max(0.2 * Seconds, 0.8 * Self)
+        }
+    ->  { fitted(Name, 40, Shown) },
+        remark("~s spends its time finding a clause that matches; split(true) shows it.", [Shown])
+    ;   []
+    ).

@@ -1,0 +1,153 @@
+:- module(tickprof_flat_rows,
+          [ flat_rows/3,                % +Nodes, +Options, -Rows
+            unit_rows/3,                % +Unit, +Nodes, -Pairs
+            unit_key/4,                 % +Unit, +Step, -Key, -Label
+            hottest_first/3             % +Options, +Rows, -Sorted
+          ]).
+:- use_module(library(option), [option/3]).
+:- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
+:- use_module('../names', [module_prefix/2]).
+:- use_module('../routines', [marker_routine/2, routine_label/2]).
+:- use_module('../step').
+:- use_module('../tally').
+
+/** <module> The rows of the flat view
+*/
+
+%!  flat_rows(+Nodes:list, +Options:list, -Rows:list(dict)) is det.
+
+flat_rows(Nodes, Options, Rows) :-
+    option(by(Unit), Options, predicate),
+    unit_rows(Unit, Nodes, Pairs),
+    pairs_values(Pairs, Unsorted),
+    hottest_first(Options, Unsorted, Rows).
+
+%!  hottest_first(+Options:list, +Rows:list(dict), -Sorted:list(dict)) is det.
+%
+%   Honours the option sort(Key).
+
+hottest_first(Options, Rows, Sorted) :-
+    option(sort(Order), Options, self),
+    map_list_to_pairs(rank(Order), Rows, Ranked),
+    msort(Ranked, Ordered),
+    pairs_values(Ordered, Sorted).
+
+rank(Order, Row, rank(First, Second, Name)) :-
+    _{self:Self, total:Total, name:Name} :< Row,
+    (   Order == total
+    ->  First is -Total, Second is -Self
+    ;   First is -Self, Second is -Total
+    ).
+
+%!  unit_rows(+Unit:atom, +Nodes:list, -Pairs:list(pair)) is det.
+%
+%   Pairs are Key-Row, in no order.
+
+unit_rows(Unit, Nodes, Pairs) :-
+    (   memberchk(Unit, [thread, instruction, depth])
+    ->  tally_samples(samples_key(Unit), Nodes, Pairs)
+    ;   tally_steps(unit_key(Unit), Nodes, Pairs)
+    ).
+
+samples_key(thread, samples(Thread, _, _, _, _, _), Key, Label), Thread \== [] =>
+    Key = thread(Thread),
+    atom_string(Thread, Name),
+    Label = row{name:Name, kind:code}.
+samples_key(depth, samples(_, _, Depth, _, _, _), Key, Label), Depth > 0 =>
+    depth_band(Depth, Key, High),
+    (   Key =:= High
+    ->  number_string(Key, Name)
+    ;   format(string(Name), "~D-~D", [Key, High])
+    ),
+    Label = row{name:Name, kind:code, depth:Key}.
+samples_key(instruction, samples(_, State, _, _-Instruction, _, _), Key, Label),
+        memberchk(State, [running, waiting]) =>
+    Key = instruction(Instruction),
+    (   Instruction == none
+    ->  Label = row{name:"<instruction not known>", kind:unknown}
+    ;   atom_string(Instruction, Name),
+        Label = row{name:Name, kind:code}
+    ).
+samples_key(instruction, samples(_, State, _, _, _, _), Key, Label) =>
+    marker_key(State, Key, Label).
+samples_key(_, _, Key, Label) =>
+    marker_key(unknown, Key, Label).
+
+marker_key(Marker, Marker, Label) :-
+    marker_routine(Marker, Routine),
+    routine_label(Routine, Label).
+
+% One band per depth up to 7, and then one per doubling.
+depth_band(Depth, Low, High) :-
+    (   Depth < 8
+    ->  Low = Depth, High = Depth
+    ;   Low is 1 << msb(Depth),
+        High is 2 * Low - 1
+    ).
+
+%!  unit_key(+Unit:atom, +Step, -Key, -Label:dict) is det.
+%
+%   The row that Step belongs to.
+
+unit_key(Unit, Step, Key, Label) :-
+    step_routine(Step, Routine),
+    (   Routine.class \== marker,
+        code_key(Unit, Routine, Step, Key, Label)
+    ->  true
+    ;   Key = Routine.key,
+        routine_label(Routine, Label)
+    ).
+
+% Fails where the row is that of the whole routine.
+code_key(clause, Routine, Step, clause(Routine.key, Number, Path, Line), Label) :-
+    step_clause(Step, clause(Number, file(Path, _), Line)),
+    routine_label(Routine, Whole),
+    clause_name(Routine, Step, Name),
+    Placed = Whole.put(_{name:Name, file:Path, line:Line}),
+    (   Number > 0
+    ->  Label = Placed.put(clause, Number)
+    ;   Label = Placed
+    ).
+code_key(line, Routine, Step, line(Path, Line), Label) :-
+    step_line(Routine, Step, Path, Line),
+    routine_label(Routine, Whole),
+    Label = Whole.put(_{file:Path, line:Line}).
+code_key(module, Routine, _, module(Module), row{name:Name, kind:code}) :-
+    Module:_ = Routine.predicate,
+    atom_string(Module, Name).
+code_key(file, Routine, Step, Key, Label) :-
+    (   (   step_clause(Step, clause(_, file(Path, _), _))
+        ;   get_dict(source, Routine, file(Path, _))
+        )
+    ->  atom_string(Path, Name),
+        Key = file(Path),
+        Label = row{name:Name, kind:code, file:Path}
+    ;   Key = no_file,
+        Label = row{name:"<foreign or asserted code>", kind:code}
+    ).
+
+step_line(Routine, Step, Path, Line) :-
+    (   step_clause(Step, clause(_, file(Path, _), First))
+    ->  (   step_place(Step, at(Line, _))
+        ->  true
+        ;   Line = First
+        )
+    ;   _{source:file(Path, _), line:Line} :< Routine
+    ).
+
+clause_name(Routine, Step, Name) :-
+    (   \+ get_dict(origin, Routine, _),
+        step_outline(Step, outline(_, Head, _, _))
+    ->  Module:_ = Routine.predicate,
+        module_prefix(Module, Prefix),
+        copy_term(Head, Shown),
+        term_variables(Shown, Variables),
+        anonymous(Variables),
+        format(string(Name), "~s~W",
+               [Prefix, Shown, [quoted(true), numbervars(true), module(system)]])
+    ;   Name = Routine.name
+    ).
+
+anonymous([]).
+anonymous(['$VAR'('_')|Variables]) :-
+    anonymous(Variables).

@@ -1,0 +1,180 @@
+:- module(tickprof_graph_rows,
+          [ graph_rows/3                % +Nodes, +Options, -Rows
+          ]).
+:- use_module(library(apply), [convlist/3, foldl/4, foldl/5, include/3, maplist/3]).
+:- use_module(library(assoc), [empty_assoc/1, get_assoc/3, list_to_assoc/2, put_assoc/4]).
+:- use_module(library(hashtable), [ht_new/1, ht_get/3, ht_put/3, ht_gen/3]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys/2, pairs_values/2]).
+:- use_module('../step').
+:- use_module('../tally').
+:- use_module(cycles).
+:- use_module(flat, [hottest_first/3, unit_rows/3]).
+
+/** <module> The rows of the call graph
+
+An arc's time is that of the samples whose stack holds it, however often; its
+self time is the part in which the callee was running. Nothing is estimated.
+*/
+
+%!  graph_rows(+Nodes:list, +Options:list, -Rows:list(dict)) is det.
+%
+%   Each row has `parents` and `children`: lists of rows that describe the other
+%   end of an arc, with the arc's times. A member of a cycle has `cycle`, its
+%   number. A whole cycle has a row too, with `members`.
+
+graph_rows(Nodes, Options, Rows) :-
+    unit_rows(predicate, Nodes, Plain),
+    empty_assoc(Ungrouped),
+    tally_arcs(Nodes, Ungrouped, Arcs),
+    numbered_cycles(Nodes, Arcs, Groups, Cycles),
+    maplist(with_cycle(Groups), Plain, Routines),
+    append(Routines, Cycles, Entries),
+    list_to_assoc([spontaneous-row{name:"<spontaneous>", kind:code}|Entries], ByKey),
+    linked_rows(Routines, Arcs, ByKey, RoutineRows),
+    cycle_rows(Cycles, Nodes, Groups, Routines, ByKey, CycleRows),
+    append(RoutineRows, CycleRows, All),
+    append(Options, [sort(total)], Order),
+    hottest_first(Order, All, Rows).
+
+group_key(Groups, Step, Key) :-
+    step_key(Step, Own),
+    (   get_assoc(Own, Groups, Group)
+    ->  Key = Group
+    ;   Key = Own
+    ).
+
+% Arcs are (Caller-Callee)-arc(Ticks, Self, Total).
+tally_arcs(Nodes, Groups, Arcs) :-
+    findall(Ends-Arc,
+            ( ht_new(Table),
+              foldl(count_arcs(Groups, Table, spontaneous), Nodes, 0, _),
+              ht_gen(Table, Ends, Arc)
+            ),
+            Arcs).
+
+count_arcs(Groups, Table, Caller, node(Step, Samples, Children), Time0, Time) :-
+    group_key(Groups, Step, Callee),
+    (   ht_get(Table, Caller-Callee, Arc)
+    ->  true
+    ;   Arc = arc(0, 0, 0),
+        ht_put(Table, Caller-Callee, Arc)
+    ),
+    samples_sum(Samples, OwnTicks, OwnTime),
+    Arc = arc(Ticks0, Self0, Total0),
+    Ticks is Ticks0 + OwnTicks,
+    Self is Self0 + OwnTime,
+    nb_setarg(1, Arc, Ticks),
+    nb_setarg(2, Arc, Self),
+    foldl(count_arcs(Groups, Table, Callee), Children, OwnTime, Below),
+    Total is Total0 + Below,
+    nb_setarg(3, Arc, Total),
+    Time is Time0 + Below.
+
+% Groups maps each member to cycle(Number); the heaviest cycle has number 1.
+numbered_cycles(Nodes, Arcs, Groups, Cycles) :-
+    pairs_keys(Arcs, Ends),
+    include(is_call, Ends, Calls),
+    arcs_cycles(Calls, Sets),
+    groups(Sets, Provisional),
+    cycle_totals(Sets, Nodes, Provisional, Totals),
+    findall(Total-Members, ( member(Row, Totals), _{total:Total, members:Members} :< Row ), Pairs),
+    sort(0, @>=, Pairs, Heaviest),
+    pairs_values(Heaviest, Ordered),
+    groups(Ordered, Groups),
+    cycle_totals(Ordered, Nodes, Groups, Rows),
+    maplist(cycle_pair, Rows, Cycles).
+
+cycle_pair(Row, cycle(Row.cycle)-Row).
+
+% What is woken or resumed under a marker was not called by the marker's caller.
+is_call(Caller-Callee) :-
+    compound(Caller),
+    compound(Callee).
+
+groups(Sets, Groups) :-
+    empty_assoc(Empty),
+    foldl(add_group, Sets, 1-Empty, _-Groups).
+
+add_group(Members, Number-Groups0, Next-Groups) :-
+    foldl(add_member(cycle(Number)), Members, Groups0, Groups),
+    Next is Number + 1.
+
+add_member(Group, Key, Groups0, Groups) :-
+    put_assoc(Key, Groups0, Group, Groups).
+
+cycle_totals([], _, _, []) :-
+    !.
+cycle_totals(Sets, Nodes, Groups, Rows) :-
+    tally_steps(grouped(Groups), Nodes, Pairs),
+    list_to_assoc(Pairs, ByKey),
+    foldl(cycle_total(ByKey), Sets, Rows, 1, _).
+
+grouped(Groups, Step, Key, row{kind:code}) :-
+    group_key(Groups, Step, Key).
+
+cycle_total(ByKey, Members, Row, Number, Next) :-
+    get_assoc(cycle(Number), ByKey, Sums),
+    format(string(Name), "<cycle ~d as a whole>", [Number]),
+    Row = Sums.put(_{name:Name, cycle:Number, members:Members}),
+    Next is Number + 1.
+
+with_cycle(Groups, Key-Row0, Key-Row) :-
+    (   get_assoc(Key, Groups, cycle(Number))
+    ->  Row = Row0.put(cycle, Number)
+    ;   Row = Row0
+    ).
+
+cycle_rows([], _, _, _, _, []) :-
+    !.
+cycle_rows(Cycles, Nodes, Groups, Routines, ByKey, Rows) :-
+    tally_arcs(Nodes, Groups, Arcs),
+    include(leaves_group, Arcs, Outer),
+    list_to_assoc(Routines, RoutineRows),
+    maplist(with_member_rows(RoutineRows), Cycles, Whole),
+    linked_rows(Whole, Outer, ByKey, Rows).
+
+leaves_group((Caller-Callee)-_) :-
+    Caller \== Callee.
+
+with_member_rows(RoutineRows, Key-Row, Key-Row.put(members, Sorted)) :-
+    maplist(row_of(RoutineRows), Row.members, Members),
+    hottest_first([], Members, Sorted).
+
+row_of(ByKey, Key, Row) :-
+    get_assoc(Key, ByKey, Row).
+
+linked_rows(Entries, Arcs, ByKey, Rows) :-
+    arc_index(parents, Arcs, ByKey, Parents),
+    arc_index(children, Arcs, ByKey, Children),
+    maplist(linked_row(Parents, Children), Entries, Rows).
+
+arc_index(Side, Arcs, ByKey, Index) :-
+    convlist(arc_entry(Side, ByKey), Arcs, Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    list_to_assoc(Groups, Index).
+
+arc_entry(Side, ByKey, Ends-arc(Ticks, Self, Total), Key-Row) :-
+    side_ends(Side, Ends, Key, Other),
+    get_assoc(Other, ByKey, OtherRow),
+    dict_pairs(OtherRow, Tag, Pairs),
+    include(names_routine, Pairs, Naming),
+    dict_pairs(Label, Tag, Naming),
+    measured(Label, Ticks, Self, Total, Row).
+
+side_ends(parents, Caller-Callee, Callee, Caller).
+side_ends(children, Caller-Callee, Caller, Callee).
+
+names_routine(Key-_) :-
+    memberchk(Key, [name, kind, predicate, file, line, cycle]).
+
+linked_row(Parents, Children, Key-Row, Row.put(_{parents:Callers, children:Callees})) :-
+    arcs_of(Key, Parents, Callers),
+    arcs_of(Key, Children, Callees).
+
+arcs_of(Key, Index, Rows) :-
+    (   get_assoc(Key, Index, Unsorted)
+    ->  hottest_first([sort(total)], Unsorted, Rows)
+    ;   Rows = []
+    ).

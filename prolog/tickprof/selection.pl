@@ -1,0 +1,89 @@
+:- module(tickprof_selection,
+          [ focused/3,                  % +Options, +Nodes0, -Nodes
+            without_hidden/3,           % +Hide, +Nodes0, -Nodes
+            visible_classes/2           % +Hide, -Classes
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(options, [indicator_pattern/2]).
+:- use_module(step).
+
+/** <module> The options that cut down a call tree: focus, ignore and hide
+*/
+
+%!  focused(+Options:list, +Nodes0:list, -Nodes:list) is det.
+%
+%   Apply each focus(PI) and ignore(PI).
+
+focused(Options, Nodes0, Nodes) :-
+    foldl(apply_option, Options, Nodes0, Nodes).
+
+apply_option(focus(Indicator), Nodes0, Nodes) =>
+    indicator_pattern(Indicator, Pattern),
+    foldl(only_under(Pattern), Nodes0, Nodes, []).
+apply_option(ignore(Indicator), Nodes0, Nodes) =>
+    indicator_pattern(Indicator, Pattern),
+    foldl(not_under(Pattern), Nodes0, Nodes, []).
+apply_option(_, Nodes0, Nodes) =>
+    Nodes = Nodes0.
+
+matches(Pattern, Step) :-
+    step_routine(Step, Routine),
+    get_dict(predicate, Routine, Predicate),
+    subsumes_term(Pattern, Predicate).
+
+only_under(Pattern, node(Step, Samples, Children)) -->
+    (   { matches(Pattern, Step) }
+    ->  [node(Step, Samples, Children)]
+    ;   { foldl(only_under(Pattern), Children, Kept, []) },
+        node(Step, [], Kept)
+    ).
+
+not_under(Pattern, node(Step, Samples, Children)) -->
+    (   { matches(Pattern, Step) }
+    ->  []
+    ;   { foldl(not_under(Pattern), Children, Kept, []) },
+        node(Step, Samples, Kept)
+    ).
+
+node(_, [], []) -->
+    !.
+node(Step, Samples, Children) -->
+    [node(Step, Samples, Children)].
+
+%!  visible_classes(+Hide:atom, -Classes:list(atom)) is det.
+
+visible_classes(none,      [user, marker, library, system]).
+visible_classes(builtins,  [user, marker, library]).
+visible_classes(libraries, [user, marker]).
+
+%!  without_hidden(+Hide:atom, +Nodes0:list, -Nodes:list) is det.
+%
+%   Hidden code is charged to its nearest visible caller, as time in that
+%   caller's body. Without one, the outermost hidden frame stays to take it.
+
+without_hidden(none, Nodes, Nodes) :-
+    !.
+without_hidden(Hide, Nodes0, Nodes) :-
+    visible_classes(Hide, Classes),
+    foldl(root(Classes), Nodes0, Nodes, []).
+
+root(Classes, Node, Nodes0, Nodes) :-
+    Node = node(Step, _, _),
+    shown([Node], Classes, Samples, [], Nodes0, Nodes1),
+    node(Step, Samples, [], Nodes1, Nodes).
+
+shown([], _, Samples, Samples, Nodes, Nodes).
+shown([node(Step, Own, Children)|Siblings], Classes, Samples0, Samples, Nodes0, Nodes) :-
+    step_routine(Step, Routine),
+    get_dict(class, Routine, Class),
+    (   memberchk(Class, Classes)
+    ->  shown(Children, Classes, All, Own, Visible, []),
+        Nodes0 = [node(Step, All, Visible)|Nodes1],
+        Samples0 = Samples1
+    ;   foldl(in_body, Own, Samples0, Samples2),
+        shown(Children, Classes, Samples2, Samples1, Nodes0, Nodes1)
+    ),
+    shown(Siblings, Classes, Samples1, Samples, Nodes1, Nodes).
+
+in_body(samples(Thread, State, Depth, _-Instruction, Ticks, Time)) -->
+    [samples(Thread, State, Depth, body-Instruction, Ticks, Time)].

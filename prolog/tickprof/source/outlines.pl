@@ -1,0 +1,48 @@
+:- module(tickprof_source_outlines,
+          [ read_outlines/3,            % +Positions, -Outlines, -Unusable
+            outlines_at/4               % +Outlines, +Source, +Line, -List
+          ]).
+:- use_module(library(apply), [convlist/3, foldl/5, maplist/3]).
+:- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
+:- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
+:- use_module(clause).
+:- use_module(file).
+
+/** <module> The outlines of many clauses, with each file read once
+*/
+
+%!  read_outlines(+Positions:list(pair), -Outlines, -Unusable:list(pair)) is det.
+%
+%   Positions are Source-Line. Unusable has Path-Why for each file that no
+%   longer has the text that ran.
+
+read_outlines(Positions, Outlines, Unusable) :-
+    sort(Positions, Sorted),
+    group_pairs_by_key(Sorted, Files),
+    foldl(file_outlines, Files, Pairs, Unusable, []),
+    list_to_assoc(Pairs, Outlines).
+
+file_outlines(Source-Numbers, Source-ByLine) -->
+    { Source = file(Path, _),
+      source_lines(Source, Result)
+    },
+    (   { Result = lines(Lines) }
+    ->  { terms_at_lines(Path, Lines, Numbers, Terms),
+          maplist(convlist(term_outline), Terms, Lists),
+          pairs_keys_values(Pairs, Numbers, Lists)
+        }
+    ;   { Result = unusable(Why), Pairs = [] },
+        [Path-Why]
+    ),
+    { list_to_assoc(Pairs, ByLine) }.
+
+%!  outlines_at(+Outlines, +Source:compound, +Line:integer, -List:list) is det.
+%
+%   List has the outlines of the clauses that start on that line.
+
+outlines_at(Outlines, Source, Line, List) :-
+    (   get_assoc(Source, Outlines, ByLine),
+        get_assoc(Line, ByLine, Found)
+    ->  List = Found
+    ;   List = []
+    ).

@@ -1,0 +1,77 @@
+:- module(tickprof_views,
+          [ profile_rows/3,             % +Profile, +Options, -Rows
+            profile_view/3,             % +Profile, +Options, -View
+            first_rows/3                % +Options, +Rows, -First
+          ]).
+:- use_module(library(lists), [append/3]).
+:- use_module(library(option), [option/2, option/3]).
+:- use_module(call_tree).
+:- use_module(selection).
+:- use_module(rows/flat, [flat_rows/3]).
+:- autoload(goal_lines, [split_meta_calls/2]).
+:- autoload('rows/graph', [graph_rows/3]).
+:- autoload('rows/source', [source_rows/3]).
+:- autoload('rows/tree', [tree_rows/3]).
+
+/** <module> From a profile and options to the rows of a view
+*/
+
+%!  profile_rows(+Profile, +Options:list, -Rows:list(dict)) is det.
+%
+%   As prof_rows/3, with checked Options.
+
+profile_rows(Profile, Options, Rows) :-
+    profile_view(Profile, Options, View),
+    first_rows(Options, View.rows, Rows).
+
+%!  profile_view(+Profile, +Options:list, -View:dict) is det.
+%
+%   View has its `name`, the `unit` of its rows, what it `hides`, all its `rows`,
+%   the call tree that they come from as `nodes`, and the `unusable` sources.
+
+profile_view(Profile, Options, View) :-
+    option(view(Name), Options, flat),
+    view_unit(Name, Options, Unit),
+    default_hide(Name, Unit, Default),
+    option(hide(Hide), Options, Default),
+    (   memberchk(Unit, [clause, line])
+    ->  visible_classes(Hide, Classes)
+    ;   Classes = []
+    ),
+    profile_call_tree(Profile, Options, Classes, Whole, Unusable),
+    focused(Options, Whole, Focused),
+    (   Unit == line
+    ->  split_meta_calls(Focused, Placed)
+    ;   Placed = Focused
+    ),
+    without_hidden(Hide, Placed, Nodes),
+    view_rows(Name, Nodes, Options, Rows),
+    View = view{name:Name, unit:Unit, hides:Hide, rows:Rows, nodes:Nodes, unusable:Unusable}.
+
+view_unit(flat, Options, Unit) :-
+    option(by(Unit), Options, predicate).
+view_unit(tree, _, predicate).
+view_unit(graph, _, predicate).
+view_unit(source, _, line).
+
+default_hide(_, line, Hide) => Hide = libraries.
+default_hide(flat, _, Hide) => Hide = none.
+default_hide(_, _, Hide) => Hide = builtins.
+
+view_rows(flat, Nodes, Options, Rows) :- flat_rows(Nodes, Options, Rows).
+view_rows(tree, Nodes, Options, Rows) :- tree_rows(Nodes, Options, Rows).
+view_rows(graph, Nodes, Options, Rows) :- graph_rows(Nodes, Options, Rows).
+view_rows(source, Nodes, Options, Rows) :- source_rows(Nodes, Options, Rows).
+
+%!  first_rows(+Options:list, +Rows:list, -First:list) is det.
+%
+%   Apply the option top(Count).
+
+first_rows(Options, Rows, First) :-
+    (   option(top(Count), Options),
+        length(Rows, Length),
+        Length > Count
+    ->  length(First, Count),
+        append(First, _, Rows)
+    ;   First = Rows
+    ).
