@@ -1,7 +1,7 @@
 :- module(tickprof_source_clause,
           [ term_outline/2              % +Term, -Outline
           ]).
-:- use_module(library(apply), [foldl/5, maplist/3]).
+:- use_module(library(apply), [foldl/4, foldl/5, maplist/3, maplist/4]).
 :- use_module(library(lists), [member/2]).
 
 /** <module> The outline of a clause: its head, and the lines of its goals
