@@ -7,6 +7,7 @@ enum {
   BUDGET_SHARE = 25,   /* walks take at most a 25th of the time ... */
   REFRESH_SHARE = 100, /* ... and a 100th while the landmarks seem right */
   SEEN_SLOTS = 2 * MAX_LANDMARKS,
+  KEPT_REPEATS = 6, /* so that a catch/3 inside another leaves no gap */
 };
 
 /* Lets the first walks of a run happen at once. */
@@ -63,6 +64,7 @@ static void walk_to_root(landmarks *self, vm_engine *engine, vm_address at) {
   uint64_t seen[SEEN_SLOTS] = {0};
   vm_frame callee;
   vm_frame caller;
+  uint64_t repeats = 0;
   self->count = 0;
   self->walked_offset = at - engine->base;
   self->walked_frames = 1;
@@ -71,7 +73,10 @@ static void walk_to_root(landmarks *self, vm_engine *engine, vm_address at) {
   while (callee.parent && vm_engine_frame(engine, callee.parent, &caller)) {
     /* The code of a meta-call is on the stack, at a new address each time. */
     const bool placed = callee.return_address && !caller.meta_call;
-    if (is_new(seen, (placed ? callee.return_address : callee.definition) ^ caller.definition << 1))
+    const uint64_t call =
+        (placed ? callee.return_address : callee.definition) ^ caller.definition << 1;
+    repeats = is_new(seen, call) ? 0 : repeats + 1;
+    if (repeats <= KEPT_REPEATS)
       self->found[self->count++ % MAX_LANDMARKS] =
           (landmark){at - engine->base, callee.parent - engine->base, caller.definition};
     self->walked_frames += !caller.boundary && !caller.meta_call;

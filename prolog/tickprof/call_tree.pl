@@ -1,7 +1,7 @@
 :- module(tickprof_call_tree,
           [ profile_call_tree/5         % +Profile, +Options, +Classes, -Nodes, -Unusable
           ]).
-:- use_module(library(apply), [foldl/5, maplist/3]).
+:- use_module(library(apply), [foldl/5, maplist/3, partition/4]).
 :- use_module(library(error), [existence_error/2]).
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module(foreign, ['$tickprof_calls'/2, '$tickprof_table'/3]).
@@ -97,7 +97,7 @@ calls([], _, _, _, Nodes, Nodes, Roots, Roots).
 calls([call(Frame, Leaves, Calls)|Siblings], Context, Zone, Above, Nodes0, Nodes, Roots0, Roots) :-
     arg(1, Context, Steps),
     arg(Frame, Steps, Step),
-    step_role(Step, Role),
+    role(Step, Role),
     treatment(Zone, Role, Treatment, Inner),
     (   step_activity(Step, gone-_)
     ->  Depth = Above
@@ -106,11 +106,20 @@ calls([call(Frame, Leaves, Calls)|Siblings], Context, Zone, Above, Nodes0, Nodes
     treat(Treatment, Step, Leaves, Calls, Context, Inner, Depth, Nodes0, Nodes1, Roots0, Roots1),
     calls(Siblings, Context, Zone, Above, Nodes1, Nodes, Roots1, Roots).
 
+% Frames that were not read say nothing about whose code is running.
+role(Step, Role) :-
+    step_key(Step, Key),
+    (   ( Key == gap ; Key == unknown )
+    ->  Role = unread
+    ;   step_role(Step, Role)
+    ).
+
 treatment(inside, plain, How, Inner) => How = show, Inner = inside.
 treatment(_, goal, How, Inner) => How = restart(profiler), Inner = inside.
 treatment(profiler, _, How, Inner) => How = omit(profiler), Inner = profiler.
 treatment(_, profiler, How, Inner) => How = omit(profiler), Inner = profiler.
 treatment(_, plain, How, Inner) => How = show, Inner = inside.
+treatment(Zone, unread, How, Inner) => How = show, Inner = Zone.
 treatment(in(_, outside), launcher, How, Inner) => How = restart(toplevel), Inner = launching.
 treatment(in(loading, Zone), _, How, Inner) => How = absorb, Inner = in(loading, Zone).
 treatment(in(Marker, Zone), marks(Marker), How, Inner) => How = absorb, Inner = in(Marker, Zone).
@@ -125,9 +134,11 @@ treatment(launching, wrapper, How, Inner) => How = restart(toplevel), Inner = la
 treatment(_, _, How, Inner) => How = show, Inner = outside.
 
 % Besides nodes, Nodes may hold samples that belong to the nearest shown caller.
-treat(show, Step, Leaves, Calls, Context, Zone, Depth, Nodes0, Nodes, Roots0, Roots) :-
+treat(show, Step, Leaves, Calls, Context, Zone, Depth, Start, Nodes, Roots0, Roots) :-
     step_activity(Step, Activity),
-    leaves(Leaves, Context, Activity, Samples, Absorbed, Children, Kept),
+    split_off_shifts(Step, Leaves, Shifts, Own),
+    leaves(Shifts, Context, Activity, [], [], Start, Nodes0),
+    leaves(Own, Context, Activity, Samples, Absorbed, Children, Kept),
     calls(Calls, Context, Zone, Depth, Called, [], Roots0, Roots),
     (   Activity = gone-_
     ->  step_key(Step, Key),
@@ -158,6 +169,17 @@ treat(restart(Marker), _, Leaves, Calls, Context0, Zone, Depth, Nodes, Nodes, Ro
     sort_out(Called, _, Absorbed, Roots1, Roots2, []),
     marker(Context, Marker, Step),
     node(Step, Samples, [], Roots2, Roots3).
+
+% A stack shift borrows the previous stack, whose foreign leaf has most likely returned since.
+split_off_shifts(Step, Leaves, Shifts, Own) :-
+    (   memberchk(leaf(_, shift, _, _, _), Leaves),
+        step_role(Step, system),
+        step_clause(Step, none)
+    ->  partition(is_shift, Leaves, Shifts, Own)
+    ;   Shifts = [], Own = Leaves
+    ).
+
+is_shift(leaf(_, shift, _, _, _)).
 
 node(_, [], [], Nodes, Nodes) :-
     !.
@@ -193,6 +215,7 @@ sort_out([Item|Items], Key, Samples0, Matching0, Matching, Others0) :-
 % While it is being autoloaded, a predicate is still in the module that called it.
 is_called(Key, _), var(Key) => true.
 is_called(_:Indicator, _:Indicator) => true.
+is_called(_, shift) => true.
 is_called(Key, Found) => Key == Found.
 
 unshown_leaves(Leaves, Context, Marker, Nodes0, Nodes) :-

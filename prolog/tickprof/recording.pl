@@ -50,8 +50,11 @@ open_run(Options, Lifetime) :-
     system_threads(Threads, Tids),
     log_path(Options, Lifetime, Path),
     ignore(close_run(setting(abandoned))),
-    transition(open_log(Path, Lifetime, Tids, Options)),
-    (   memberchk(last_call(false), Options)
+    transition(( open_log(Path, Lifetime, Tids, Options), apply_last_call(Options) )).
+
+apply_last_call(Options) :-
+    (   memberchk(last_call(LastCall), Options),
+        LastCall == false
     ->  suspend_last_call
     ;   true
     ).
@@ -186,8 +189,7 @@ close_run :-
     close_run(true).
 
 close_run(Condition) :-
-    transition(( is_open, Condition, close_log )),
-    restore_last_call.
+    transition(( is_open, Condition, call_cleanup(close_log, restore_last_call) )).
 
 close_log :-
     '$tickprof_pause',

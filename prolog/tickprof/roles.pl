@@ -39,7 +39,7 @@ system_role(catch, wrapper).
 system_role(catch_with_backtrace, wrapper).
 system_role('<meta-call>', meta_call).
 system_role('$wakeup', marks(woken)).
-system_role('$call_continuation', marks(resumed)).
+system_role(call_continuation, marks(resumed)).
 system_role(load_files, marks(loading)).
 system_role('$load_files', marks(loading)).
 system_role('$load_one_file', marks(loading)).

@@ -11,7 +11,8 @@
 /** <module> The rows of the call tree, with recursion folded
 
 A call of a routine that is already on the way from the root is folded into that
-earlier call. While it is built, the tree is made of
+earlier call. Only the user's routines are folded across the user's code: a
+maplist/2 inside another is no recursion. While it is built, the tree is made of
 
     branch(Routine, Ticks, Self, Recursive, Branches)
 
@@ -37,7 +38,7 @@ new_branch(Routine, branch(Routine, 0, 0, false, Branches)) :-
 % Path has Key-Branch from the caller up to the root.
 graft(Path0, node(Step, Samples, Children)) :-
     step_key(Step, Key),
-    (   path_from(Path0, Key, Path)
+    (   earlier_call(Step, Key, Path0, Path)
     ->  Path = [_-Branch|_],
         setarg(4, Branch, true)
     ;   Path0 = [_-Parent|_],
@@ -48,12 +49,22 @@ graft(Path0, node(Step, Samples, Children)) :-
     maplist(graft(Path), Children).
 
 % Two gaps in a stack are no recursion.
-path_from([Entry|Entries], Key, Path) :-
+earlier_call(Step, Key, Path0, Path) :-
+    Key \== gap,
+    step_routine(Step, Routine),
+    get_dict(class, Routine, Class),
+    path_from(Path0, Key, Class, Path).
+
+path_from([Entry|Entries], Key, Class, Path) :-
     (   Entry = Key-_
-    ->  Key \== gap,
-        Path = [Entry|Entries]
-    ;   path_from(Entries, Key, Path)
+    ->  Path = [Entry|Entries]
+    ;   ( Class == user -> true ; \+ is_users(Entry) ),
+        path_from(Entries, Key, Class, Path)
     ).
+
+is_users(_-branch(Routine, _, _, _, _)) :-
+    Routine \== none,
+    get_dict(class, Routine, user).
 
 child_branch(Parent, Key, Step, Branch) :-
     arg(5, Parent, Branches),
