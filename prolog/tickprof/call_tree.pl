@@ -60,7 +60,7 @@ log_nodes(Wanted, Classes, Log, Unusable, Nodes, Tail) :-
     markers(Markers),
     Context = context(Steps, Threads, Wanted, Markers, 0),
     unshown_leaves(Leaves, Context, unknown, Nodes, Nodes1),
-    calls(Calls, Context, outside, 0, Called, [], Roots, Lost),
+    calls(Calls, at(Context, outside, 0), Roots-Lost, Called, []),
     sort_out(Called, _, Samples, Nodes1, Nodes2, []),
     node(Markers.toplevel, Samples, [], Nodes2, Roots),
     lost_node(Log, Wanted, Markers, Lost, Tail).
@@ -86,25 +86,32 @@ lost_node(Log, Wanted, Markers, Nodes, Tail) :-
     ;   Nodes = Tail
     ).
 
-%   calls(+Calls, +Context, +Zone, +Depth, -Nodes, ?NodesTail, -Roots, ?RootsTail)
+%   calls(+Calls, +Position, ?Roots)//
 %
-%   Nodes go under the nearest shown caller. Roots start afresh, because all
-%   above them only served to launch them. Zone says where on the stack we are:
+%   Gives the nodes and the samples that belong to the nearest shown caller. Roots
+%   is a difference list of the nodes that start afresh, because all above them
+%   only served to launch them.
+%
+%   Position is at(Context, Zone, Depth). Zone says where on the stack we are:
 %   `outside` any but built-in code, `launching` a goal, in the `profiler`,
 %   `inside` the program, or in(Marker, Zone): in the built-ins behind a marker.
 
-calls([], _, _, _, Nodes, Nodes, Roots, Roots).
-calls([call(Frame, Leaves, Calls)|Siblings], Context, Zone, Above, Nodes0, Nodes, Roots0, Roots) :-
-    arg(1, Context, Steps),
-    arg(Frame, Steps, Step),
-    role(Step, Role),
-    treatment(Zone, Role, Treatment, Inner),
-    (   step_activity(Step, gone-_)
-    ->  Depth = Above
-    ;   Depth is Above + 1
-    ),
-    treat(Treatment, Step, Leaves, Calls, Context, Inner, Depth, Nodes0, Nodes1, Roots0, Roots1),
-    calls(Siblings, Context, Zone, Above, Nodes1, Nodes, Roots1, Roots).
+calls([], _, Roots-Roots) -->
+    [].
+calls([Call|Siblings], Position, Roots0-Roots) -->
+    { Position = at(Context, Zone, Above),
+      arg(1, Call, Frame),
+      arg(1, Context, Steps),
+      arg(Frame, Steps, Step),
+      role(Step, Role),
+      treatment(Zone, Role, Treatment, Inner),
+      (   step_activity(Step, gone-_)
+      ->  Depth = Above
+      ;   Depth is Above + 1
+      )
+    },
+    treat(Treatment, Step, Call, at(Context, Inner, Depth), Roots0-Roots1),
+    calls(Siblings, Position, Roots1-Roots).
 
 % Frames that were not read say nothing about whose code is running.
 role(Step, Role) :-
@@ -133,42 +140,56 @@ treatment(_, launcher, How, Inner) => How = restart(toplevel), Inner = launching
 treatment(launching, wrapper, How, Inner) => How = restart(toplevel), Inner = launching.
 treatment(_, _, How, Inner) => How = show, Inner = outside.
 
-% Besides nodes, Nodes may hold samples that belong to the nearest shown caller.
-treat(show, Step, Leaves, Calls, Context, Zone, Depth, Start, Nodes, Roots0, Roots) :-
-    step_activity(Step, Activity),
-    split_off_shifts(Step, Leaves, Shifts, Own),
-    leaves(Shifts, Context, Activity, [], [], Start, Nodes0),
-    leaves(Own, Context, Activity, Samples, Absorbed, Children, Kept),
-    calls(Calls, Context, Zone, Depth, Called, [], Roots0, Roots),
-    (   Activity = gone-_
-    ->  step_key(Step, Key),
-        sort_out(Called, Key, Absorbed, Nodes0, Nodes1, Kept),
-        node(Step, Samples, Children, Nodes1, Nodes)
-    ;   step_callee(Step, Callee),
-        under_callee(Callee, Called, Absorbed, Kept),
-        node(Step, Samples, Children, Nodes0, Nodes)
-    ).
-treat(mark(Marker), _, Leaves, Calls, Context, Zone, Depth, Nodes0, Nodes, Roots0, Roots) :-
-    leaves(Leaves, Context, unknown-none, Samples, Absorbed, Children, Kept),
-    calls(Calls, Context, Zone, Depth, Called, [], Roots0, Roots),
-    under_callee(none, Called, Absorbed, Kept),
-    marker(Context, Marker, Step),
-    node(Step, Samples, Children, Nodes0, Nodes).
-treat(absorb, Step, Leaves, Calls, Context, Zone, Depth, Nodes0, Nodes, Roots0, Roots) :-
-    step_activity(Step, _-Instruction),
-    leaves(Leaves, Context, body-Instruction, Nodes0, Nodes1, Nodes1, Nodes2),
-    calls(Calls, Context, Zone, Depth, Nodes2, Nodes, Roots0, Roots).
-treat(omit(Marker), _, Leaves, Calls, Context, Zone, Depth, Nodes0, Nodes, Roots0, Roots) :-
-    unshown_leaves(Leaves, Context, Marker, Nodes0, Nodes1),
-    calls(Calls, Context, Zone, Depth, Nodes1, Nodes, Roots0, Roots).
-treat(restart(Marker), _, Leaves, Calls, Context0, Zone, Depth, Nodes, Nodes, Roots0, Roots) :-
-    Context0 = context(Steps, Threads, Wanted, Markers, _),
-    Context = context(Steps, Threads, Wanted, Markers, Depth),
-    leaves(Leaves, Context, unknown-none, Samples, Absorbed, Roots0, Roots1),
-    calls(Calls, Context, Zone, Depth, Called, [], Roots3, Roots),
-    sort_out(Called, _, Absorbed, Roots1, Roots2, []),
-    marker(Context, Marker, Step),
-    node(Step, Samples, [], Roots2, Roots3).
+treat(show, Step, call(_, Leaves, Calls), Position, Roots) -->
+    { Position = at(Context, _, _),
+      step_activity(Step, Activity),
+      split_off_shifts(Step, Leaves, Shifts, Own),
+      leaves(Own, Context, Activity, Samples, Absorbed, Children, Kept),
+      calls(Calls, Position, Roots, Called, [])
+    },
+    unshown_leaves(Shifts, Context, shift),
+    (   { Activity = gone-_ }
+    ->  { step_key(Step, Key) },
+        still_running(Called, Key, Absorbed, Kept)
+    ;   { step_callee(Step, Callee),
+          under_callee(Callee, Called, Absorbed, Kept)
+        }
+    ),
+    node(Step, Samples, Children).
+treat(mark(Marker), _, call(_, Leaves, Calls), Position, Roots) -->
+    { Position = at(Context, _, _),
+      leaves(Leaves, Context, unknown-none, Samples, Absorbed, Children, Kept),
+      calls(Calls, Position, Roots, Called, []),
+      under_callee(none, Called, Absorbed, Kept),
+      marker(Context, Marker, Step)
+    },
+    node(Step, Samples, Children).
+treat(absorb, Step, call(_, Leaves, Calls), Position, Roots) -->
+    { Position = at(Context, _, _),
+      step_activity(Step, _-Instruction)
+    },
+    absorbed_leaves(Leaves, Context, body-Instruction),
+    calls(Calls, Position, Roots).
+treat(omit(Marker), _, call(_, Leaves, Calls), Position, Roots) -->
+    { Position = at(Context, _, _) },
+    unshown_leaves(Leaves, Context, Marker),
+    calls(Calls, Position, Roots).
+treat(restart(Marker), _, call(_, Leaves, Calls), at(Outer, Zone, Depth), Roots0-Roots) -->
+    { Outer = context(Steps, Threads, Wanted, Markers, _),
+      Context = context(Steps, Threads, Wanted, Markers, Depth),
+      leaves(Leaves, Context, unknown-none, Samples, Absorbed, Roots0, Roots1),
+      calls(Calls, at(Context, Zone, Depth), Roots3-Roots, Called, []),
+      sort_out(Called, _, Absorbed, Roots1, Roots2, []),
+      marker(Context, Marker, Step),
+      node(Step, Samples, [], Roots2, Roots3)
+    }.
+
+% A frame that was not replaced after all stands beside its `gone` step, not under it.
+still_running(Called, Key, Absorbed, Others, Nodes0, Nodes) :-
+    sort_out(Called, Key, Absorbed, Nodes0, Nodes, Others).
+
+absorbed_leaves(Leaves, Context, Activity, Items0, Items) :-
+    leaves(Leaves, Context, Activity, Items0, Items1, Items1, Items).
 
 % A stack shift borrows the previous stack, whose foreign leaf has most likely returned since.
 split_off_shifts(Step, Leaves, Shifts, Own) :-

@@ -2,6 +2,7 @@
           [ suspend_last_call/0,
             restore_last_call/0
           ]).
+:- autoload(library(prolog_wrap), [wrap_predicate/4]).
 
 /** <module> Turn last-call optimisation off for the length of a run
 
@@ -17,7 +18,25 @@ suspend_last_call :-
     (   current_prolog_flag(last_call_optimisation, true)
     ->  thread_self(Me),
         assertz(suspended_in(Me)),
+        wrap_toplevel,
         set_prolog_flag(last_call_optimisation, false)
+    ;   true
+    ).
+
+% The toplevel sets the flag `debug` before each query, which turns last calls on again.
+wrap_toplevel :-
+    (   current_predicate('$toplevel':restore_debug/0)
+    ->  wrap_predicate('$toplevel':restore_debug, tickprof, Restore,
+                       ( Restore, tickprof_last_call:keep_suspended ))
+    ;   true
+    ).
+
+:- public keep_suspended/0.
+
+keep_suspended :-
+    (   thread_self(Me),
+        suspended_in(Me)
+    ->  set_prolog_flag(last_call_optimisation, false)
     ;   true
     ).
 

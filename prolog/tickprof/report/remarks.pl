@@ -41,7 +41,8 @@ unusable_source(Path-Why) -->
     { fitted(Path, 60, Shown),
       unusable_text(Why, Text)
     },
-    paragraph([fg(yellow)], "~s ~s, so only the first lines of its clauses are known.", [Shown, Text]).
+    paragraph([fg(yellow)], "~s ~s, so only the first lines of its clauses are known.",
+              [Shown, Text]).
 
 unusable_text(changed, "has changed since it was loaded").
 unusable_text(gone, "is gone or cannot be read").
