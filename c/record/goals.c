@@ -27,10 +27,12 @@ static vm_address goal_at(const cursor *self) {
 }
 
 /* Arguments are built before their goal's own instruction, so an instruction belongs to the next
- * goal that ends. What follows the last goal belongs to that. Gives where the goal ends. */
+ * goal that ends. What follows the last goal of a branch or of the clause belongs to that, unless
+ * several branches lead there. Gives where the goal ends, or 0. */
 static size_t find_goal(cursor code, size_t target, code_meaning *meaning) {
   bool in_body = false;
   size_t goal_end = 0;
+  size_t join = 0; /* the last place up to the target at which branches meet */
   while (advance(&code)) {
     if (code.at <= target && target < code.next) {
       const vm_role role = code.instruction->role;
@@ -42,6 +44,12 @@ static size_t find_goal(cursor code, size_t target, code_meaning *meaning) {
         return 0;
     }
     in_body = in_body || code.instruction->role == VM_NECK;
+    if (code.instruction->role == VM_JUMP) {
+      if (meaning->instruction)
+        break;
+      const size_t destination = code.next + code.code[code.at + 1];
+      join = destination <= target && destination > join ? destination : join;
+    }
     const vm_address goal = goal_at(&code);
     if (goal) {
       meaning->goal = goal;
@@ -50,7 +58,7 @@ static size_t find_goal(cursor code, size_t target, code_meaning *meaning) {
         break;
     }
   }
-  return goal_end;
+  return goal_end > join ? goal_end : 0;
 }
 
 static bool same_name(vm_address definition, vm_address other) {

@@ -28,6 +28,7 @@ static const struct {
     {"i_exit", NULL, 0, VM_LEAVE},
     {"i_lcall", NULL, 0, VM_LEAVE},
     {"i_tcall", NULL, 0, VM_LEAVE},
+    {"c_jmp", NULL, 0, VM_JUMP},
     {"s_", NULL, 0, VM_SELECT},
     {"i_fcall", NULL, 0, VM_FOREIGN},
     {"i_usercall0", "call", 1, VM_INLINE},

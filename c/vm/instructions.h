@@ -13,6 +13,7 @@ typedef enum {
   VM_INLINE,  /* ends a goal that is compiled in place */
   VM_CALL_N,  /* call/N; its operand is N - 1 */
   VM_LEAVE,   /* exits, or makes a last call whose goal ends later */
+  VM_JUMP,    /* ends a branch; its operand is the number of words to skip */
   VM_SELECT,  /* chooses a clause */
   VM_FOREIGN, /* calls a C function */
   VM_BREAK,   /* a break-point, which hides the real instruction */
