@@ -154,15 +154,43 @@ passed_goal(Passed, Routine, Line0-Goals0, Line-Goals) :-
         ->  true
         ;   Line-Goals = Line0-[]
         )
+    ;   Passed == true,
+        Routine.class == user,
+        \+ get_dict(origin, Routine, expanded(_)),
+        phrase(replaceable(Goals0), [Name/Arity]),
+        phrase(passed_matches(Goals0, Name, Arity), [goal(_, Only, _, _)])
+    ->  Line-Goals = Only-[]
     ;   Line-Goals = Line0-Goals0
+    ).
+
+% A meta-called goal that makes a last call leaves no trace. These are the goals
+% that can have gone that way into the user's code.
+replaceable([]) -->
+    [].
+replaceable([goal(Name/Arity, _, Place, Inner)|Goals]) -->
+    (   { Name/Arity \== call/1, is_provided(Name, Arity) }
+    ->  replaceable(Inner)
+    ;   { Place \== early }
+    ->  [Name/Arity]
+    ;   []
+    ),
+    replaceable(Goals).
+
+is_provided(Name, Arity) :-
+    (   current_predicate(system:Name/Arity)
+    ->  true
+    ;   '$in_library'(Name, Arity, _)
+    ->  true
     ).
 
 % A closure is written with fewer arguments than it is called with.
 passed_matches([], _, _) -->
     [].
 passed_matches([Goal|Goals], Name, Arity) -->
-    { Goal = goal(WrittenName/WrittenArity, _, _, Inner) },
-    (   { WrittenName == Name, WrittenArity =< Arity }
+    { Goal = goal(WrittenName/WrittenArity, _, Place, Inner) },
+    (   { WrittenName == Name,
+          ( Place == closure -> WrittenArity =< Arity ; WrittenArity =:= Arity )
+        }
     ->  [Goal]
     ;   []
     ),

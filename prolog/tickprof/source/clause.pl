@@ -11,7 +11,9 @@ arguments' principal functors, so it holds no data but small constants.
 
 Goals are in the order of the text, each goal(Name/Arity, Line, Place, Inner).
 Place is `last` for a goal that can be the clause's last call, else `early`.
-Inner are the goals that its arguments would be, if they were called.
+Inner are the goals that its arguments would be, if they were called. Only a
+built-in is known to call some arguments and not others. An inner goal that may be
+called with more arguments has the place `closure` instead of `last`.
 */
 
 %!  term_outline(+Term:compound, -Outline:compound) is semidet.
@@ -92,6 +94,7 @@ clause_goals(Term, Positions, Starts, Head, Extra) -->
 neck(:-, 0).
 neck(=>, 0).
 neck(-->, 2).
+neck(==>, 2).
 
 unqualified(_:Term, Plain) => unqualified(Term, Plain).
 unqualified(Term, Plain) => Plain = Term.
@@ -144,16 +147,38 @@ goal_indicator(Term, Extra, Indicator) =>
 
 inner_goals(Starts, Term, Positions) -->
     (   { parts(Term, Positions, _, Parts) }
-    ->  foldl(inner_goal(Starts), Parts)
+    ->  (   { built_in_modes(Term, Modes) }
+        ->  foldl(moded_goal(Starts), Modes, Parts)
+        ;   foldl(inner_goal(Starts, closure), Parts)
+        )
     ;   []
     ).
 
-inner_goal(Starts, Term-Positions) -->
+built_in_modes(Goal, Modes) :-
+    compound_name_arity(Goal, Name, Arity),
+    current_predicate(system:Name/Arity),
+    functor(Head, Name, Arity),
+    (   predicate_property(system:Head, meta_predicate(Declaration))
+    ->  Declaration =.. [_|Modes]
+    ;   length(Modes, Arity)
+    ).
+
+moded_goal(Starts, Mode, Term-Positions) -->
+    (   { \+ integer(Mode), Mode \== (^), Mode \== (//) }
+    ->  []
+    ;   { var(Term) }
+    ->  body(Starts, 0, last, Term-Positions)
+    ;   { memberchk(Mode, [0, ^]) }
+    ->  inner_goal(Starts, last, Term-Positions)
+    ;   inner_goal(Starts, closure, Term-Positions)
+    ).
+
+inner_goal(Starts, Place, Term-Positions) -->
     (   { var(Term) }
     ->  []
     ;   { parts(Term, Positions, Name, [_, Body]),
           memberchk(Name, [>>, ^])
         }
-    ->  inner_goal(Starts, Body)
-    ;   body(Starts, 0, early, Term-Positions)
+    ->  inner_goal(Starts, Place, Body)
+    ;   body(Starts, 0, Place, Term-Positions)
     ).

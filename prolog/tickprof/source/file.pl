@@ -34,27 +34,43 @@ source_lines(file(Path, Status), Result) :-
     ).
 
 file_lines(Path, Lines) :-
-    file_encoding(Path, Encoding),
-    read_file_to_string(Path, Text, [encoding(Encoding), bom(true)]),
+    setup_call_cleanup(open(Path, read, In, [bom(true)]), source_text(Path, In, Text), close(In)),
     split_string(Text, "\n", "", Raw),
     maplist(without_return, Raw, List),
     compound_name_arguments(Lines, lines, List).
 
+source_text(Path, In, Text) :-
+    (   stream_property(In, bom(true))
+    ->  true
+    ;   file_encoding(Path, Encoding),
+        set_stream(In, encoding(Encoding))
+    ),
+    read_string(In, _, Text).
+
 without_return(Raw, Line) :-
     split_string(Raw, "", "\r", [Line]).
 
+% An included file takes its encoding from elsewhere, so the bytes have a say too.
 file_encoding(Path, Encoding) :-
     read_file_to_string(Path, Bytes, [encoding(octet)]),
-    (   sub_string(Bytes, Before, _, _, "encoding("),
-        Start is max(0, Before - 4),
-        sub_string(Bytes, Start, _, 0, Rest),
-        sub_string(Rest, 0, 40, _, Near),
-        split_string(Near, "()", " \t\r\n", [Directive, Name|_]),
-        sub_string(Directive, _, _, _, ":-"),
-        memberchk(Name, ["iso_latin_1", "octet", "ascii"])
-    ->  Encoding = iso_latin_1
-    ;   Encoding = utf8
+    (   is_utf8(Bytes),
+        \+ declares_latin_1(Bytes)
+    ->  Encoding = utf8
+    ;   Encoding = iso_latin_1
     ).
+
+is_utf8(Bytes) :-
+    string_codes(Bytes, Codes),
+    catch(( string_bytes(Text, Codes, utf8), string_bytes(Text, Again, utf8) ), error(_, _), fail),
+    Again == Codes.
+
+declares_latin_1(Bytes) :-
+    split_string(Bytes, "\n", " \t", Lines),
+    member(Line, Lines),
+    sub_string(Line, 0, _, _, ":-"),
+    split_string(Line, "()", ":- \t'", ["encoding", Name|_]),
+    memberchk(Name, ["iso_latin_1", "ISO-8859-1", "iso-8859-1", "octet"]),
+    !.
 
 %!  terms_at_lines(+Path:atom, +Lines:compound, +Numbers:list(integer), -Terms:list) is det.
 %
@@ -65,12 +81,53 @@ file_encoding(Path, Encoding) :-
 terms_at_lines(Path, Lines, Numbers, Terms) :-
     in_temporary_module(Module,
                         tickprof_source_file:declare_syntax(Path, Lines, Module),
-                        maplist(tickprof_source_file:terms_at(Lines, Module), Numbers, Terms)).
+                        tickprof_source_file:all_terms(Path, Lines, Module, Numbers, Terms)).
 
-:- public declare_syntax/3, terms_at/4.
+:- public declare_syntax/3, all_terms/5.
+
+all_terms(Path, Lines, Module, Numbers, Terms) :-
+    maplist(terms_at(Lines, Module), Numbers, First),
+    (   memberchk([], First),
+        \+ file_directive(Lines, Module, module(_, _))
+    ->  forall(loader(Path, Module, Loader, Text), declare_syntax(Loader, Text, Module)),
+        maplist(terms_at(Lines, Module), Numbers, Terms)
+    ;   Terms = First
+    ).
+
+% A file that is no module shares the operators of the one that loads it. The log does not
+% say which that is, so it is looked for in the same directory and the one above.
+loader(Path, Module, Loader, Lines) :-
+    file_directory_name(Path, Own),
+    file_directory_name(Own, Parent),
+    file_base_name(Path, Base),
+    file_name_extension(Stem, _, Base),
+    member(Directory, [Own, Parent]),
+    catch(directory_files(Directory, Names), error(_, _), fail),
+    member(Name, Names),
+    file_name_extension(_, pl, Name),
+    prolog_file(Name, Directory, Loader),
+    read_file_to_string(Loader, Bytes, [encoding(octet)]),
+    once(sub_string(Bytes, _, _, _, Stem)),
+    file_lines(Loader, Lines),
+    once(( file_directive(Lines, Module, Directive), loaded_file(Directive, Loader, Path) )).
 
 terms_at(Lines, Module, Number, Terms) :-
-    terms_within(1, Lines, Module, Number, Terms).
+    (   terms_within(1, Lines, Module, Number, Found)
+    ->  Terms = Found
+    ;   after_other_text(Lines, Number, Trimmed),
+        terms_within(1, Trimmed, Module, Number, Found)
+    ->  Terms = Found
+    ;   Terms = []
+    ).
+
+% The line may start with the end of a comment or of another clause.
+after_other_text(Lines, Number, Trimmed) :-
+    arg(Number, Lines, Line),
+    member(Ending, ["*/", ". "]),
+    once(sub_string(Line, _, _, After, Ending)),
+    sub_string(Line, _, After, 0, Rest),
+    duplicate_term(Lines, Trimmed),
+    setarg(Number, Trimmed, Rest).
 
 terms_within(Count, Lines, Module, Number, Terms) :-
     functor(Lines, _, Total),
@@ -82,10 +139,9 @@ terms_within(Count, Lines, Module, Number, Terms) :-
                            close(In))
     ->  Terms = Found
     ;   max_clause_lines(Limit),
-        Last < Total, Count < Limit
-    ->  More is 4 * Count,
+        Last < Total, Count < Limit,
+        More is 4 * Count,
         terms_within(More, Lines, Module, Number, Terms)
-    ;   Terms = []
     ).
 
 lines_text(Number, Last, Lines, Offset, Pieces, Starts0, Starts) :-
@@ -131,13 +187,37 @@ quiet_read(In, Module, Term, Options) :-
     catch(read_term(In, Term, [module(Module), quasi_quotations(_)|Options]), error(_, _), fail).
 
 declare_syntax(Path, Lines, Module) :-
-    forall(( arg(Number, Lines, Line),
-             is_syntax_directive(Line),
-             terms_at(Lines, Module, Number, Terms),
-             member(term((:- Directive), _, _), Terms),
-             directive_operator(Directive, Path, op(Priority, Type, Names))
-           ),
-           declare_operators(Priority, Type, Names, Module)).
+    declare_syntax([Path], Path, Lines, Module).
+
+declare_syntax(Open, Path, Lines, Module) :-
+    forall(file_directive(Lines, Module, Directive),
+           ( forall(directive_operator(Directive, op(Priority, Type, Names)),
+                    declare_operators(Priority, Type, Names, Module)),
+             forall(( loaded_file(Directive, Path, File), \+ memberchk(File, Open) ),
+                    declare_loaded_syntax(Open, File, Module))
+           )).
+
+declare_loaded_syntax(Open, File, Module) :-
+    (   module_exports(File, Exports)
+    ->  forall(listed_operator(Exports, op(Priority, Type, Names)),
+               declare_operators(Priority, Type, Names, Module))
+    ;   length(Open, Depth),
+        Depth < 3                       % files that all load each other would take too long
+    ->  file_lines(File, Lines),
+        declare_syntax([File|Open], File, Lines, Module)
+    ;   true
+    ).
+
+file_directive(Lines, Module, Directive) :-
+    arg(Number, Lines, Line),
+    is_syntax_directive(Line),
+    terms_at(Lines, Module, Number, Terms),
+    member(term((:- Goals), _, _), Terms),
+    conjunct(Goals, Directive).
+
+conjunct(Goal, _), var(Goal) => fail.
+conjunct((First, Second), Goal) => ( conjunct(First, Goal) ; conjunct(Second, Goal) ).
+conjunct(Goal0, Goal) => Goal = Goal0.
 
 is_syntax_directive(Line) :-
     sub_string(Line, Neck, _, _, ":-"),
@@ -145,26 +225,22 @@ is_syntax_directive(Line) :-
     sub_string(Line, 0, Neck, _, Before),
     split_string(Before, "", " \t", [""]).
 
-directive_operator(Directive, _, _), var(Directive) =>
-    fail.
-directive_operator((First, Second), Path, Operator) =>
-    (   directive_operator(First, Path, Operator)
-    ;   directive_operator(Second, Path, Operator)
-    ).
-directive_operator(op(Priority, Type, Names), _, Operator) =>
-    Operator = op(Priority, Type, Names).
-directive_operator(module(_, Exports), _, Operator) =>
+directive_operator(op(Priority, Type, Names), op(Priority, Type, Names)).
+directive_operator(module(_, Exports), Operator) :-
     listed_operator(Exports, Operator).
-directive_operator(Directive, Path, Operator), imported_files(Directive, Specs) =>
+
+loaded_file(Directive, Path, File) :-
+    imported_files(Directive, Specs),
     (   is_list(Specs)
     ->  member(Spec, Specs)
     ;   Spec = Specs
     ),
-    module_exports(Spec, Path, Exports),
-    listed_operator(Exports, Operator).
-directive_operator(_, _, _) =>
-    fail.
+    file_directory_name(Path, Directory),
+    prolog_file(Spec, Directory, File).
 
+imported_files([Spec|Specs], [Spec|Specs]).
+imported_files(consult(Specs), Specs).
+imported_files(include(Spec), Spec).
 imported_files(use_module(Specs), Specs).
 imported_files(use_module(Specs, _), Specs).
 imported_files(reexport(Specs), Specs).
@@ -176,16 +252,31 @@ listed_operator(Exports, Operator) :-
     member(Operator, Exports),
     subsumes_term(op(_, _, _), Operator).
 
-module_exports(Spec, Path, Exports) :-
-    catch(absolute_file_name(Spec, File, [ relative_to(Path), extensions([pl, prolog, '']),
+prolog_file(Spec, Directory, File) :-
+    catch(absolute_file_name(Spec, File, [ relative_to(Directory), extensions([pl, prolog, '']),
                                            access(read), file_errors(fail)
                                          ]),
           error(_, _), fail),
-    exists_file(File),
-    file_encoding(File, Encoding),
-    setup_call_cleanup(open(File, read, In, [encoding(Encoding), bom(true)]),
-                       header_exports(In, Exports),
+    exists_file(File).
+
+module_exports(File, Exports) :-
+    setup_call_cleanup(open(File, read, In, [bom(true)]),
+                       ( header_encoding(File, In), header_exports(In, Exports) ),
                        close(In)).
+
+% Most headers are ASCII, and then the rest of the file need not be read.
+header_encoding(File, In) :-
+    (   stream_property(In, bom(true))
+    ->  true
+    ;   set_stream(In, encoding(iso_latin_1)),
+        peek_string(In, 4000, Start),
+        string_bytes(Start, Bytes, utf8),
+        length(Bytes, Length),
+        \+ string_length(Start, Length)
+    ->  file_encoding(File, Encoding),
+        set_stream(In, encoding(Encoding))
+    ;   set_stream(In, encoding(iso_latin_1))
+    ).
 
 header_exports(In, Exports) :-
     quiet_read(In, user, Term, []),
