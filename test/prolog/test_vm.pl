@@ -1,0 +1,96 @@
+:- module(test_vm, []).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(plunit)).
+:- use_module('../../prolog/tickprof').
+:- use_module(support/child).
+:- use_module(support/known_logs).
+:- use_module(support/programs).
+:- use_module(support/sampling).
+
+:- dynamic fact/2.
+
+% No index tells the second arguments apart: they differ only below the depth that indexes reach.
+buried(Key, f(f(f(f(f(f(f(f(f(f(Key))))))))))).
+
+add_facts :-
+    forall(between(1, 100000, Key), ( buried(Key, Term), assertz(fact(Key, Term)) )).
+
+scan :-
+    buried(100000, Term),
+    once(fact(_, Term)).
+
+look_up :-
+    forall(between(1, 20000, Key), ( fact(Key, _), succ(Key, Next), atom_length(Next, _) )).
+
+finding_share(Goal, Share) :-
+    once(Goal),
+    sampled(Goal, 200, [], Profile),
+    share(Profile, [], _{predicate:test_vm:fact/2}, select, Select),
+    share(Profile, [], _{predicate:test_vm:fact/2}, head, Head),
+    Share is Select + Head.
+
+known(Profile) :-
+    known_events(Events),
+    events_profile(Events, Profile).
+
+known_events([ thread(1, main), predicate(1, user:p/0), register(100, 40, asserted(1)),
+               instruction(1, h_functor), instruction(2, i_enter),
+               site(2, 100, [phase(select)]),
+               site(3, 108, [phase(head), instruction(1)]),
+               site(4, 116, [phase(body), instruction(2)]),
+               times(2, sample([2])),
+               times(3, sample([4, 3])),
+               times(4, sample([4, 4], [depth(1000)])),
+               sample([4], [state(gc)]),
+               end(10000)
+             ]).
+
+:- begin_tests(vm).
+
+test(unknown_instructions_are_a_row) :-
+    known(Profile),
+    row_figures(Profile, [by(instruction)], Figures),
+    must_equal(Figures, [ "i_enter"-4-4-4, "h_functor"-3-3-3, "<instruction not known>"-2-2-2,
+                          "<garbage collection>"-1-1-1
+                        ]).
+
+test(self_time_is_split) :-
+    known(Profile),
+    prof_rows(Profile, [], [Row|_]),
+    _{name:"p/0", select:0.002, head:0.003, body:0.004} :< Row,
+    report_lines(Profile, [split(true)], Report),
+    has_line(Report, "select head body"),
+    has_line(Report, "20.0 30.0 40.0 p/0").
+
+test(depths_are_a_histogram) :-
+    known(Profile),
+    row_figures(Profile, [by(depth)], Figures),
+    must_equal(Figures, ["512-1,023"-4-4-4, "1"-3-3-3, "2"-3-3-3]),
+    report_lines(Profile, [by(depth)], Report),
+    has_line(Report, "2 30.0 3 ##################").
+
+test(only_a_scan_is_spent_finding_clauses, [setup(add_facts), cleanup(retractall(fact(_, _)))]) :-
+    finding_share(forall(between(1, 3, _), scan), Scan),
+    finding_share(look_up, Indexed),
+    between_bounds(0.8, 1.001, Scan),
+    between_bounds(0, 0.7, Indexed).
+
+test(profglobs_reports_indexing) :-
+    run_child("forall(between(1, 50000, K), assertz(f(g(g(g(g(g(g(g(g(g(K)))))))))))), \c
+               profinit([sample_rate(2000)]), profon, statistics(cputime, Start), \c
+               once((repeat, \\+ f(g(g(g(g(g(g(g(g(g(0)))))))))), cputime > Start + 0.3)), \c
+               profend, prof_log(Log), prof_load(Log, _), \c
+               '$profglobs'(Ticks, _, _, _, _, Indexing, _), print(Indexing/Ticks)",
+              [], Result),
+    term_string(Indexing/Ticks, Result.out),
+    between_bounds(1, Ticks, Indexing).
+
+test(instructions_of_a_real_loop, [condition(current_prolog_flag(arch, 'x86_64-linux'))]) :-
+    sampled(forall(between(1, 100, _), spin), 200, [], Profile),
+    share(Profile, [by(instruction)], _{kind:code}, self, Known),
+    between_bounds(0.3, 1.001, Known),
+    prof_rows(Profile, [by(instruction)], Rows),
+    forall(( member(Row, Rows), _{kind:code, name:Name} :< Row ),
+           ( atom_string(Instruction, Name), '$vmi_property'(Instruction, argv(_)) )).
+
+:- end_tests(vm).
