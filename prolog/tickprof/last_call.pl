@@ -1,0 +1,58 @@
+:- module(tickprof_last_call,
+          [ suspend_last_call/0,
+            restore_last_call/0
+          ]).
+:- autoload(library(prolog_wrap), [wrap_predicate/4]).
+
+/** <module> Turn last-call optimisation off for the length of a run
+
+The flag belongs to a thread, so only that thread can set it back.
+*/
+
+:- dynamic suspended_in/1.              % Thread
+:- volatile suspended_in/1.
+
+%!  suspend_last_call is det.
+
+suspend_last_call :-
+    (   current_prolog_flag(last_call_optimisation, true)
+    ->  thread_self(Me),
+        assertz(suspended_in(Me)),
+        wrap_toplevel,
+        set_prolog_flag(last_call_optimisation, false)
+    ;   true
+    ).
+
+% The toplevel sets the flag `debug` before each query, which turns last calls on again.
+wrap_toplevel :-
+    (   current_predicate('$toplevel':restore_debug/0)
+    ->  wrap_predicate('$toplevel':restore_debug, tickprof, Restore,
+                       ( Restore, tickprof_last_call:keep_suspended ))
+    ;   true
+    ).
+
+:- public keep_suspended/0.
+
+keep_suspended :-
+    (   thread_self(Me),
+        suspended_in(Me)
+    ->  set_prolog_flag(last_call_optimisation, false)
+    ;   true
+    ).
+
+%!  restore_last_call is det.
+
+restore_last_call :-
+    (   retract(suspended_in(Thread))
+    ->  restore_in(Thread)
+    ;   true
+    ).
+
+restore_in(Thread) :-
+    thread_self(Thread),
+    !,
+    set_prolog_flag(last_call_optimisation, true).
+restore_in(Thread) :-
+    catch(thread_signal(Thread, set_prolog_flag(last_call_optimisation, true)),
+          error(existence_error(_, _), _),
+          true).
