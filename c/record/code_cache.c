@@ -72,7 +72,9 @@ static const known_code *clause_code(code_cache *cache, channel *to, const vm_fr
   if (!vm_clause_read(vm_clause_of(frame->clause_reference), &clause) ||
       clause.definition != frame->definition)
     return NULL;
-  if ((code->start != clause.start || code->tag != clause_tag(&clause)) &&
+  /* Transactions use the same generations again, so there an equal tag proves nothing. */
+  if ((code->start != clause.start || code->tag != clause_tag(&clause) ||
+       clause.created >= VM_FIRST_PRIVATE_GENERATION) &&
       !(describe_clause(&clause, &cache->message.code) && announce(cache, to, code)))
     return NULL;
   code->checked = frame->generation;

@@ -73,8 +73,8 @@ static void walk_to_root(landmarks *self, vm_engine *engine, vm_address at) {
   while (callee.parent && vm_engine_frame(engine, callee.parent, &caller)) {
     /* The code of a meta-call is on the stack, at a new address each time. */
     const bool placed = callee.return_address && !caller.meta_call;
-    const uint64_t call =
-        (placed ? callee.return_address : callee.definition) ^ caller.definition << 1;
+    const uint64_t call = (placed ? callee.return_address : callee.definition) ^ caller.definition
+                                                                                     << 1;
     repeats = is_new(seen, call) ? 0 : repeats + 1;
     if (repeats <= KEPT_REPEATS)
       self->found[self->count++ % MAX_LANDMARKS] =

@@ -87,7 +87,6 @@ static void forget_in_child(void) {
   unfinished = NULL;
   pthread_mutex_init(&lock, NULL);
   state = RUN_CLOSED;
-  vm_memory_attach();
   if (self) {
     ticker_forget(self->ticker);
     close(self->writer.out.file);

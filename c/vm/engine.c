@@ -62,7 +62,8 @@ bool vm_engine_open(vm_engine *engine, vm_address address, pid_t tid, bool stopp
     return false;
   /* A thread that is ending still points at its freed engine, which may by now be another's. */
   engine->info = vm_u64(copy, layout.engine_info);
-  if ((pid_t)(uint32_t)vm_read_word(engine->info + layout.info_tid) != tid)
+  const pid_t owner = (pid_t)(uint32_t)vm_read_word(engine->info + layout.info_tid);
+  if (owner != tid && (tid != layout.main_tid || owner != layout.main_tid_in_prolog))
     return false;
   engine->leaf = vm_u64(copy, ENGINE_FRAME);
   engine->base = vm_u64(copy, ENGINE_STACK_BASE);

@@ -5,6 +5,8 @@
 #ifndef TICKPROF_VM_LAYOUT_H
 #define TICKPROF_VM_LAYOUT_H
 
+#include <sys/types.h>
+
 #include "vm/memory.h"
 
 /* PL_local_data: the state of a thread or engine. */
@@ -98,6 +100,9 @@ typedef struct {
 
   /* From a thread's robust futex list to its thread-local pointer to its engine. */
   uint64_t engine_slot_distance;
+
+  /* After a fork, Prolog goes on calling the main thread by the id that it had in the parent. */
+  pid_t main_tid, main_tid_in_prolog;
 
   uint64_t atom_nil, atom_system, atom_library;
   vm_address meta_call, collect_atoms, collect_clauses;

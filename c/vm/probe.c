@@ -196,6 +196,11 @@ static bool probe_collector(const vm_specimens *known) {
          (uint32_t)vm_read_word(flags + GC_ENTERED) == 0;
 }
 
+static pid_t own_tid_in_prolog(void) {
+  const vm_address info = vm_read_word(current_engine() + layout.engine_info);
+  return (pid_t)(uint32_t)vm_read_word(info + layout.info_tid);
+}
+
 static bool probe_threads(const vm_specimens *known) {
   (void)known;
   const vm_address engine = current_engine();
@@ -209,10 +214,16 @@ static bool probe_threads(const vm_specimens *known) {
     layout.info_symbol = back_link + INFO_SYMBOL_AFTER_ENGINE;
     /* The kernel's id of the thread is the field before that link. */
     layout.info_tid = back_link - VM_WORD;
-    if (back_link && (pid_t)(uint32_t)vm_read_word(info + layout.info_tid) == gettid())
-      return true;
+    if (back_link && (own_tid_in_prolog() == gettid() || gettid() == getpid()))
+      return own_tid_in_prolog() > 0;
   }
   return false;
+}
+
+static void adopt_process(void) {
+  vm_memory_attach();
+  layout.main_tid = getpid();
+  layout.main_tid_in_prolog = gettid() == getpid() ? own_tid_in_prolog() : getpid();
 }
 
 static void *measure_thread_data(void *distance) {
@@ -263,6 +274,8 @@ const char *vm_probe(const vm_specimens *known) {
   for (size_t i = 0; i < sizeof probes / sizeof *probes; i++)
     if (!probes[i].passes(known))
       return probes[i].part;
+  adopt_process();
+  pthread_atfork(NULL, NULL, adopt_process);
   return NULL;
 }
 

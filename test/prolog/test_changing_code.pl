@@ -143,9 +143,7 @@ test(the_newcomer_inherits_no_ticks, forall(turns(Turn, Major, Minor))) :-
     must_keep_shares(take_turns(Turn, Major, Minor), Major, Minor, _).
 
 test(transactions_keep_their_ticks,
-     [ forall(member(Turn, [in_transaction, in_snapshot])),
-       blocked('clauses of different transactions can share an address and a generation')
-     ]) :-
+     forall(member(Turn, [in_transaction, in_snapshot]))) :-
     must_keep_shares(take_turns(Turn, major, minor), major, minor, _).
 
 test(temporary_modules_keep_their_names, Strangers == []) :-

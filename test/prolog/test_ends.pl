@@ -97,8 +97,7 @@ test(both_run_on_and_the_log_is_whole, forall(offspring(Offspring))) :-
     assertion(Result.status-Result.out-Result.files == exit(0)-"child\nparent\n"-[log]),
     must_hold_the_work(Profile).
 
-test(a_forked_child_can_record_a_run_of_its_own,
-     blocked('Prolog keeps the parent\'s thread id in the child')) :-
+test(a_forked_child_can_record_a_run_of_its_own) :-
     start(Start),
     forked((Start, spin(0.15), halt(7)), Fork),
     recorded((set_prolog_gc_thread(false), profinit([file(parent)]), profon, Fork), [],
