@@ -279,22 +279,21 @@ const char *vm_probe(const vm_specimens *known) {
   return NULL;
 }
 
-/* Prolog's own signals are numbered from 32, and only '$on_signal'/4 knows their names. */
+/* '$on_signal'(-Number, +Name, :Old, :Old) is all that knows Prolog's own signals. 0 if it fails.
+ */
 static uint32_t signal_number(const char *name) {
-  enum { FIRST = 32, LAST = 47 };
   const fid_t frame = PL_open_foreign_frame();
-  uint32_t found = 0;
-  for (uint32_t number = FIRST; number <= LAST && !found; number++) {
-    const term_t arguments = PL_new_term_refs(4);
-    char *text;
-    if (PL_put_integer(arguments, number) && PL_unify(arguments + 2, arguments + 3) &&
-        PL_call_predicate(NULL, PL_Q_NODEBUG | PL_Q_CATCH_EXCEPTION,
-                          PL_predicate("$on_signal", 4, "system"), arguments) &&
-        PL_get_atom_chars(arguments + 1, &text) && strcmp(text, name) == 0)
-      found = number;
-  }
+  const term_t arguments = PL_new_term_refs(4);
+  int number = 0;
+  if (!PL_put_atom_chars(arguments + 1, name) ||
+      !PL_unify_term(arguments + 2, PL_FUNCTOR_CHARS, ":", 2, PL_CHARS, "system", PL_VARIABLE) ||
+      !PL_unify(arguments + 2, arguments + 3) ||
+      !PL_call_predicate(NULL, PL_Q_NODEBUG | PL_Q_CATCH_EXCEPTION,
+                         PL_predicate("$on_signal", 4, "system"), arguments) ||
+      !PL_get_integer(arguments, &number))
+    number = 0;
   PL_discard_foreign_frame(frame);
-  return found;
+  return (uint32_t)number;
 }
 
 /* The engine holds the signal's number, followed by "it is synchronous". */
