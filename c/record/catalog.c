@@ -90,9 +90,19 @@ uint32_t catalog_predicate(catalog *self, const code_description *code) {
   return event.predicate.id;
 }
 
+/* The atoms of a name take three checked reads, and its text some twenty. */
 uint32_t catalog_definition(catalog *self, vm_address definition) {
+  vm_predicate predicate;
+  if (!definition || !vm_predicate_read(definition, &predicate))
+    return 0;
+  const uint64_t key = hash_word(definition, predicate_tag(&predicate));
+  uint32_t id = (uint32_t)map_get(&self->predicates, key);
   code_description code;
-  return definition && describe_predicate(definition, &code) ? catalog_predicate(self, &code) : 0;
+  if (!id && describe_predicate(definition, &code)) {
+    id = catalog_predicate(self, &code);
+    map_put(&self->predicates, key, id);
+  }
+  return id;
 }
 
 uint32_t catalog_instruction(catalog *self, const vm_instruction *instruction) {

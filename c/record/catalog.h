@@ -12,7 +12,7 @@ typedef struct {
   output *out;
   double start_time; /* of the run, in seconds since 1970 */
   map files;
-  map predicates;
+  map predicates; /* by name, and by definition */
   uint32_t last_file, last_predicate, last_instruction;
   uint32_t instructions[VM_MAX_INSTRUCTIONS + 1];
 } catalog;

@@ -26,12 +26,27 @@ static vm_address goal_at(const cursor *self) {
   return vm_instruction_goal(self->instruction, self->code + self->at);
 }
 
+/* Tells goals apart without a checked read; 0 if the instruction ends none. */
+static uint64_t goal_key(const cursor *self) {
+  return self->instruction->role == VM_CALL ? self->code[self->next - 1] : goal_at(self);
+}
+
+static uint64_t goal_functor(const cursor *self, map *functors) {
+  uint64_t functor = map_get(functors, goal_key(self));
+  if (!functor) {
+    functor = vm_predicate_functor(goal_at(self));
+    if (functor)
+      map_put(functors, goal_key(self), functor);
+  }
+  return functor;
+}
+
 /* Arguments are built before their goal's own instruction, so an instruction belongs to the next
  * goal that ends. What follows the last goal of a branch or of the clause belongs to that, unless
- * several branches lead there. Gives where the goal ends, or 0. */
-static size_t find_goal(cursor code, size_t target, code_meaning *meaning) {
+ * several branches lead there. Gives the goal's last instruction, if there is one. */
+static bool find_goal(cursor code, size_t target, code_meaning *meaning, cursor *goal) {
   bool in_body = false;
-  size_t goal_end = 0;
+  *goal = (cursor){0};
   size_t join = 0; /* the last place up to the target at which branches meet */
   while (advance(&code)) {
     if (code.at <= target && target < code.next) {
@@ -41,7 +56,7 @@ static size_t find_goal(cursor code, size_t target, code_meaning *meaning) {
                        : in_body || role == VM_LEAVE ? LOG_PHASE_BODY
                                                      : LOG_PHASE_HEAD;
       if (meaning->phase == LOG_PHASE_HEAD)
-        return 0;
+        return false;
     }
     in_body = in_body || code.instruction->role == VM_NECK;
     if (code.instruction->role == VM_JUMP) {
@@ -50,28 +65,22 @@ static size_t find_goal(cursor code, size_t target, code_meaning *meaning) {
       const size_t destination = code.next + code.code[code.at + 1];
       join = destination <= target && destination > join ? destination : join;
     }
-    const vm_address goal = goal_at(&code);
-    if (goal) {
-      meaning->goal = goal;
-      goal_end = code.next;
+    if (goal_key(&code)) {
+      *goal = code;
       if (meaning->instruction)
         break;
     }
   }
-  return goal_end > join ? goal_end : 0;
-}
-
-static bool same_name(vm_address definition, vm_address other) {
-  return vm_predicate_functor(definition) == vm_predicate_functor(other);
+  return meaning->instruction && goal->next > join;
 }
 
 /* Counting among goals of one name is not upset by the goals that the compiler adds or drops. */
-static bool count_namesakes(cursor code, size_t goal_end, code_meaning *meaning) {
+static bool count_namesakes(cursor code, const cursor *goal, map *functors, code_meaning *meaning) {
+  const uint64_t functor = goal_functor(goal, functors);
   while (advance(&code)) {
-    const vm_address goal = goal_at(&code);
-    if (goal && (goal == meaning->goal || same_name(goal, meaning->goal))) {
+    if (goal_key(&code) && goal_functor(&code, functors) == functor) {
       meaning->occurrences++;
-      meaning->ordinal += code.next <= goal_end;
+      meaning->ordinal += code.next <= goal->next;
     }
   }
   return code.at == code.words;
@@ -81,7 +90,7 @@ static bool is_still(code_place place, vm_clause *clause) {
   return vm_clause_read(place.start, clause) && clause_tag(clause) == place.tag;
 }
 
-code_meaning meaning_of(code_place place) {
+code_meaning meaning_of(code_place place, map *functors) {
   code_meaning meaning = {0};
   vm_clause clause;
   if (!is_still(place, &clause) || clause.size > MAX_DECODED_SIZE)
@@ -90,9 +99,12 @@ code_meaning meaning_of(code_place place) {
   uint64_t *const code = malloc(size);
   if (code && vm_read(clause.start + VM_CLAUSE_CODE, code, size) && is_still(place, &clause)) {
     const cursor start = {.code = code, .words = size / VM_WORD};
-    const size_t goal_end = find_goal(start, (place.offset - VM_CLAUSE_CODE) / VM_WORD, &meaning);
-    if (!meaning.instruction || !goal_end || !count_namesakes(start, goal_end, &meaning))
-      meaning = (code_meaning){.instruction = meaning.instruction, .phase = meaning.phase};
+    cursor goal;
+    if (find_goal(start, (place.offset - VM_CLAUSE_CODE) / VM_WORD, &meaning, &goal) &&
+        count_namesakes(start, &goal, functors, &meaning))
+      meaning.goal = goal_at(&goal);
+    else
+      meaning.ordinal = meaning.occurrences = 0;
   }
   free(code);
   return meaning;

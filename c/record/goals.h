@@ -3,6 +3,7 @@
 #define TICKPROF_RECORD_GOALS_H
 
 #include "record/channel.h"
+#include "util/map.h"
 #include "vm/instructions.h"
 
 typedef struct {
@@ -12,7 +13,8 @@ typedef struct {
   uint32_t ordinal, occurrences;
 } code_meaning;
 
-/* Reads the clause again, and believes it only if it still is the one that was sampled. */
-code_meaning meaning_of(code_place place);
+/* Reads the clause again, and believes it only if it still is the one that was sampled.
+ * `functors` starts empty and is a cache. */
+code_meaning meaning_of(code_place place, map *functors);
 
 #endif

@@ -134,7 +134,7 @@ uint32_t registry_site(registry *self, code_place place, vm_address stray_pc) {
   if (site == 0) {
     const code_meaning meaning = place.offset == OFFSET_CALLED
                                      ? (code_meaning){.phase = LOG_PHASE_CALLED}
-                                 : place.offset ? meaning_of(place)
+                                 : place.offset ? meaning_of(place, &self->functors)
                                                 : stray_meaning(range, stray);
     site = write_site(self, place, &meaning);
     map_put(&self->sites, key, site);
@@ -160,6 +160,7 @@ void registry_forget(registry *self) {
   map_clear(&self->owners);
   map_clear(&self->sites);
   map_clear(&self->clause_numbers);
+  map_clear(&self->functors);
   catalog_trim(&self->names);
 }
 

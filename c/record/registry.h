@@ -23,6 +23,7 @@ typedef struct {
   map owners; /* from a multiple of VM_MIN_CODE_SIZE to the range that covers it, + 1 */
   map sites;
   map clause_numbers;
+  map functors;
   uint32_t site_count;
 } registry;
 

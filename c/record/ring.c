@@ -2,19 +2,20 @@
  * holds the record's length in words. A record that would wrap is put behind a filler. */
 #include "record/ring.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+#include "util/pages.h"
 
 #define FILLER (UINT64_C(1) << 63)
 #define WORD sizeof(uint64_t)
 
 bool ring_create(ring *queue, size_t bytes) {
-  *queue = (ring){.words = calloc(1, bytes), .capacity = bytes / WORD};
+  *queue = (ring){.words = pages_allocate(bytes), .capacity = bytes / WORD};
   return queue->words != NULL;
 }
 
 void ring_destroy(ring *queue) {
-  free(queue->words);
+  pages_free(queue->words, queue->capacity * sizeof(uint64_t));
   queue->words = NULL;
 }
 

@@ -1,13 +1,13 @@
 #include "record/ticker.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "record/clock.h"
 #include "record/visit.h"
 #include "util/hash.h"
+#include "util/pages.h"
 
 struct ticker {
   pthread_t thread;
@@ -95,11 +95,11 @@ static void free_ticker(ticker *self) {
     closedir(threads->tasks);
   map_clear(&threads->selected);
   map_clear(&threads->numbers);
-  free(self);
+  pages_free(self, sizeof *self);
 }
 
 ticker *ticker_start(channel *to, log_clock clock, const pid_t *tids, size_t tid_count) {
-  ticker *const self = calloc(1, sizeof *self);
+  ticker *const self = pages_allocate(sizeof *self);
   if (!self)
     return NULL;
   pthread_mutex_init(&self->lock, NULL);
