@@ -2,6 +2,10 @@
 #ifndef TICKPROF_FOREIGN_H
 #define TICKPROF_FOREIGN_H
 
+#include <SWI-Prolog.h>
+#include <stdbool.h>
+#include <stdint.h>
+
 #define FOREIGN_MODULE "tickprof_foreign"
 
 /* pl_function_t is an object pointer in some versions, a conversion that ISO C does not have. */
@@ -9,7 +13,15 @@
   PL_register_foreign_in_module(FOREIGN_MODULE, name, arity,                                       \
                                 __extension__(pl_function_t)(function), 0)
 
+/* An argument for PL_unify_term(). */
+#define NUMBER_ARG(number) PL_INT64, (int64_t)(number)
+
+/* These raise an error if they fail. */
+bool get_predicate(term_t head, predicate_t *predicate);
+bool get_uint32(term_t term, uint32_t *value);
+
 void install_recording(void);
+void install_counting(void);
 void install_reading(void);
 
 #endif

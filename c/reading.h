@@ -27,9 +27,6 @@ shared_replay *acquire_latest_replay(void);
 /* Accepts NULL. */
 void release_replay(shared_replay *shared);
 
-/* An argument for PL_unify_term(). */
-#define NUMBER_ARG(number) PL_INT64, (int64_t)(number)
-
 /* `type` is PL_ATOM or PL_STRING. Text 0 gives the atom `none`. */
 bool unify_text(term_t term, int type, const replay *run, uint32_t text);
 

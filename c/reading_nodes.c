@@ -55,7 +55,7 @@ static const range_node *get_node(term_t handle, const shared_replay *shared) {
   return node;
 }
 
-static const named_predicate *get_predicate(term_t handle, const shared_replay *shared) {
+static const named_predicate *get_pred_handle(term_t handle, const shared_replay *shared) {
   uint32_t number;
   if (!get_handle(handle, &predicate_handle, shared, &number))
     return NULL;
@@ -100,7 +100,7 @@ static foreign_t pl_node_code(term_t handle, term_t code) {
 
 static foreign_t pl_predicate_info(term_t handle, term_t module, term_t name, term_t arity) {
   shared_replay *const shared = acquire_latest_replay();
-  const named_predicate *const predicate = get_predicate(handle, shared);
+  const named_predicate *const predicate = get_pred_handle(handle, shared);
   const bool ok = predicate && unify_text(module, PL_ATOM, shared->run, predicate->module) &&
                   unify_predicate_name(name, shared->run, predicate) &&
                   PL_unify_uint64(arity, predicate->arity);

@@ -1,4 +1,5 @@
-/* '$tickprof_table'/3: the threads, files, predicates or frames of a replay, as one compound. */
+/* '$tickprof_table'/3: the threads, files, predicates, frames or counts of a replay, as one
+ * compound. */
 #include <string.h>
 
 #include "reading.h"
@@ -58,6 +59,17 @@ static bool unify_frame(term_t row, const replay *run, uint32_t number) {
                        NUMBER_ARG(frame->occurrences));
 }
 
+static bool unify_count(term_t row, const replay *run, uint32_t number) {
+  static const char *const levels[] = {"calls",  "on",        "dynamic", "multifile",
+                                       "public", "generated", "compiled"};
+  const log_count *const count = vector_at(&run->counts, number);
+  return PL_unify_term(row, PL_FUNCTOR_CHARS, "count", 11, NUMBER_ARG(count->predicate),
+                       NUMBER_ARG(count->clause), NUMBER_ARG(count->file), NUMBER_ARG(count->line),
+                       PL_CHARS, levels[count->level], NUMBER_ARG(count->calls),
+                       NUMBER_ARG(count->exits), NUMBER_ARG(count->redos), NUMBER_ARG(count->fails),
+                       NUMBER_ARG(count->exceptions), NUMBER_ARG(count->choice_points));
+}
+
 static bool unify_table(term_t table, atom_t name, const replay *run, uint32_t count,
                         row_unifier *unify_row) {
   const term_t row = PL_new_term_ref();
@@ -89,6 +101,7 @@ static foreign_t pl_table(term_t blob, term_t name, term_t table) {
       {"files", run->names.files.count, unify_file},
       {"predicates", run->names.predicates.count, unify_predicate},
       {"frames", run->sites.frames.records.count, unify_frame},
+      {"counts", run->counts.count, unify_count},
   };
   char *wanted;
   if (PL_get_atom_chars(name, &wanted))

@@ -14,23 +14,6 @@
 
 static atomic_bool layout_known;
 
-static bool get_predicate(term_t head, predicate_t *predicate) {
-  const term_t plain = PL_new_term_ref();
-  module_t module = NULL;
-  functor_t functor;
-  if (!PL_strip_module(head, &module, plain) || !PL_get_functor(plain, &functor))
-    return PL_type_error("callable", head);
-  *predicate = PL_pred(functor, module);
-  return true;
-}
-
-static bool get_uint32(term_t term, uint32_t *value) {
-  unsigned converted = 0;
-  const bool valid = PL_cvt_i_uint(term, &converted);
-  *value = converted;
-  return valid;
-}
-
 /* '$tickprof_probe'(:Grammar, +File, +Line, :Dynamic, -Result): Result is `known` or
  * unknown(Part). */
 static foreign_t probe(term_t grammar, term_t file, term_t line, term_t dynamic, term_t result) {

@@ -7,5 +7,6 @@ __attribute__((visibility("default"))) install_t install_tickprof(void);
 
 install_t install_tickprof(void) {
   install_recording();
+  install_counting();
   install_reading();
 }

@@ -16,12 +16,17 @@
             prof_summary/2,             % +Profile, -Summary
             prof_rows/3,                % +Profile, +Options, -Rows
             prof_report/2,              % +Profile, +Options
+            prof_instrument/2,          % +FileOrModule, +Level
+            profile_data/3,             % :Indicator, ?Parameter, -Count
+            profile_reset/0,
             '$offline_showprofres'/0,
             '$profison'/0
           ]).
 :- reexport(tickprof/foreign, ['$profnode'/6, '$get_pred_pinfo'/4, '$profglobs'/7]).
 :- use_module(library(error), [must_be/2, domain_error/2]).
-:- use_module(tickprof/foreign, ['$tickprof_state'/1]).
+:- use_module(tickprof/count/levels, [reload_at_level/2]).
+:- use_module(tickprof/count/loaded, [loaded_count/3]).
+:- use_module(tickprof/foreign, ['$tickprof_state'/1, '$tickprof_reset_counts'/0]).
 :- use_module(tickprof/goal).
 :- use_module(tickprof/options).
 :- use_module(tickprof/recording).
@@ -45,6 +50,7 @@ profinit/1 lists the options for recording, and prof_rows/3 those for reports.
 :- meta_predicate
     tickprof(0),
     tickprof(0, +),
+    profile_data(:, ?, -),
     or_warn(0, +).
 
 or_warn(Goal, Message) :-
@@ -240,6 +246,31 @@ prof_rows(Source, Given, Rows) :-
 prof_report(Source, Given) :-
     checked_options([report], Given, Options),
     print_report(Source, Options).
+
+%!  prof_instrument(+FileOrModule, +Level:oneof([off,calls,on])) is det.
+%
+%   Reload a loaded file, or the file of a module, so that it counts at Level:
+%   `calls` counts calls and clause entries, and `on` all ports. That level then
+%   holds for the file, whatever the flag `profiling` says.
+
+prof_instrument(FileOrModule, Level) :-
+    reload_at_level(FileOrModule, Level).
+
+%!  profile_data(:Indicator, ?Parameter:atom, -Count:nonneg) is nondet.
+%
+%   Count is how often the instrumented predicate Name/Arity has passed a port,
+%   in all threads, since it was loaded or profile_reset/0 was called. Parameter
+%   is `calls`, or at level `on` also `exits`, `retries`, `fails` or `exceptions`.
+
+profile_data(Indicator, Parameter, Count) :-
+    loaded_count(Indicator, Parameter, Count).
+
+%!  profile_reset is det.
+%
+%   Zero the counts that profile_data/3 gives. Those of a run are not affected.
+
+profile_reset :-
+    '$tickprof_reset_counts'.
 
 %!  '$offline_showprofres' is semidet.
 %

@@ -178,6 +178,27 @@ typedef struct {
 } log_note;
 
 typedef enum {
+  LOG_COUNTED_CALLS,
+  LOG_COUNTED_PORTS,
+  LOG_UNCOUNTED_DYNAMIC, /* from here on, why the predicate could not be counted */
+  LOG_UNCOUNTED_MULTIFILE,
+  LOG_UNCOUNTED_PUBLIC,
+  LOG_UNCOUNTED_GENERATED,
+  LOG_UNCOUNTED_COMPILED,
+} log_count_level;
+
+/* The exact counts of a predicate, or of one of its clauses, whose calls are its entries. */
+typedef struct {
+  uint32_t predicate;
+  uint32_t clause; /* its number, or 0 for the whole predicate */
+  uint32_t file;
+  uint32_t line;
+  log_count_level level;
+  uint64_t calls, exits, redos, fails, exceptions;
+  uint64_t choice_points; /* exits that left one */
+} log_count;
+
+typedef enum {
   LOG_HEADER = 1,
   LOG_THREAD,
   LOG_FILE,
@@ -193,6 +214,7 @@ typedef enum {
   LOG_PAUSE,
   LOG_NOTE,
   LOG_END, /* the run was closed in good order */
+  LOG_COUNT,
 } log_event_kind;
 
 typedef struct {
@@ -211,6 +233,7 @@ typedef struct {
     log_resume resume;
     uint64_t time; /* LOG_PAUSE, LOG_END */
     log_note note;
+    log_count count;
   };
 } log_event;
 

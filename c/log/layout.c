@@ -12,7 +12,7 @@ _Static_assert(sizeof(log_phase) == sizeof(uint32_t), "enumerations are copied a
 #define TEXT(member)                                                                               \
   { FIELD_TEXT, 0, offsetof(log_event, member) }
 
-enum { MOST_FIELDS = 8 };
+enum { MOST_FIELDS = 11 };
 
 static const log_field layouts[][MOST_FIELDS + 1] = {
     [LOG_HEADER] = {U64(header.start_time), U32(header.process), U32(header.prolog_version),
@@ -36,6 +36,10 @@ static const log_field layouts[][MOST_FIELDS + 1] = {
     [LOG_PAUSE] = {U64(time)},
     [LOG_NOTE] = {U64(note.time), TEXT(note.text)},
     [LOG_END] = {U64(time)},
+    [LOG_COUNT] = {U32(count.predicate), U32(count.clause), U32(count.file), U32(count.line),
+                   ENUM(count.level, LOG_UNCOUNTED_COMPILED), U64(count.calls), U64(count.exits),
+                   U64(count.redos), U64(count.fails), U64(count.exceptions),
+                   U64(count.choice_points)},
 };
 
 const log_field *log_fields_of(unsigned kind) {

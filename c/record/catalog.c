@@ -47,9 +47,10 @@ uint32_t catalog_file(catalog *self, const code_description *code) {
 
 static log_class class_of(const code_description *code) {
   const log_text module = description_text(code, PART_MODULE);
-  if (text_is(module, "tickprof") || text_starts(module, "tickprof_"))
-    return text_is(description_text(code, PART_NAME), "$tickprof_goal") ? LOG_CLASS_GOAL
-                                                                        : LOG_CLASS_PROFILER;
+  const log_text name = description_text(code, PART_NAME);
+  if (text_is(module, "tickprof") || text_starts(module, "tickprof_") ||
+      text_starts(name, "$tickprof_"))
+    return text_is(name, "$tickprof_goal") ? LOG_CLASS_GOAL : LOG_CLASS_PROFILER;
   if (code->predicate.module_class == VM_CLASS_SYSTEM)
     return LOG_CLASS_SYSTEM;
   return code->predicate.module_class == VM_CLASS_LIBRARY ? LOG_CLASS_LIBRARY : LOG_CLASS_USER;

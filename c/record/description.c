@@ -24,6 +24,11 @@ static void copy_part(code_description *code, description_part part, uint64_t at
       (uint32_t)vm_atom_text(atom, code->text + part_offset(code, part), MAX_NAME);
 }
 
+void description_move(code_description *code, const vm_source *source) {
+  code->modified = source->modified;
+  copy_part(code, PART_PATH, source->path);
+}
+
 static bool copy_names(vm_address definition, const vm_clause *clause, code_description *code) {
   if (!vm_predicate_read(definition, &code->predicate))
     return false;
@@ -31,10 +36,9 @@ static bool copy_names(vm_address definition, const vm_clause *clause, code_desc
   const bool from_file = clause && vm_source_read(clause->source, &source);
   code->definition = definition;
   code->line = from_file ? clause->line : 0;
-  code->modified = source.modified;
   copy_part(code, PART_MODULE, code->predicate.module);
   copy_part(code, PART_NAME, code->predicate.name);
-  copy_part(code, PART_PATH, from_file ? source.path : 0);
+  description_move(code, from_file ? &source : &(vm_source){0});
   return true;
 }
 

@@ -31,6 +31,9 @@ uint32_t predicate_tag(const vm_predicate *predicate);
 bool describe_clause(const vm_clause *clause, code_description *code);
 bool describe_predicate(vm_address definition, code_description *code);
 
+/* Gives the description another source file. */
+void description_move(code_description *code, const vm_source *source);
+
 log_text description_text(const code_description *code, description_part part);
 
 /* A hash of the predicate's module, name and arity. */

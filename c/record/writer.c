@@ -3,7 +3,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "count/units.h"
 #include "record/clock.h"
+#include "record/count_events.h"
 
 /* Often enough that the code of a short-lived clause is usually still there to be read. */
 #define STEP (100 * MILLISECOND)
@@ -15,6 +17,7 @@ int writer_open(writer *self, channel *from, const char *path, uint64_t max_size
                 const log_header *header) {
   self->from = from;
   self->flushed = clock_now();
+  units_start_from_now(SINCE_RUN_OPENED);
   self->code.names = (catalog){.out = &self->out, .start_time = (double)header->start_time * 1e-6};
   return output_create(&self->out, path, max_size, header);
 }
@@ -111,6 +114,7 @@ void writer_step(writer *self) {
 void writer_close(writer *self) {
   drain(self);
   registry_remove_erased(&self->code);
+  write_counts(&self->code.names);
   output_event(&self->out, &(log_event){.kind = LOG_END, .time = channel_time(self->from)});
   output_flush(&self->out);
   report_failure(self);

@@ -11,6 +11,7 @@ replay *replay_new(void) {
   *run = (replay){
       .periods = INTERNER_OF(uint32_t, sizeof(uint32_t)),
       .notes = VECTOR_OF(uint32_t),
+      .counts = VECTOR_OF(log_count),
       .names = names_empty(),
       .code = code_empty(),
       .tracks = VECTOR_OF(thread_track),
@@ -27,6 +28,7 @@ void replay_free(replay *run) {
     return;
   interner_clear(&run->periods);
   vector_clear(&run->notes);
+  vector_clear(&run->counts);
   names_clear(&run->names);
   code_clear(&run->code);
   sites_clear(&run->sites);
@@ -82,6 +84,12 @@ static bool apply_note(replay *run, const log_note *note) {
   return text != 0 && vector_add(&run->notes, &text) != 0;
 }
 
+static bool apply_count(replay *run, log_count count) {
+  count.predicate = id_table_get(&run->names.predicate_of_id, count.predicate);
+  count.file = id_table_get(&run->names.file_of_id, count.file);
+  return count.predicate == 0 || vector_add(&run->counts, &count) != 0;
+}
+
 static bool apply_event(replay *run, const log_event *event, const log_decoder *decoder) {
   switch (event->kind) {
   case LOG_HEADER:
@@ -109,6 +117,8 @@ static bool apply_event(replay *run, const log_event *event, const log_decoder *
     return apply_resume(run, &event->resume);
   case LOG_NOTE:
     return apply_note(run, &event->note);
+  case LOG_COUNT:
+    return apply_count(run, event->count);
   case LOG_LOST:
     apply_lost(run, &event->lost);
     break;

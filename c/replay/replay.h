@@ -15,6 +15,7 @@ typedef struct {
   uint32_t script;  /* a text */
   interner periods; /* of uint32_t */
   vector notes;     /* of texts */
+  vector counts;    /* of log_count, with the numbers of `names` for ids */
   uint64_t duration;
   uint64_t damaged;
   bool ended;

@@ -164,6 +164,8 @@ static bool probe_frames(const vm_specimens *known) {
   const size_t generation = layout.frame_flags - FRAME_GENERATION_BEFORE_FLAGS;
   vm_clause caller;
   return layout.engine_magic != 0 &&
+         vm_read_word(engine + ENGINE_CHOICE) - vm_address_of(context.qf) <
+             frame - vm_address_of(context.qf) &&
          vm_read_word(engine + ENGINE_QUERY) == vm_address_of(context.qf) &&
          vm_read_word(engine + ENGINE_STACK_BASE) < parent && parent < frame &&
          frame < vm_read_word(engine + ENGINE_STACK_MAX) &&

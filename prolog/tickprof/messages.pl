@@ -58,6 +58,8 @@ message(debug_mode) -->
     ].
 message(user_rate(Rate)) -->
     [ 'time(user) is limited to the kernel\'s tick rate, so it samples at ~d Hz.'-[Rate] ].
+message(unknown_level(Level)) -->
+    [ 'the flag profiling is ~q, not off, calls or on, so nothing is counted.'-[Level] ].
 message(abandoned) -->
     [ 'sampling is paused. showprofres prints what was gathered.' ].
 message(goal(failed)) -->

@@ -11,6 +11,7 @@
             log_failure/2               % +File, -Text
           ]).
 :- use_module(library(error), [existence_error/2]).
+:- use_module(count/loaded, [retire_unloaded/0]).
 :- use_module(foreign).
 :- use_module(labels, [record_labels/0]).
 :- use_module(last_call).
@@ -192,6 +193,7 @@ close_run(Condition) :-
 close_log :-
     '$tickprof_pause',
     record_labels,
+    retire_unloaded,
     '$tickprof_close'(Failure),
     (   Failure \== "",
         latest(_, File)

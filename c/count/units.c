@@ -1,0 +1,125 @@
+#include "count/units.h"
+
+#include <pthread.h>
+
+#include "util/vector.h"
+
+typedef struct {
+  unit_facts facts;
+  uint32_t next_clause, last_clause;
+  bool by_entries; /* a predicate whose own count of calls is ignored */
+  bool retired;
+  counts start[BASELINES];
+} unit;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static vector units = {.item_size = sizeof(unit)};
+
+static unit *unit_at(uint32_t number) {
+  return vector_at(&units, number);
+}
+
+static bool is_predicate(uint32_t number) {
+  return number >= 1 && number <= units.count && unit_at(number)->facts.predicate == 0;
+}
+
+uint32_t units_add(const unit_facts *facts) {
+  pthread_mutex_lock(&lock);
+  const bool fits =
+      units.count + 1 < MAX_UNITS && (!facts->predicate || is_predicate(facts->predicate));
+  const uint32_t number = fits ? vector_add(&units, &(unit){.facts = *facts}) : 0;
+  if (number && facts->predicate) {
+    unit *const predicate = unit_at(facts->predicate);
+    unit_at(predicate->last_clause ? predicate->last_clause : facts->predicate)->next_clause =
+        number;
+    predicate->last_clause = number;
+  }
+  pthread_mutex_unlock(&lock);
+  return number;
+}
+
+void units_call_by_entries(uint32_t predicate) {
+  pthread_mutex_lock(&lock);
+  if (is_predicate(predicate)) {
+    unit_at(predicate)->by_entries = true;
+    for (uint32_t at = unit_at(predicate)->next_clause; at; at = unit_at(at)->next_clause)
+      unit_at(at)->facts.entry_is_call = true;
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+void units_retire(uint32_t predicate) {
+  pthread_mutex_lock(&lock);
+  if (is_predicate(predicate))
+    unit_at(predicate)->retired = true;
+  pthread_mutex_unlock(&lock);
+}
+
+static counts own_counts(uint32_t number, baseline since) {
+  counts own = counters_sum(number);
+  for (count_kind kind = COUNT_CALLS; kind < COUNT_KINDS; kind++)
+    own.of[kind] -= unit_at(number)->start[since].of[kind];
+  if (unit_at(number)->facts.exit_is_entry)
+    own.of[COUNT_CALLS] = own.of[COUNT_EXITS];
+  return own;
+}
+
+static counts total_counts(uint32_t number, baseline since) {
+  counts total = own_counts(number, since);
+  if (unit_at(number)->facts.predicate) {
+    total.of[COUNT_EXCEPTIONS] = 0; /* a clause only takes back some of its predicate's */
+    return total;
+  }
+  if (unit_at(number)->by_entries)
+    total.of[COUNT_CALLS] = 0;
+  for (uint32_t at = unit_at(number)->next_clause; at; at = unit_at(at)->next_clause) {
+    const counts clause = own_counts(at, since);
+    for (count_kind kind = COUNT_CALLS; kind < COUNT_KINDS; kind++)
+      if (kind != COUNT_CALLS || unit_at(at)->facts.entry_is_call)
+        total.of[kind] += clause.of[kind];
+  }
+  /* Another thread may be between taking an exception back and counting it. */
+  if (total.of[COUNT_EXCEPTIONS] > INT64_MAX)
+    total.of[COUNT_EXCEPTIONS] = 0;
+  return total;
+}
+
+void units_start_from_now(baseline since) {
+  pthread_mutex_lock(&lock);
+  for (uint32_t number = 1; number <= units.count; number++)
+    unit_at(number)->start[since] = counters_sum(number);
+  pthread_mutex_unlock(&lock);
+}
+
+bool units_counts(uint32_t number, baseline since, counts *result) {
+  pthread_mutex_lock(&lock);
+  const bool exists = number >= 1 && number <= units.count;
+  if (exists)
+    *result = total_counts(number, since);
+  pthread_mutex_unlock(&lock);
+  return exists;
+}
+
+/* The lock is not held during a visit, which may wait for the disk. */
+static bool copy_unit(uint32_t number, baseline since, unit *copy, counts *counted) {
+  pthread_mutex_lock(&lock);
+  const bool exists = number >= 1 && number <= units.count;
+  if (exists) {
+    *copy = *unit_at(number);
+    *counted = total_counts(number, since);
+  }
+  pthread_mutex_unlock(&lock);
+  return exists;
+}
+
+void units_visit(baseline since, unit_visitor *visit, void *closure) {
+  unit copy;
+  counts counted;
+  for (uint32_t number = 1; copy_unit(number, since, &copy, &counted); number++) {
+    if (copy.facts.predicate || (copy.retired && counted.of[COUNT_CALLS] == 0))
+      continue;
+    do
+      visit(&copy.facts, &counted, closure);
+    while (copy_unit(copy.next_clause, since, &copy, &counted));
+  }
+}

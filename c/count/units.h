@@ -1,0 +1,43 @@
+/* What is counted: instrumented predicates and their clauses. Any thread may call these.
+ *
+ * Most of a predicate's counts are sums over its clauses, which saves counting them twice. */
+#ifndef TICKPROF_COUNT_UNITS_H
+#define TICKPROF_COUNT_UNITS_H
+
+#include "count/counters.h"
+
+typedef struct {
+  uint32_t predicate; /* for a clause, the unit of its predicate; else 0 */
+  uint32_t clause;    /* its number */
+  uint32_t level;     /* a log_count_level */
+  uint32_t line;
+  uint64_t definition; /* these three mean something only to whoever writes the log */
+  uint64_t path;
+  double modified;
+  bool entry_is_call; /* each entry of this clause makes one call of its own predicate */
+  bool exit_is_entry; /* it is a fact, whose entries are not counted apart */
+} unit_facts;
+
+/* Counts are read from one of two starting points. */
+typedef enum { SINCE_RESET, SINCE_RUN_OPENED, BASELINES } baseline;
+
+/* Gives the new unit's number, from 1, or 0 when memory is short or MAX_UNITS is reached. */
+uint32_t units_add(const unit_facts *facts);
+
+/* From now on the predicate's calls are the entries of the clauses that it has so far. */
+void units_call_by_entries(uint32_t predicate);
+
+/* The predicate's code is no longer loaded. */
+void units_retire(uint32_t predicate);
+
+void units_start_from_now(baseline since);
+
+/* False if there is no such unit. */
+bool units_counts(uint32_t unit, baseline since, counts *result);
+
+typedef void unit_visitor(const unit_facts *facts, const counts *counted, void *closure);
+
+/* Visits each predicate that is loaded or was called since `since`, and then its clauses. */
+void units_visit(baseline since, unit_visitor *visit, void *closure);
+
+#endif

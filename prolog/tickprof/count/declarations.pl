@@ -1,0 +1,95 @@
+:- module(tickprof_declarations,
+          [ file_declarations/2,        % +File, -Declarations
+            has_property/3              % +Module:Head, +Declarations, +Property
+          ]).
+
+/** <module> The declarations of a file that is being loaded
+
+How a predicate is instrumented is settled at its first clause, but a declaration
+may follow the clauses. So the file is read ahead. No library is used here, since
+the file may be one, half reloaded.
+*/
+
+%!  file_declarations(+File:atom, -Declarations:list(compound)) is det.
+%
+%   Each is declared(Property, Name, Arity). What does not parse is passed over.
+
+file_declarations(File, Declarations) :-
+    (   exists_file(File),
+        prolog_load_context(stream, Loading),
+        stream_property(Loading, encoding(Encoding))
+    ->  % Reading moves the source location, which the loader still needs.
+        setup_call_cleanup('$push_input_context'(tickprof),
+                           read_declarations(File, Encoding, Declarations),
+                           '$pop_input_context')
+    ;   Declarations = []
+    ).
+
+read_declarations(File, Encoding, Declarations) :-
+    setup_call_cleanup(open(File, read, In, [encoding(Encoding), bom(true)]),
+                       findall(Declaration, declaration(In, Declaration), Declarations),
+                       close(In)).
+
+declaration(In, declared(Property, Name, Arity)) :-
+    '$current_source_module'(Module),
+    repeat,
+    (   at_end_of_stream(In)
+    ->  !,
+        fail
+    ;   catch(read_term(In, Term, [module(Module), quasi_quotations(_)]), error(_, _), fail),
+        subsumes_term((:- _), Term),
+        Term = (:- Directive),
+        element(Directive, Goal),
+        Goal =.. [Keyword, Specs|_],
+        keyword_property(Keyword, Property),
+        element(Specs, Spec),
+        spec_name_arity(Spec, Name, Arity)
+    ).
+
+keyword_property(dynamic, dynamic).
+keyword_property(thread_local, dynamic).
+keyword_property(multifile, multifile).
+keyword_property(public, public).
+keyword_property(table, tabled).
+keyword_property(meta_predicate, meta_predicate(_)).
+keyword_property(module_transparent, transparent).
+
+element(Term, _), \+ callable(Term) => fail.
+element((First, Second), Element) => ( element(First, Element) ; element(Second, Element) ).
+element([First|Second], Element) => ( element(First, Element) ; element(Second, Element) ).
+element(_:Term, Element) => element(Term, Element).
+element(Term as _, Element) => element(Term, Element).
+element(Term, Element) => Element = Term.
+
+spec_name_arity(Qualified/Count, Name, Arity) =>
+    strip_module(Qualified, _, Name),
+    atom(Name), integer(Count),
+    Arity = Count.
+spec_name_arity(Qualified//Count, Name, Arity) =>
+    spec_name_arity(Qualified/Count, Name, Written),
+    Arity is Written + 2.
+spec_name_arity(Head, Name, Arity) =>
+    functor(Head, Name, Arity, _).
+
+%!  has_property(+Head:compound, +Declarations:list, +Property) is semidet.
+%
+%   The qualified Head has Property now, or will once its file is loaded.
+
+has_property(Module:Head, Declarations, Property) :-
+    functor(Head, Name, Arity, _),
+    (   memberchk(declared(Property, Name, Arity), Declarations)
+    ->  true
+    ;   attribute(Property, Attribute, Value),
+        '$c_current_predicate'(_, Module:Head),
+        \+ '$get_predicate_attribute'(Module:Head, imported, _),
+        '$get_predicate_attribute'(Module:Head, Attribute, Value)
+    ->  true
+    ).
+
+% predicate_property/2 would autoload a library predicate of the same name.
+attribute(dynamic, dynamic, 1).
+attribute(multifile, multifile, 1).
+attribute(public, public, 1).
+attribute(tabled, tabled, 1).
+attribute(meta_predicate(Spec), meta_predicate, Spec).
+attribute(transparent, transparent, 1).

@@ -1,0 +1,210 @@
+:- module(tickprof_instrument,
+          [ start_instrumenting/0
+          ]).
+:- use_module(library(prolog_wrap), [wrap_predicate/4]).
+:- use_module('../foreign').
+:- use_module(declarations).
+:- use_module(errors, [restore_names_in_errors/0]).
+:- use_module(levels, [loading_level/2]).
+:- use_module(loaded).
+:- use_module(rewrite).
+
+/** <module> Instrument clauses as they are loaded
+
+Clauses are caught where the loader stores them, after every expansion. A term
+expansion could not be sure to come last.
+
+A predicate's plan is plan(Unit, Form, Clauses, Committed): the form of its
+clauses as for counting_clause/4, or `uncounted`; how many it has so far; and
+whether all of those commit at once.
+*/
+
+:- dynamic
+    started/0,
+    plan/5,                             % Name, Arity, Module, Owner, Plan
+    declarations/3,                     % Owner, File, Declarations
+    refused/1.                          % Owner
+:- volatile started/0.
+
+%!  start_instrumenting is det.
+
+start_instrumenting :-
+    (   started
+    ->  true
+    ;   with_mutex(tickprof_instrument, start)
+    ).
+
+start :-
+    started,
+    !.
+start :-
+    assertz(started),
+    must_know_vm,
+    restore_names_in_errors,
+    wrap_predicate(system:'$store_clause'(Term, Layout, Owner, Location), tickprof, Store,
+                   tickprof_instrument:store(Term, Layout, Owner, Location, Store)).
+
+:- public store/5.
+
+store(Term, Layout, Owner, Location, Store) :-
+    (   loading_level(Owner, Level),
+        '$current_source_module'(Module),
+        clause_parts(Term, Module, Parts),
+        is_users(Parts),
+        position(Location, Position),
+        instrumented(Level, Parts, Owner, Position, Clauses)
+    ->  Store = call(Original),
+        compound_name_arity(Original, Closure, _),
+        store_all(Clauses, Closure, Layout, Owner, Location)
+    ;   call(Store)
+    ).
+
+store_all([], _, _, _, _).
+store_all([Clause|Clauses], Closure, Layout, Owner, Location) :-
+    call(Closure, Clause, Layout, Owner, Location),
+    store_all(Clauses, Closure, Layout, Owner, Location).
+
+% The others are the bookkeeping of tabling, plunit and goal expansion, or an error.
+is_users(parts(Module, Head, _, _, _, _)) :-
+    functor(Head, Name, _, _),
+    \+ sub_atom(Name, 0, _, _, '$'),
+    \+ sub_atom(Name, 0, _, _, '__aux_'),
+    \+ ( sub_atom(Module, 0, _, _, plunit_), sub_atom(Name, 0, _, _, 'unit ') ),
+    \+ ( '$c_current_predicate'(_, system:Head),
+         '$get_predicate_attribute'(system:Head, iso, 1)
+       ).
+
+position(Location, position(File, Modified, Line)) :-
+    (   nonvar(Location), Location = File:Line
+    ->  true
+    ;   source_location(File, Line)
+    ),
+    (   source_file_property(File, modified(Modified))
+    ->  true
+    ;   Modified = 0
+    ).
+
+% Fails if the clause is to be stored as it is.
+instrumented(Level, Parts, Owner, Position, Clauses) :-
+    (   begin_load(Owner)
+    ->  retractall(plan(_, _, _, Owner, _)),
+        retractall(declarations(Owner, _, _)),
+        retractall(refused(Owner))
+    ;   true
+    ),
+    is_level(Level, Owner),
+    Parts = parts(Module, Head, _, _, _, _),
+    functor(Head, Name, Arity, _),
+    (   retract(plan(Name, Arity, Module, Owner, Plan0))
+    ->  Clauses = Counting
+    ;   first_plan(Level, Parts, Owner, Position, Plan0, Clauses, Counting)
+    ),
+    next_clause(Plan0, Parts, Position, Plan, Counting),
+    assertz(plan(Name, Arity, Module, Owner, Plan)),
+    Counting \== [].
+
+is_level(Level, _) :-
+    memberchk(Level, [calls, on]),
+    !.
+is_level(Level, Owner) :-
+    \+ refused(Owner),
+    assertz(refused(Owner)),
+    print_message(error, tickprof(unknown_level(Level))),
+    fail.
+
+first_plan(Wanted, Parts, Owner, Position, plan(Unit, Form, 0, true), Clauses, Tail) :-
+    Parts = parts(Module, Head, _, _, _, _),
+    owner_declarations(Owner, Position, Declarations),
+    (   obstacle(Module:Head, Declarations, Level)
+    ->  Form = uncounted
+    ;   Level = Wanted
+    ),
+    add_predicate(Module:Head, Owner, Level, Position, Unit),
+    (   Form == uncounted
+    ->  Clauses = Tail
+    ;   Level == calls, is_catch_all(Parts)
+    ->  Form = in_place,
+        Clauses = Tail
+    ;   wrapped_form(Level, Module:Head, Declarations, Unit, Form),
+        declare_inner(Level, Module:Head, Declarations),
+        wrapper_clause(Level, Head, Unit, Wrapper),
+        Clauses = [Module:Wrapper|Tail]
+    ).
+
+owner_declarations(Owner, position(File, _, _), Declarations) :-
+    (   declarations(Owner, File, Declarations)
+    ->  true
+    ;   file_declarations(File, Declarations),
+        assertz(declarations(Owner, File, Declarations))
+    ).
+
+obstacle(Head, Declarations, dynamic) :- has_property(Head, Declarations, dynamic).
+obstacle(Head, Declarations, multifile) :- has_property(Head, Declarations, multifile).
+obstacle(Head, Declarations, public) :- has_property(Head, Declarations, public).
+obstacle(_, _, compiled) :- \+ '$compilation_mode'(database).
+obstacle(_, _, generated) :- prolog_load_context(term, Term), Term == end_of_file.
+
+add_predicate(Module:Head, Owner, Level, position(File, Modified, Line), Unit) :-
+    level_number(Level, Number),
+    '$tickprof_add_predicate'(Module:Head, Number, File, Modified, Line, Unit),
+    functor(Head, Name, Arity, _),
+    remember_predicate(Module:Name/Arity, Owner, Level, Unit).
+
+level_number(calls, 0).
+level_number(on, 1).
+level_number(dynamic, 2).
+level_number(multifile, 3).
+level_number(public, 4).
+level_number(generated, 5).
+level_number(compiled, 6).
+
+% A recursive call must still reach the table, and still have its arguments qualified.
+wrapped_form(on, _, _, _, on).
+wrapped_form(calls, Head, Declarations, Unit, calls(Recursion)) :-
+    (   (   has_property(Head, Declarations, tabled)
+        ;   has_property(Head, Declarations, meta_predicate(_))
+        )
+    ->  Recursion = wrapped
+    ;   Recursion = counted(Unit)
+    ).
+
+declare_inner(Level, Module:Head, Declarations) :-
+    inner_head(Level, Head, _, Inner),
+    functor(Inner, Name, Arity),
+    discontiguous(Module:Name/Arity),
+    (   has_property(Module:Head, Declarations, transparent),
+        \+ has_property(Module:Head, Declarations, meta_predicate(_))
+    ->  module_transparent(Module:Name/Arity)
+    ;   true
+    ).
+
+next_clause(Plan, _, _, Plan, []) :-
+    arg(2, Plan, uncounted),
+    !.
+next_clause(plan(Unit, Form0, Before, Committed0), Parts, position(File, Modified, Line),
+            plan(Unit, Form, Number, Committed), [Clause]) :-
+    Number is Before + 1,
+    % Then each call enters just one of the clauses so far, and need not be counted apart.
+    (   Form0 \== on, Committed0 == true, is_catch_all(Parts)
+    ->  ByEntries = true,
+        uncounted_recursion(Form0, Form)
+    ;   ByEntries = false,
+        Form = Form0
+    ),
+    shortcut(Form, Parts, Shortcut),
+    '$tickprof_add_clause'(Unit, Number, File, Modified, Line, Shortcut, ClauseUnit),
+    (   ByEntries == true
+    ->  '$tickprof_call_by_entries'(Unit),
+        Committed = false
+    ;   commits_at_once(Parts)
+    ->  Committed = Committed0
+    ;   Committed = false
+    ),
+    counting_clause(Form, Parts, ClauseUnit, Clause).
+
+uncounted_recursion(calls(counted(_)), Form) => Form = calls(direct).
+uncounted_recursion(Form0, Form) => Form = Form0.
+
+shortcut(calls(counted(_)), Parts, Shortcut), starts_with_own_call(Parts) => Shortcut = 1.
+shortcut(on, Parts, Shortcut), is_fact(Parts) => Shortcut = 2.
+shortcut(_, _, Shortcut) => Shortcut = 0.

@@ -1,0 +1,240 @@
+:- module(tickprof_rewrite,
+          [ clause_parts/3,             % +Term, +Module, -Parts
+            is_catch_all/1,             % +Parts
+            commits_at_once/1,          % +Parts
+            starts_with_own_call/1,     % +Parts
+            is_fact/1,                  % +Parts
+            inner_head/4,               % +Level, +Head, ?Clause, -Inner
+            wrapper_clause/4,           % +Level, +Head, +Unit, -Clause
+            counting_clause/4           % +Form, +Parts, +Unit, -Clause
+          ]).
+
+/** <module> Rewrite clauses so that they count
+
+A predicate's clauses move to an inner predicate, where they are indexed just as
+before, and a wrapper takes its name. At level `calls`:
+
+    p(X) :- '$tickprof_count'(P), '$calls$p'(X).
+    '$calls$p'([_|T]) :- '$tickprof_count'(C), q, '$tickprof_count'(P), '$calls$p'(T).
+
+Recursive calls skip the wrapper. At level `on`, the inner predicate tells which
+clause has exited, and the wrapper keeps no choice point that it would not have had:
+
+    p(X) :- '$tickprof_call'(P), '$ports$p'(X, C), '$tickprof_exit'(C, Det),
+            ( Det == [] -> ! ; '$tickprof_redo'(C) ).
+
+A clause is taken apart into parts(Module, Head, Neck, Lead, Goals, BodyModule).
+Lead is the list of goals that must stay before the counter: a guard, a cut, or
+unifications that the compiler moves into the head.
+
+No library is used here, since the file being loaded may be one.
+*/
+
+%!  clause_parts(+Term, +Module:atom, -Parts:compound) is semidet.
+%
+%   Fails if Term is not a clause that Prolog would accept.
+
+clause_parts(Term, Module0, parts(Module, Head, Neck, Lead, Goals, BodyModule)) :-
+    strip_module(Module0:Term, BodyModule, Plain),
+    callable(Plain),
+    (   Plain =.. [Neck, Left, Body],
+        memberchk(Neck, [:-, =>, ?=>])
+    ->  true
+    ;   Neck = (:-), Left = Plain, Body = true
+    ),
+    strip_module(BodyModule:Left, Module, Head),
+    callable(Head),
+    Head \= _:_, Head \= (_, _),
+    (   Neck == (?=>), subsumes_term((_, !, _), Body)
+    ->  Body = (Guard, !, Rest),
+        Lead = [Guard, !],
+        conjuncts(Rest, Goals, [])
+    ;   conjuncts(Body, All, []),
+        lead(Neck, All, Head, Lead, Goals)
+    ).
+
+conjuncts(Goal, Goals, Tail), var(Goal) => Goals = [Goal|Tail].
+conjuncts((First, Second), Goals, Tail) =>
+    conjuncts(First, Goals, Middle),
+    conjuncts(Second, Middle, Tail).
+conjuncts(Goal, Goals, Tail) => Goals = [Goal|Tail].
+
+lead(:-, [Goal|All], Head, Lead, Goals), ( Goal == ! ; is_head_unification(Goal, Head) ) =>
+    Lead = [Goal|More],
+    (   Goal == !
+    ->  More = [], Goals = All
+    ;   lead(:-, All, Head, More, Goals)
+    ).
+lead(_, All, _, Lead, Goals) =>
+    Lead = [], Goals = All.
+
+is_head_unification(Goal, Head) :-
+    current_prolog_flag(optimise_unify, true),
+    compound(Head),
+    subsumes_term(_ = _, Goal),
+    Goal = (Left = Right),
+    (   var(Left), nonvar(Right)
+    ->  Variable = Left
+    ;   nonvar(Left), var(Right)
+    ->  Variable = Right
+    ),
+    arg(_, Head, Argument),
+    Argument == Variable,
+    !.
+
+%!  is_catch_all(+Parts:compound) is semidet.
+%
+%   A call that gets as far as this clause always enters it.
+
+is_catch_all(parts(_, Head, Neck, Lead, _, _)) :-
+    Neck \== (?=>),
+    ( Lead == [] ; Lead == [!] ),
+    most_general(Head, General),
+    Head =@= General,
+    !.
+
+most_general(Head, General) :-
+    functor(Head, Name, Arity, Type),
+    functor(General, Name, Arity, Type).
+
+%!  commits_at_once(+Parts:compound) is semidet.
+%
+%   A call that enters this clause enters no other.
+
+commits_at_once(parts(_, _, Neck, Lead, _, _)) :-
+    (   Neck == (=>)
+    ->  true
+    ;   last_is_cut(Lead)
+    ).
+
+last_is_cut([Goal|Goals]) :-
+    (   Goals == []
+    ->  Goal == !
+    ;   last_is_cut(Goals)
+    ).
+
+%!  starts_with_own_call(+Parts:compound) is semidet.
+
+starts_with_own_call(Parts) :-
+    Parts = parts(_, _, _, _, [First|_], _),
+    is_own_call(Parts, First).
+
+is_own_call(parts(Module, Head, _, _, _, Module), Goal) :-
+    callable(Goal),
+    functor(Head, Name, Arity, _),
+    functor(Goal, Name, Arity, _).
+
+%!  is_fact(+Parts:compound) is semidet.
+%
+%   Each entry of this clause is followed by one exit.
+
+is_fact(parts(_, _, _, _, Goals, _)) :-
+    ( Goals == [] ; Goals == [true] ),
+    !.
+
+%!  inner_head(+Level:atom, +Head:callable, ?Clause, -Inner:callable) is det.
+
+inner_head(Level, Head, Clause, Inner) :-
+    (   compound(Head)
+    ->  compound_name_arguments(Head, Name, Arguments)
+    ;   Name = Head, Arguments = []
+    ),
+    (   Level == on
+    ->  format(atom(InnerName), '$ports$~w', [Name]),
+        concatenated(Arguments, [Clause], All)
+    ;   format(atom(InnerName), '$calls$~w', [Name]),
+        All = Arguments
+    ),
+    Inner =.. [InnerName|All].
+
+%!  wrapper_clause(+Level:atom, +Head:callable, +Unit:integer, -Clause:compound) is det.
+
+wrapper_clause(calls, Written, Unit, (Head :- '$tickprof_count'(Unit), Inner)) :-
+    most_general(Written, Head),
+    inner_head(calls, Head, _, Inner).
+wrapper_clause(on, Written, Unit,
+               (Head :- '$tickprof_call'(Unit), Inner, '$tickprof_exit'(Clause, Det),
+                        ( Det == [] -> ! ; '$tickprof_redo'(Clause) ))) :-
+    most_general(Written, Head),
+    inner_head(on, Head, Clause, Inner).
+
+%!  counting_clause(+Form, +Parts:compound, +Unit:integer, -Clause:compound) is det.
+%
+%   Form is one of:
+%
+%     - in_place: the clause keeps its name
+%     - calls(Recursion): Recursion is `wrapped`, `direct`, or counted(Predicate)
+%       if direct calls must add to that unit, other than the first goal
+%     - on
+
+counting_clause(in_place, Parts, Unit, Clause) :-
+    Parts = parts(_, Head, _, _, Goals, _),
+    assembled(Parts, Head, ['$tickprof_count'(Unit)|Goals], Clause).
+counting_clause(calls(Recursion), Parts, Unit, Clause) :-
+    Parts = parts(_, Head, _, _, Goals, _),
+    inner_head(calls, Head, _, Inner),
+    (   Recursion == wrapped
+    ->  Direct = Goals
+    ;   Goals = [First|Rest], is_own_call(Parts, First)
+    ->  inner_head(calls, First, _, Uncounted),
+        direct_goals(Rest, Parts, Recursion, Others),
+        Direct = [Uncounted|Others]
+    ;   direct_goals(Goals, Parts, Recursion, Direct)
+    ),
+    assembled(Parts, Inner, ['$tickprof_count'(Unit)|Direct], Clause).
+counting_clause(on, Parts, Unit, Clause) :-
+    Parts = parts(_, Head, Neck, _, Goals, _),
+    (   is_fact(Parts)
+    ->  Counting = Goals
+    ;   Counting = ['$tickprof_count'(Unit)|Goals]
+    ),
+    (   Neck == (:-)
+    ->  inner_head(on, Head, Unit, Inner),
+        Body = Counting
+    ;   inner_head(on, Head, Which, Inner),     % the head of a => rule binds nothing
+        Body = [Which = Unit|Counting]
+    ),
+    assembled(Parts, Inner, Body, Clause).
+
+direct_goals([], _, _, []).
+direct_goals([Goal|Goals], Parts, Recursion, [Direct|Directs]) :-
+    direct_goal(Goal, Parts, Recursion, Direct),
+    direct_goals(Goals, Parts, Recursion, Directs).
+
+direct_goal(Goal, Parts, Recursion, Direct) :-
+    (   is_own_call(Parts, Goal)
+    ->  inner_head(calls, Goal, _, Inner),
+        (   Recursion = counted(Predicate)
+        ->  Direct = ('$tickprof_count'(Predicate), Inner)
+        ;   Direct = Inner
+        )
+    ;   compound(Goal),
+        compound_name_arguments(Goal, Name, Goals),
+        memberchk(Name-Goals, [(',')-[_, _], (;)-[_, _], (->)-[_, _], (*->)-[_, _], (\+)-[_]])
+    ->  direct_goals(Goals, Parts, Recursion, Directs),
+        compound_name_arguments(Direct, Name, Directs)
+    ;   Direct = Goal
+    ).
+
+assembled(Parts, Head, Goals, BodyModule:Clause) :-
+    Parts = parts(Module, _, Neck, Lead, Written, BodyModule),
+    (   Written == [true],
+        concatenated(Counting, [true], Goals)
+    ->  true
+    ;   Counting = Goals
+    ),
+    concatenated(Lead, Counting, All),
+    conjunction(All, Body),
+    Clause =.. [Neck, Module:Head, Body].
+
+conjunction([], true).
+conjunction([Goal|Goals], Body) :-
+    (   Goals == []
+    ->  Body = Goal
+    ;   Body = (Goal, Rest),
+        conjunction(Goals, Rest)
+    ).
+
+concatenated([], List, List).
+concatenated([Element|Front], Back, [Element|List]) :-
+    concatenated(Front, Back, List).
