@@ -126,6 +126,7 @@ treatment(_, goal, How, Inner) => How = restart(profiler), Inner = inside.
 treatment(profiler, _, How, Inner) => How = omit(profiler), Inner = profiler.
 treatment(_, profiler, How, Inner) => How = omit(profiler), Inner = profiler.
 treatment(_, plain, How, Inner) => How = show, Inner = inside.
+treatment(_, counter, How, Inner) => How = omit(profiler), Inner = inside.
 treatment(Zone, unread, How, Inner) => How = show, Inner = Zone.
 treatment(in(_, outside), launcher, How, Inner) => How = restart(toplevel), Inner = launching.
 treatment(in(loading, Zone), _, How, Inner) => How = absorb, Inner = in(loading, Zone).

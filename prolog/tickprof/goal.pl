@@ -46,7 +46,8 @@ begin(Options, Log) :-
 % The log knows this name: what runs under it is the user's work, not the profiler's.
 '$tickprof_goal'(Goal, Outcome) :-
     prolog_current_choice(Before),
-    call((Goal, true)),                 % a conjunction's code names Goal, should it make a last call
+    % A conjunction's code names Goal, should that make a last call.
+    call((Goal, true)),
     prolog_current_choice(After),
     (   Before == After
     ->  Outcome = succeeded

@@ -56,11 +56,11 @@ option_type(sample_rate, recording, integer(1, 10000)).
 option_type(threads,     recording, threads).
 option_type(max_size,    recording, integer(4096, 0x7fffffffffffffff)).
 option_type(last_call,   recording, boolean).
-option_type(view,        report,    one_of([flat, tree, graph, source])).
+option_type(view,        report,    one_of([flat, tree, graph, source, choices])).
 option_type(by,          report,    one_of([ predicate, clause, line, instruction, module, file,
                                              thread, depth ])).
 option_type(top,         report,    nonneg).
-option_type(sort,        report,    one_of([self, total])).
+option_type(sort,        report,    one_of([self, total, calls])).
 option_type(thread,      report,    thread).
 option_type(focus,       report,    indicator).
 option_type(ignore,      report,    indicator).
@@ -138,9 +138,9 @@ check_value(threads, Value) :-
 indicator_pattern(Module:Plain, Pattern), atom(Module) =>
     indicator_pattern(Plain, Pattern),
     Pattern = Module:_.
-indicator_pattern(Name/Arity, Pattern), is_name(Name), integer(Arity) =>
+indicator_pattern(Name/Arity, Pattern), is_name(Name), integer(Arity), Arity >= 0 =>
     Pattern = _:Name/Arity.
-indicator_pattern(Name//Arity, Pattern), is_name(Name), integer(Arity) =>
+indicator_pattern(Name//Arity, Pattern), is_name(Name), integer(Arity), Arity >= 0 =>
     WithLists is Arity + 2,
     Pattern = _:Name/WithLists.
 indicator_pattern(_, _) =>

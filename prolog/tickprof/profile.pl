@@ -129,7 +129,8 @@ profile_logs(profile(Handle), Logs) :-
 profile_summary(Profile, Summary) :-
     profile_logs(Profile, Logs),
     Logs = [First|_],
-    maplist(key_sum(Logs), [ticks, weight, lost_ticks, accounted], [Ticks, Weight, Lost, Accounted]),
+    maplist(key_sum(Logs), [ticks, weight, lost_ticks, accounted],
+            [Ticks, Weight, Lost, Accounted]),
     Seconds is Weight / 1.0e6,
     (   Weight > 0
     ->  Rate is Ticks / Seconds

@@ -34,7 +34,7 @@ report(Profile, View, Options) -->
       append(Options, Defaults, WithTop),
       first_rows(WithTop, View.rows, Rows)
     },
-    heading(Profile, Options),
+    heading(Profile, View.counts, Options),
     [[]],
     rows(View.name, View.unit, Options, Rows, Seconds),
     more_rows(View.rows, Rows),
@@ -52,6 +52,7 @@ rows(flat, Unit, Options, Rows, Seconds) -->
     ->  histogram_view(Rows, Seconds)
     ;   flat_view(Unit, Options, Rows, Seconds)
     ).
+rows(choices, _, _, Rows, _) --> choices_view(Rows).
 rows(tree, _, _, Rows, Seconds) --> tree_view(Rows, Seconds).
 rows(graph, _, _, Rows, Seconds) --> graph_view(Rows, Seconds).
 rows(source, _, _, Rows, Seconds) --> source_view(Rows, Seconds).

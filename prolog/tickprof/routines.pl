@@ -1,6 +1,7 @@
 :- module(tickprof_routines,
           [ table_routines/4,           % +Predicates, +Files, +Owners, -Routines
             clause_routine/4,           % +Routine0, +Clause, +Outlines, -Routine
+            predicate_name/2,           % +Entry, -Name
             marker_routine/2,           % +Marker, -Routine
             routine_label/2             % +Routine, -Label
           ]).
@@ -58,6 +59,16 @@ plain_routine(Files, predicate(Module, Name, Arity, Class, Flags, File, Line, La
     (   arg(File, Files, Source)
     ->  Routine = Named.put(_{source:Source, line:Line})
     ;   Routine = Named
+    ).
+
+%!  predicate_name(+Entry:compound, -Name:string) is det.
+%
+%   Entry is from a log's table of predicates, and is not generated code.
+
+predicate_name(predicate(Module, Name, Arity, _, Flags, _, _, Label), Text) :-
+    (   given_name(Label, Module:Name/Arity, Text)
+    ->  true
+    ;   predicate_text(Module:Name/Arity, Flags, Text)
     ).
 
 given_name(Label, Predicate, Text) :-

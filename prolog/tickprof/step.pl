@@ -17,7 +17,7 @@
 /** <module> A step: one frame of a stack, in terms that mean the same in every log
 
   - routine: see routines.pl; `key` is the routine's
-  - role: see predicate_role/3
+  - role: see predicate_role/3; or `counter`, for the wrapper of instrumented code
   - clause: clause(Number, Source, Line), or `none`. Number may be 0.
   - outline: that of the clause's text, or `none`
   - activity: Phase-Instruction. The phase is `unknown`, `select`, `head`, `body`

@@ -2,7 +2,9 @@
           [ log_steps/4                 % +Log, +Classes, -Steps, -Unusable
           ]).
 :- use_module(library(apply), [include/3, maplist/3, maplist/4]).
+:- use_module(library(assoc), [get_assoc/3]).
 :- use_module(library(lists), [member/2]).
+:- use_module(count/unwrap).
 :- use_module(foreign, ['$tickprof_table'/3]).
 :- use_module(generated).
 :- use_module(roles).
@@ -21,7 +23,9 @@
 %   code needs it for its name. Unusable is as for read_outlines/3.
 
 log_steps(Log, Classes, Steps, Unusable) :-
-    maplist('$tickprof_table'(Log.replay), [files, predicates, frames], [Files, Predicates, Frames]),
+    maplist('$tickprof_table'(Log.replay), [files, predicates, frames, counts],
+            [Files, Logged, Frames, Counts]),
+    unwrapped_predicates(Logged, Counts, Predicates, Wrappers),
     Tables = tables(Files, Predicates, Log.clauses, Frames),
     findall(Position, wanted_position(Tables, Classes, Position), Positions),
     (   Positions == []
@@ -33,7 +37,7 @@ log_steps(Log, Classes, Steps, Unusable) :-
     maplist(predicate_entry(Files, Outlines), PredicateList, Routines, EntryList),
     compound_name_arguments(Entries, entries, EntryList),
     compound_name_arguments(Frames, _, FrameList),
-    maplist(frame_step(Tables, Entries, Outlines), FrameList, StepList),
+    maplist(frame_step(Tables, Entries, Wrappers, Outlines), FrameList, StepList),
     compound_name_arguments(Steps, steps, StepList).
 
 wanted_position(tables(Files, Predicates, Clauses, Frames), Classes, Source-Line) :-
@@ -116,11 +120,13 @@ own_outline(Routine, Indicator, Candidates, Outline) :-
 
 is_outline_of(Indicator, outline(Indicator, _, _, _)).
 
-frame_step(tables(Files, _, Clauses, _), Entries, Outlines, Frame, Step) :-
+frame_step(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Frame, Step) :-
     (   Frame = frame(Predicate, Code, Phase, _, _, _, _),
         arg(Predicate, Entries, entry(Indicator, Gone))
     ->  (   Phase == called
         ->  Step = Gone
+        ;   get_assoc(Predicate, Wrappers, _)
+        ->  wrapper_step(Gone, Step)
         ;   step_routine(Gone, Routine),
             step_role(Gone, Role),
             code_clause(Code, Clauses, Files, Clause),
@@ -132,6 +138,12 @@ frame_step(tables(Files, _, Clauses, _), Entries, Outlines, Frame, Step) :-
     ->  marker_step(gap, Step)
     ;   marker_step(unknown, Step)
     ).
+
+wrapper_step(Gone, Step) :-
+    step_routine(Gone, Routine),
+    make_step(_{ routine:Routine, role:counter, clause:none, outline:none, activity:body-none,
+                 callee:none, place:none
+               }, Step).
 
 code_clause(Code, Clauses, Files, Clause) :-
     (   arg(Code, Clauses, clause(Number, File, Line)),

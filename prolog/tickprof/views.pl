@@ -3,13 +3,15 @@
             profile_view/3,             % +Profile, +Options, -View
             first_rows/3                % +Options, +Rows, -First
           ]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(call_tree).
+:- use_module(counts, [profile_counts/2]).
 :- use_module(selection).
-:- use_module(rows/flat, [flat_rows/3]).
+:- use_module(rows/counted, [choice_rows/2]).
+:- use_module(rows/flat, [flat_rows/4]).
 :- autoload(goal_lines, [split_meta_calls/2]).
-:- autoload('rows/graph', [graph_rows/3]).
+:- autoload('rows/graph', [graph_rows/4]).
 :- autoload('rows/source', [source_rows/3]).
 :- autoload('rows/tree', [tree_rows/3]).
 
@@ -27,7 +29,8 @@ profile_rows(Profile, Options, Rows) :-
 %!  profile_view(+Profile, +Options:list, -View:dict) is det.
 %
 %   View has its `name`, the `unit` of its rows, what it `hides`, all its `rows`,
-%   the call tree that they come from as `nodes`, and the `unusable` sources.
+%   the call tree that they come from as `nodes`, the profile's `counts`, and the
+%   `unusable` sources.
 
 profile_view(Profile, Options, View) :-
     option(view(Name), Options, flat),
@@ -45,23 +48,39 @@ profile_view(Profile, Options, View) :-
     ;   Placed = Focused
     ),
     without_hidden(Hide, Placed, Nodes),
-    view_rows(Name, Nodes, Options, Rows),
-    View = view{name:Name, unit:Unit, hides:Hide, rows:Rows, nodes:Nodes, unusable:Unusable}.
+    profile_counts(Profile, Counts),
+    (   Counts \== [], selects_samples(Options)
+    ->  Fitting = []
+    ;   Fitting = Counts
+    ),
+    view_rows(Name, Nodes, Fitting, Options, Rows),
+    View = view{ name:Name, unit:Unit, hides:Hide, rows:Rows, nodes:Nodes, counts:Counts,
+                 unusable:Unusable
+               }.
+
+% Counts are those of the whole run, and would not match the times of a part.
+selects_samples(Options) :-
+    member(Option, [thread(_), focus(_), ignore(_)]),
+    memberchk(Option, Options),
+    !.
 
 view_unit(flat, Options, Unit) :-
     option(by(Unit), Options, predicate).
 view_unit(tree, _, predicate).
 view_unit(graph, _, predicate).
 view_unit(source, _, line).
+view_unit(choices, _, predicate).
 
 default_hide(_, line, Hide) => Hide = libraries.
 default_hide(flat, _, Hide) => Hide = none.
+default_hide(choices, _, Hide) => Hide = none.
 default_hide(_, _, Hide) => Hide = builtins.
 
-view_rows(flat, Nodes, Options, Rows) :- flat_rows(Nodes, Options, Rows).
-view_rows(tree, Nodes, Options, Rows) :- tree_rows(Nodes, Options, Rows).
-view_rows(graph, Nodes, Options, Rows) :- graph_rows(Nodes, Options, Rows).
-view_rows(source, Nodes, Options, Rows) :- source_rows(Nodes, Options, Rows).
+view_rows(flat, Nodes, Counts, Options, Rows) :- flat_rows(Nodes, Counts, Options, Rows).
+view_rows(tree, Nodes, _, Options, Rows) :- tree_rows(Nodes, Options, Rows).
+view_rows(graph, Nodes, Counts, Options, Rows) :- graph_rows(Nodes, Counts, Options, Rows).
+view_rows(source, Nodes, _, Options, Rows) :- source_rows(Nodes, Options, Rows).
+view_rows(choices, _, Counts, _, Rows) :- choice_rows(Counts, Rows).
 
 %!  first_rows(+Options:list, +Rows:list, -First:list) is det.
 %

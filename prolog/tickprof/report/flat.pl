@@ -1,42 +1,152 @@
 :- module(tickprof_flat,
-          [ flat_view//4                % +Unit, +Options, +Rows, +Seconds
+          [ flat_view//4,               % +Unit, +Options, +Rows, +Seconds
+            choices_view//1             % +Rows
           ]).
-:- use_module(library(apply), [foldl/5, maplist/3]).
-:- use_module(library(lists), [append/3]).
-:- use_module(library(option), [option/3]).
+:- use_module(library(apply), [foldl/4, foldl/5, include/3, maplist/3, maplist/4]).
+:- use_module(library(lists), [append/2, member/2, nth1/3]).
+:- use_module(library(option), [option/2]).
 :- use_module(table).
+:- use_module(text, [paragraph//3]).
 
-/** <module> The flat view: a ranked table
+/** <module> The flat view: a ranked table, with the columns that its rows can fill
 */
 
 %!  flat_view(+Unit:atom, +Options:list, +Rows:list(dict), +Seconds:float)// is det.
+%
+%   Ports do not fit beside the times, so they get a second table.
 
 flat_view(Unit, Options, Rows, Seconds) -->
-    { option(split(Split), Options, false),
-      figures_text(Split, ["#", "self%", "cum%", "ticks", "self s", "total%"],
-                   ["select", "head", "body"], Titles),
-      foldl(entry(Split, Seconds), Rows, Entries, 1-0, _)
+    { include(has(calls), Rows, Counted),
+      include(has(exits), Rows, Ported),
+      time_columns(Options, Counted, Columns),
+      port_columns(Unit, Ported, Ports)
     },
-    row_table(Titles-Unit, Entries).
+    (   { Seconds =:= 0, Counted \== [] }
+    ->  ranked(Unit, [rank|Ports], Rows, Seconds)
+    ;   ranked(Unit, Columns, Rows, Seconds),
+        (   { Ported == [] }
+        ->  []
+        ;   [[]],
+            ranked(Unit, Ports, Ported, Seconds)
+        )
+    ).
 
-figures_text(false, Figures, _, Text) :-
-    format(string(Text), "~t~w~4|~t~w~7+~t~w~7+~t~w~9+~t~w~10+~t~w~8+  ", Figures).
-figures_text(true, Figures, Phases, Text) :-
-    figures_text(false, Figures, _, Usual),
-    append([Usual], Phases, Arguments),
-    format(string(Text), "~s~|~t~w~6+~t~w~6+~t~w~6+  ", Arguments).
+%!  choices_view(+Rows:list(dict))// is det.
 
-entry(Split, Seconds, Row, entry(Figures, Name, Row), Rank-Before, Next-Cumulative) :-
-    Next is Rank + 1,
-    Cumulative is Before + Row.self,
-    maplist(share_text(Seconds), [Row.self, Cumulative, Row.total], [Self, SoFar, Total]),
-    format(string(Time), "~3f", [Row.self]),
-    (   _{select:Select, head:Head, body:Body} :< Row
-    ->  maplist(share_text(Seconds), [Select, Head, Body], Phases)
-    ;   Phases = ["", "", ""]
+choices_view([]) -->
+    !,
+    paragraph([], "No predicate that was counted at level on left only unused choice points.", []).
+choices_view(Rows) -->
+    ranked(predicate, [rank, choice_points, exits, calls], Rows, 0).
+
+has(Key, Row) :-
+    get_dict(Key, Row, _).
+
+time_columns(Options, Counted, Columns) :-
+    (   option(split(true), Options)
+    ->  Last = [total, select, head, body]
+    ;   Counted \== []
+    ->  Last = [total, calls, self_per_call, total_per_call]
+    ;   Last = [total]
     ),
-    figures_text(Split, [Rank, Self, SoFar, Row.ticks, Time, Total], Phases, Figures),
+    (   Counted == []
+    ->  First = [rank, self, cumulative, ticks, seconds]
+    ;   First = [rank, self, cumulative, seconds]
+    ),
+    append([First, Last], Columns).
+
+port_columns(_, [], Columns) => Columns = [calls].
+port_columns(clause, _, Columns) => Columns = [calls, exits, redos, choice_points].
+port_columns(_, _, Columns) => Columns = [calls, exits, redos, fails, exceptions, choice_points].
+
+%   column(?Column, ?Title, ?LeastWidth)
+
+column(rank,           "#",        4).
+column(self,           "self%",    7).
+column(cumulative,     "cum%",     7).
+column(ticks,          "ticks",    9).
+column(seconds,        "self s",  10).
+column(total,          "total%",   8).
+column(select,         "select",   8).
+column(head,           "head",     6).
+column(body,           "body",     6).
+column(calls,          "calls",    7).
+column(self_per_call,  "self ms",  9).
+column(total_per_call, "total ms", 9).
+column(exits,          "exits",    7).
+column(redos,          "redos",    7).
+column(fails,          "fails",    7).
+column(exceptions,     "except",   7).
+column(choice_points,  "choices",  8).
+
+ranked(Unit, Columns, Rows, Seconds) -->
+    { foldl(row_cells(Columns, Seconds), Rows, Cells, 1-0, _),
+      maplist(column_title, Columns, Titles),
+      foldl(column_width(Cells), Columns, Widths, 1, _),
+      aligned(Widths, Titles, Heading),
+      maplist(entry(Widths), Rows, Cells, Entries)
+    },
+    row_table(Heading-Unit, Entries).
+
+column_title(Column, Title) :-
+    column(Column, Title, _).
+
+column_width(Cells, Column, Width, Position, Next) :-
+    column(Column, _, Least),
+    foldl(wider(Position), Cells, Least, Width),
+    Next is Position + 1.
+
+wider(Position, Cells, Width0, Width) :-
+    nth1(Position, Cells, Cell),
+    string_length(Cell, Length),
+    Width is max(Width0, Length + 1).
+
+aligned(Widths, Cells, Text) :-
+    maplist(right_aligned, Widths, Cells, Padded),
+    append([Padded, ["  "]], Pieces),
+    atomics_to_string(Pieces, Text).
+
+right_aligned(Width, Cell, Padded) :-
+    format(string(Padded), "~t~s~*|", [Cell, Width]).
+
+entry(Widths, Row, Cells, entry(Figures, Name, Row)) :-
+    aligned(Widths, Cells, Figures),
     (   get_dict(clause, Row, Number)
     ->  format(string(Name), "~s #~d", [Row.name, Number])
     ;   Name = Row.name
     ).
+
+row_cells(Columns, Seconds, Row, Cells, Rank-Before, Next-Cumulative) :-
+    Next is Rank + 1,
+    Cumulative is Before + Row.self,
+    maplist(cell(Row.put(_{rank:Rank, cumulative:Cumulative}), Seconds), Columns, Cells).
+
+cell(Row, Seconds, Column, Cell) :-
+    (   cell_text(Column, Row, Seconds, Text)
+    ->  Cell = Text
+    ;   Cell = ""
+    ).
+
+cell_text(seconds, Row, _, Text) =>
+    format(string(Text), "~3f", [Row.self]).
+cell_text(self_per_call, Row, _, Text) =>
+    per_call(Row.self, Row, Text).
+cell_text(total_per_call, Row, _, Text) =>
+    per_call(Row.total, Row, Text).
+cell_text(Column, Row, Seconds, Text),
+        memberchk(Column, [self, cumulative, total, select, head, body]) =>
+    get_dict(Column, Row, Part),
+    share_text(Seconds, Part, Text).
+cell_text(Column, Row, _, Text) =>
+    get_dict(Column, Row, Count),
+    number_string(Count, Text).
+
+% A call can take from nanoseconds to hours, so the decimals follow the size.
+per_call(Seconds, Row, Text) :-
+    get_dict(calls, Row, Calls),
+    Calls > 0,
+    Milliseconds is 1000 * Seconds / Calls,
+    member(Least-Decimals, [100-0, 0.1-3, 0-6]),
+    Milliseconds >= Least,
+    !,
+    format(string(Text), "~*f", [Decimals, Milliseconds]).

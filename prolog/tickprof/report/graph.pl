@@ -41,8 +41,13 @@ entry(Seconds, Index, Indentation, Row) -->
       format(string(Time), "~3f", [Row.total]),
       figures_text([Index, Total, Self, Time], Figures),
       (   _{cycle:Cycle, predicate:_} :< Row
-      ->  format(string(Name), "~s~s <cycle ~d>", [Indentation, Row.name, Cycle])
-      ;   string_concat(Indentation, Row.name, Name)
-      )
+      ->  format(string(InCycle), " <cycle ~d>", [Cycle])
+      ;   InCycle = ""
+      ),
+      (   get_dict(calls, Row, Calls)
+      ->  format(string(Called), ", calls: ~d", [Calls])
+      ;   Called = ""
+      ),
+      atomics_to_string([Indentation, Row.name, InCycle, Called], Name)
     },
     [entry(Figures, Name, Row)].

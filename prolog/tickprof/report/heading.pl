@@ -1,5 +1,5 @@
 :- module(tickprof_heading,
-          [ heading//2,                 % +Profile, +Options
+          [ heading//3,                 % +Profile, +Counts, +Options
             footing//1                  % +Profile
           ]).
 :- use_module(library(apply), [foldl/4]).
@@ -14,9 +14,9 @@
 % With fewer, a share of a half is uncertain by more than ten points.
 enough_ticks(100).
 
-%!  heading(+Profile, +Options:list)// is det.
+%!  heading(+Profile, +Counts:list(dict), +Options:list)// is det.
 
-heading(Profile, Options) -->
+heading(Profile, Counts, Options) -->
     { profile_summary(Profile, Summary),
       profile_logs(Profile, Logs),
       percent(Summary.accounted, Summary.ticks, Share)
@@ -29,7 +29,16 @@ heading(Profile, Options) -->
     lost(Summary.lost),
     debug_mode(Logs),
     foldl(log_faults(Logs), Logs),
-    few_ticks(Summary, Logs).
+    (   { Counts \== [], Summary.ticks =:= 0 }
+    ->  caution("There is no timing, since no sample was taken. Rows are ordered by calls.", [])
+    ;   few_ticks(Summary, Logs),
+        counting(Counts)
+    ).
+
+counting([]) -->
+    !.
+counting(_) -->
+    caution("Counting slows calls down, and so distorts the times.", []).
 
 selection(thread(Thread)) -->
     !,

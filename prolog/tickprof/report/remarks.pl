@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
+:- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../step').
 :- use_module('../tally', [nodes_time/2, samples_sum/3]).
 :- use_module(text).
@@ -19,7 +20,19 @@ remarks(View, Options, Seconds) -->
     unplaced_ticks(View),
     loading(View.nodes, Seconds),
     shortened(View.nodes, Seconds),
-    slow_lookup(View, Options, Seconds).
+    slow_lookup(View, Options, Seconds),
+    uncounted(View.counts).
+
+uncounted(Counts) -->
+    { findall(Reason-Name, ( member(Count, Counts), _{uncounted:Reason, name:Name} :< Count ), All),
+      sort(All, Sorted),
+      group_pairs_by_key(Sorted, Groups)
+    },
+    foldl(uncounted_group, Groups).
+
+uncounted_group(Reason-Names) -->
+    { atomic_list_concat(Names, ', ', List) },
+    remark("Not counted (~w): ~w.", [Reason, List]).
 
 remark(Format, Arguments) -->
     paragraph([faint], Format, Arguments).

@@ -1,24 +1,27 @@
 :- module(tickprof_flat_rows,
-          [ flat_rows/3,                % +Nodes, +Options, -Rows
+          [ flat_rows/4,                % +Nodes, +Counts, +Options, -Rows
             unit_rows/3,                % +Unit, +Nodes, -Pairs
             unit_key/4,                 % +Unit, +Step, -Key, -Label
             hottest_first/3             % +Options, +Rows, -Sorted
           ]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module('../names', [module_prefix/2]).
 :- use_module('../routines', [marker_routine/2, routine_label/2]).
 :- use_module('../step').
 :- use_module('../tally').
+:- use_module(counted, [with_counts/4]).
 
 /** <module> The rows of the flat view
 */
 
-%!  flat_rows(+Nodes:list, +Options:list, -Rows:list(dict)) is det.
+%!  flat_rows(+Nodes:list, +Counts:list(dict), +Options:list, -Rows:list(dict)) is det.
 
-flat_rows(Nodes, Options, Rows) :-
+flat_rows(Nodes, Counts, Options, Rows) :-
     option(by(Unit), Options, predicate),
-    unit_rows(Unit, Nodes, Pairs),
+    unit_rows(Unit, Nodes, Sampled),
+    with_counts(Unit, Counts, Sampled, Pairs),
     pairs_values(Pairs, Unsorted),
     hottest_first(Options, Unsorted, Rows).
 
@@ -32,12 +35,18 @@ hottest_first(Options, Rows, Sorted) :-
     msort(Ranked, Ordered),
     pairs_values(Ordered, Sorted).
 
-rank(Order, Row, rank(First, Second, Name)) :-
+rank(Order, Row, Rank-Name) :-
     _{self:Self, total:Total, name:Name} :< Row,
-    (   Order == total
-    ->  First is -Total, Second is -Self
-    ;   First is -Self, Second is -Total
-    ).
+    Calls = Row.get(calls, -1),
+    order_values(Order, Self, Total, Calls, Values),
+    maplist(negated, Values, Rank).
+
+order_values(self,  Self, Total, Calls, [Self, Calls, Total]).
+order_values(total, Self, Total, Calls, [Total, Self, Calls]).
+order_values(calls, Self, Total, Calls, [Calls, Self, Total]).
+
+negated(Value, Negated) :-
+    Negated is -Value.
 
 %!  unit_rows(+Unit:atom, +Nodes:list, -Pairs:list(pair)) is det.
 %

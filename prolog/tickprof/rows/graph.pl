@@ -1,5 +1,5 @@
 :- module(tickprof_graph_rows,
-          [ graph_rows/3                % +Nodes, +Options, -Rows
+          [ graph_rows/4                % +Nodes, +Counts, +Options, -Rows
           ]).
 :- use_module(library(apply), [convlist/3, foldl/4, foldl/5, include/3, maplist/3]).
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, list_to_assoc/2, put_assoc/4]).
@@ -8,6 +8,7 @@
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys/2, pairs_values/2]).
 :- use_module('../step').
 :- use_module('../tally').
+:- use_module(counted, [with_counts/4]).
 :- use_module(cycles).
 :- use_module(flat, [hottest_first/3, unit_rows/3]).
 
@@ -17,14 +18,15 @@ An arc's time is that of the samples whose stack holds it, however often; its
 self time is the part in which the callee was running. Nothing is estimated.
 */
 
-%!  graph_rows(+Nodes:list, +Options:list, -Rows:list(dict)) is det.
+%!  graph_rows(+Nodes:list, +Counts:list(dict), +Options:list, -Rows:list(dict)) is det.
 %
 %   Each row has `parents` and `children`: lists of rows that describe the other
 %   end of an arc, with the arc's times. A member of a cycle has `cycle`, its
 %   number. A whole cycle has a row too, with `members`.
 
-graph_rows(Nodes, Options, Rows) :-
-    unit_rows(predicate, Nodes, Plain),
+graph_rows(Nodes, Counts, Options, Rows) :-
+    unit_rows(predicate, Nodes, Sampled),
+    with_counts(predicate, Counts, Sampled, Plain),
     empty_assoc(Ungrouped),
     tally_arcs(Nodes, Ungrouped, Arcs),
     numbered_cycles(Nodes, Arcs, Groups, Cycles),

@@ -1,0 +1,113 @@
+:- module(tickprof_counts,
+          [ profile_counts/2,           % +Profile, -Counts
+            log_counts/2,               % +Log, -Counts
+            summed_counts/2,            % +Pairs, -Sums
+            count_keys/1                % -Keys
+          ]).
+:- use_module(library(apply), [convlist/3, foldl/4, maplist/3]).
+:- use_module(library(lists), [append/2]).
+:- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
+:- use_module(foreign, ['$tickprof_table'/3]).
+:- use_module(profile, [profile_logs/2]).
+:- use_module(routines, [predicate_name/2]).
+
+/** <module> The exact counts in a profile
+
+A count is a dict that describes a whole predicate or, if it has `clause`, one of
+its clauses. It has `name`, `kind`, `predicate`, `file` and `line` as a row does,
+and `source`, which tells different texts of one file apart. Then:
+
+  - at any level: `calls`, which for a clause are its entries
+  - at level `on`: `exits`, `redos` and `choice_points` (exits that left one), and
+    for a predicate `fails` and `exceptions`
+  - if it could not be counted: only `uncounted`, the reason
+*/
+
+%!  count_keys(-Keys:list(atom)) is det.
+
+count_keys([calls, exits, redos, fails, exceptions, choice_points]).
+
+%!  profile_counts(+Profile, -Counts:list(dict)) is det.
+%
+%   Counts are summed over the logs, and in the order of file and line. Only
+%   those of the same source text are added to each other.
+
+profile_counts(Profile, Counts) :-
+    profile_logs(Profile, Logs),
+    maplist(log_counts, Logs, PerLog),
+    append(PerLog, All),
+    map_list_to_pairs(position, All, Pairs),
+    summed_counts(Pairs, Sums),
+    pairs_values(Sums, Counts).
+
+position(Count, at(Count.source, Count.line, Count.predicate, Count.get(clause, 0))).
+
+%!  summed_counts(+Pairs:list(pair), -Sums:list(pair)) is det.
+%
+%   Add up the counts that have the same key. What one of them lacks, the sum lacks.
+
+summed_counts(Pairs, Sums) :-
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    maplist(group_sum, Groups, Sums).
+
+group_sum(Key-[First|Others], Key-Sum) :-
+    foldl(add_count, Others, First, Sum).
+
+add_count(Count, Sum0, Sum) :-
+    count_keys(Keys),
+    foldl(add_key(Count), Keys, Sum0, Sum1),
+    (   get_dict(uncounted, Count, Reason)
+    ->  Sum = Sum1.put(uncounted, Reason)
+    ;   Sum = Sum1
+    ).
+
+add_key(Count, Key, Sum0, Sum) :-
+    (   del_dict(Key, Sum0, Before, Without)
+    ->  (   get_dict(Key, Count, More)
+        ->  After is Before + More,
+            Sum = Without.put(Key, After)
+        ;   Sum = Without
+        )
+    ;   Sum = Sum0
+    ).
+
+%!  log_counts(+Log:dict, -Counts:list(dict)) is det.
+
+log_counts(Log, Counts) :-
+    '$tickprof_table'(Log.replay, counts, Table),
+    compound_name_arguments(Table, _, Events),
+    (   Events == []
+    ->  Counts = []
+    ;   '$tickprof_table'(Log.replay, files, Files),
+        '$tickprof_table'(Log.replay, predicates, Predicates),
+        convlist(event_count(Files, Predicates), Events, Counts)
+    ).
+
+event_count(Files, Predicates, Event, Count) :-
+    Event = count(Number, Clause, File, Line, Level, _, _, _, _, _, _),
+    arg(File, Files, Source),
+    arg(Number, Predicates, Entry),
+    Entry = predicate(Module, Name, Arity, _, _, _, _, _),
+    predicate_name(Entry, Text),
+    Source = file(Path, _),
+    measurements(Level, Event, Measured),
+    Count0 = Measured.put(_{ name:Text, kind:code, predicate:Module:Name/Arity, file:Path,
+                             line:Line, source:Source
+                           }),
+    (   Clause > 0
+    ->  Count = Count0.put(clause, Clause)
+    ;   Count = Count0
+    ).
+
+measurements(calls, count(_, _, _, _, _, Calls, _, _, _, _, _), Measured) =>
+    Measured = row{calls:Calls}.
+measurements(on, count(_, Clause, _, _, _, Calls, Exits, Redos, Fails, Exceptions, Choices),
+             Measured) =>
+    Shared = row{calls:Calls, exits:Exits, redos:Redos, choice_points:Choices},
+    (   Clause > 0
+    ->  Measured = Shared
+    ;   Measured = Shared.put(_{fails:Fails, exceptions:Exceptions})
+    ).
+measurements(Reason, _, Measured) =>
+    Measured = row{uncounted:Reason}.
