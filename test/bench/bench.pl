@@ -1,10 +1,10 @@
 :- module(bench, []).
-:- use_module(library(apply), [exclude/3, maplist/2]).
+:- use_module(library(apply), [maplist/2]).
 :- use_module(library(error), [must_be/2]).
 :- use_module(library(lists), [list_to_set/2, member/2]).
 :- use_module(library(main), [argv_options/3, main/0]).
 :- use_module(library(option), [option/2, option/3]).
-:- use_module(catalogue, [program_file/2]).
+:- use_module(catalogue, [program_file/2, suite/3]).
 :- use_module(measure, [measure_pair/4]).
 :- use_module(modes, [mode/3]).
 :- use_module(report, [print_mode/3]).
@@ -14,15 +14,18 @@
 
 :- public main/1, opt_type/3, opt_help/2, opt_meta/2.
 
+opt_type(suite,    suite,    atom).
 opt_type(rounds,   rounds,   natural).
 opt_type(programs, programs, atom).
 opt_type(modes,    modes,    atom).
 
 opt_help(help(usage), " [option ...]").
+opt_help(suite,    "The programs and modes of a suite in test/bench/catalogue.pl (sampling)").
 opt_help(rounds,   "Pairs of runs per program and mode (10; an interval needs 6)").
-opt_help(programs, "Comma-separated names from test/bench/catalogue.pl (all)").
-opt_help(modes,    "Comma-separated names from test/bench/modes.pl (all but plain)").
+opt_help(programs, "Comma-separated names from test/bench/catalogue.pl (the suite's)").
+opt_help(modes,    "Comma-separated names from test/bench/modes.pl (the suite's)").
 
+opt_meta(suite,    'NAME').
 opt_meta(rounds,   'COUNT').
 opt_meta(programs, 'NAMES').
 opt_meta(modes,    'NAMES').
@@ -31,10 +34,13 @@ main(Argv) :-
     argv_options(Argv, Positional, Options),
     must_be(oneof([[]]), Positional),
     option(rounds(Rounds), Options, 10),
+    option(suite(Suite), Options, sampling),
+    findall(Name, suite(Name, _, _), Suites),
+    must_be(oneof(Suites), Suite),
+    once(suite(Suite, DefaultPrograms, DefaultModes)),
     findall(Program, program_file(Program, _), AllPrograms),
-    chosen(programs, Options, AllPrograms, AllPrograms, Programs),
+    chosen(programs, Options, AllPrograms, DefaultPrograms, Programs),
     findall(Mode, mode(Mode, _, _), AllModes),
-    exclude(==(plain), AllModes, DefaultModes),
     chosen(modes, Options, AllModes, DefaultModes, Modes),
     findall(Pair, measured_pair(Rounds, Programs, Modes, Pair), Pairs),
     print_heading(Rounds),

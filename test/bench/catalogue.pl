@@ -1,9 +1,22 @@
 :- module(bench_catalogue,
-          [ program_file/2              % ?Name, -File
+          [ program_file/2,             % ?Name, -File
+            suite/3                     % ?Name, -Programs, -Modes
           ]).
 
 /** <module> The programs that the benchmark runs
 */
+
+%!  suite(?Name:atom, -Programs:list(atom), -Modes:list(atom)) is nondet.
+
+suite(sampling,
+      [ golomb, parsing, tabling, database, xref, bias, deep_rec, gc_implicit, hot_clause,
+        state_machine, threads
+      ],
+      [loaded, profile, tickprof]).
+suite(counting,
+      [reverse, queens, symbolic, sorting, parsing, tabling, hot_clause],
+      [calls, ports, profile, coverage]).
+suite(loop, [loop], [calls, coverage]).
 
 %!  program_file(?Name:atom, -File:atom) is nondet.
 %
@@ -21,6 +34,11 @@ program(parsing,       programs).
 program(tabling,       programs).
 program(database,      programs).
 program(xref,          programs).
+program(reverse,       programs).
+program(queens,        programs).
+program(symbolic,      programs).
+program(sorting,       programs).
+program(loop,          programs).
 program(bias,          '../workloads').
 program(deep_rec,      '../workloads').
 program(gc_implicit,   '../workloads').
