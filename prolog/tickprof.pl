@@ -16,6 +16,11 @@
             prof_summary/2,             % +Profile, -Summary
             prof_rows/3,                % +Profile, +Options, -Rows
             prof_report/2,              % +Profile, +Options
+            prof_export/3,              % +Profile, +Format, +File
+            prof_slice/2,               % +Logs, -Rows
+            prof_dice/3,                % +Passing, +Failing, -Rows
+            prof_dice_tests/2,          % +Spec, -Rows
+            prof_print_clauses/2,       % +Rows, +Options
             prof_instrument/2,          % +FileOrModule, +Level
             profile_data/3,             % :Indicator, ?Parameter, -Count
             profile_reset/0,
@@ -31,8 +36,12 @@
 :- use_module(tickprof/options).
 :- use_module(tickprof/recording).
 :- use_module(tickprof/toplevel).
+:- autoload('tickprof/export', [export_profile/3]).
 :- autoload('tickprof/profile', [profile_of/2, profile_summary/2, replay_latest/0]).
 :- autoload('tickprof/report', [print_report/2]).
+:- autoload('tickprof/report/slice', [print_clause_rows/2]).
+:- autoload('tickprof/slices', [dice_rows/3, slice_rows/2]).
+:- autoload('tickprof/suite', [suite_dice/2]).
 :- autoload('tickprof/views', [profile_rows/3]).
 
 /** <module> A sampling profiler that you can leave on
@@ -190,7 +199,8 @@ tickprof(Goal, Given) :-
 %!  prof_load(+FileOrFiles:(text|list(text)), -Profile) is det.
 %
 %   Replay one log, or merge several. `latest` names the latest run's log.
-%   Wherever a profile is expected, FileOrFiles works too.
+%   Wherever a profile is expected, FileOrFiles works too. Warns if the logs
+%   come from different texts of a source file.
 
 prof_load(Files, Profile) :-
     profile_of(Files, Profile).
@@ -212,7 +222,7 @@ prof_summary(Source, Summary) :-
 %   `clause`, `file` and `line`. Options:
 %
 %     - view(+View)
-%       `flat` (the default), `tree`, `graph` or `source`.
+%       `flat` (the default), `tree`, `graph`, `source`, `choices` or `coverage`.
 %     - by(+Unit)
 %       For the flat view: `predicate` (the default), `clause`, `line`,
 %       `instruction`, `module`, `file`, `thread` or `depth`.
@@ -246,6 +256,51 @@ prof_rows(Source, Given, Rows) :-
 prof_report(Source, Given) :-
     checked_options([report], Given, Options),
     print_report(Source, Options).
+
+%!  prof_export(+Profile, +Format:oneof([lcov]), +File:(text|stream(stream))) is det.
+%
+%   Write Profile for another tool, to a file or to stream(Stream). If that goes
+%   wrong, an existing regular file stays as it was.
+
+prof_export(Source, Format, File) :-
+    export_profile(Source, Format, File).
+
+%!  prof_slice(+Logs:(text|list(text)), -Rows:list(dict)) is det.
+%
+%   Rows has each counted clause, by file and line, with `name`, `predicate`,
+%   `clause`, `file`, `line`, its counts, and the number of `runs` that entered
+%   it. Each log is one run. Predicates that could not be counted come last, with
+%   the reason as `uncounted`.
+
+prof_slice(Logs, Rows) :-
+    slice_rows(Logs, Rows).
+
+%!  prof_dice(+Passing:(text|list(text)), +Failing:(text|list(text)), -Rows:list(dict)) is det.
+%
+%   As prof_slice/2, with the most suspect clause first. Rows also have the
+%   `passing` and `failing` runs that entered the clause, and `suspicion`, which is
+%   `failing` over `runs`. Ties go to more failing runs. Passing may be empty.
+
+prof_dice(Passing, Failing, Rows) :-
+    dice_rows(Passing, Failing, Rows).
+
+%!  prof_dice_tests(+Spec:(atom|compound|list), -Rows:list(dict)) is det.
+%
+%   Run loaded plunit tests, each as a run, and dice them as prof_dice/3 does. Spec
+%   is `all`, a unit, Unit:Test or a list of these. No log is left behind.
+%
+%   @error permission_error(start, profile_run, Log) if a run is open.
+
+prof_dice_tests(Spec, Rows) :-
+    suite_dice(Spec, Rows).
+
+%!  prof_print_clauses(+Rows:list(dict), +Options:list) is det.
+%
+%   Print the rows of a slice or a dice. With top(Count), only the first clauses.
+
+prof_print_clauses(Rows, Given) :-
+    checked_options([report], Given, Options),
+    print_clause_rows(Rows, Options).
 
 %!  prof_instrument(+FileOrModule, +Level:oneof([off,calls,on])) is det.
 %

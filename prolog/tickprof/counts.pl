@@ -2,10 +2,15 @@
           [ profile_counts/2,           % +Profile, -Counts
             log_counts/2,               % +Log, -Counts
             summed_counts/2,            % +Pairs, -Sums
+            add_count/3,                % +Count, +Sum0, -Sum
+            count_position/2,           % +Count, -Position
+            counts_by_source/2,         % +Counts, -Groups
+            with_text_numbers/2,        % +Counts, -Numbered
+            is_clause_count/1,          % +Count
             count_keys/1                % -Keys
           ]).
-:- use_module(library(apply), [convlist/3, foldl/4, maplist/3]).
-:- use_module(library(lists), [append/2]).
+:- use_module(library(apply), [convlist/3, foldl/4, include/3, maplist/3]).
+:- use_module(library(lists), [append/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
 :- use_module(foreign, ['$tickprof_table'/3]).
 :- use_module(profile, [profile_logs/2]).
@@ -36,11 +41,49 @@ profile_counts(Profile, Counts) :-
     profile_logs(Profile, Logs),
     maplist(log_counts, Logs, PerLog),
     append(PerLog, All),
-    map_list_to_pairs(position, All, Pairs),
+    map_list_to_pairs(count_position, All, Pairs),
     summed_counts(Pairs, Sums),
     pairs_values(Sums, Counts).
 
-position(Count, at(Count.source, Count.line, Count.predicate, Count.get(clause, 0))).
+%!  count_position(+Count:dict, -Position:compound) is det.
+%
+%   Position is the same for the counts of one clause or predicate in any log.
+
+count_position(Count, at(Count.source, Count.line, Count.predicate, Count.get(clause, 0))).
+
+%!  is_clause_count(+Count:dict) is semidet.
+
+is_clause_count(Count) :-
+    get_dict(clause, Count, _).
+
+%!  counts_by_source(+Counts:list(dict), -Groups:list(pair)) is det.
+%
+%   Groups are Source-Counts. Counts must be in the order of their positions.
+
+counts_by_source(Counts, Groups) :-
+    map_list_to_pairs(get_dict(source), Counts, Pairs),
+    group_pairs_by_key(Pairs, Groups).
+
+%!  with_text_numbers(+Counts:list(dict), -Numbered:list(dict)) is det.
+%
+%   Where a file has several texts, its counts get `text`: 1, 2, ...
+
+with_text_numbers(Counts, Numbered) :-
+    maplist(get_dict(source), Counts, All),
+    sort(All, Sources),
+    map_list_to_pairs(arg(1), Sources, Pairs),
+    group_pairs_by_key(Pairs, Files),
+    include(has_several_texts, Files, Ambiguous),
+    maplist(with_text_number(Ambiguous), Counts, Numbered).
+
+has_several_texts(_-[_, _|_]).
+
+with_text_number(Ambiguous, Count, Numbered) :-
+    (   memberchk(Count.file-Sources, Ambiguous),
+        nth1(Number, Sources, Count.source)
+    ->  Numbered = Count.put(text, Number)
+    ;   Numbered = Count
+    ).
 
 %!  summed_counts(+Pairs:list(pair), -Sums:list(pair)) is det.
 %
@@ -53,6 +96,8 @@ summed_counts(Pairs, Sums) :-
 
 group_sum(Key-[First|Others], Key-Sum) :-
     foldl(add_count, Others, First, Sum).
+
+%!  add_count(+Count:dict, +Sum0:dict, -Sum:dict) is det.
 
 add_count(Count, Sum0, Sum) :-
     count_keys(Keys),

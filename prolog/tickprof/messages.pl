@@ -17,10 +17,23 @@ prolog:error_message(tickprof_clocks(File1, Clock1, File2, Clock2)) -->
     [ '~q measures ~w time and ~q measures ~w time, which cannot be added'-
       [File1, Clock1, File2, Clock2]
     ].
+prolog:error_message(tickprof_no_counts(File)) -->
+    [ '~q holds no counts. '-[File] ],
+    how_to_count.
+prolog:error_message(tickprof_not_instrumented) -->
+    [ 'No loaded code is being counted. ' ],
+    how_to_count.
+prolog:error_message(tickprof_mixed_texts(Path)) -->
+    [ 'The counts come from different texts of ~q, which lcov cannot keep apart'-[Path] ].
 
 prolog:message(tickprof(Message)) -->
     [ 'tickprof: ' ],
     message(Message).
+
+how_to_count -->
+    [ 'Call set_prolog_flag(profiling, on) before loading the program, ',
+      'or prof_instrument(File, on) after.'
+    ].
 
 vm_problem(built_for(Built, Running)) -->
     [ 'it was built for ' ], version(Built), [ ' and this is ' ], version(Running),
@@ -60,6 +73,12 @@ message(user_rate(Rate)) -->
     [ 'time(user) is limited to the kernel\'s tick rate, so it samples at ~d Hz.'-[Rate] ].
 message(unknown_level(Level)) -->
     [ 'the flag profiling is ~q, not off, calls or on, so nothing is counted.'-[Level] ].
+message(different_texts(Path, Log1, Log2)) -->
+    [ '~q has different texts in ~q and ~q, so its lines and clauses do not match.'-
+      [Path, Log1, Log2]
+    ].
+message(diced(Passed, Failed, Skipped)) -->
+    [ 'tests: ~D passed, ~D failed, ~D skipped.'-[Passed, Failed, Skipped] ].
 message(abandoned) -->
     [ 'sampling is paused. showprofres prints what was gathered.' ].
 message(goal(failed)) -->

@@ -56,7 +56,7 @@ option_type(sample_rate, recording, integer(1, 10000)).
 option_type(threads,     recording, threads).
 option_type(max_size,    recording, integer(4096, 0x7fffffffffffffff)).
 option_type(last_call,   recording, boolean).
-option_type(view,        report,    one_of([flat, tree, graph, source, choices])).
+option_type(view,        report,    one_of([flat, tree, graph, source, choices, coverage])).
 option_type(by,          report,    one_of([ predicate, clause, line, instruction, module, file,
                                              thread, depth ])).
 option_type(top,         report,    nonneg).

@@ -1,5 +1,6 @@
 :- module(tickprof_profile,
           [ profile_of/2,               % +Source, -Profile
+            source_logs/2,              % +Source, -Logs
             profile_logs/2,             % +Profile, -Logs
             profile_summary/2,          % +Profile, -Summary
             replay_latest/0
@@ -10,6 +11,7 @@
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(foreign).
 :- use_module(recording, [latest_log/1, log_failure/2]).
+:- use_module(texts, [warn_of_conflicts/1]).
 
 /** <module> A profile: the replayed contents of one or more logs
 
@@ -28,16 +30,30 @@ of '$tickprof_run'/2 and:
 %   Source is a profile, `latest`, a file name or a list of file names.
 
 profile_of(Source, Profile) :-
-    must_be(nonvar, Source),
-    (   Source = profile(Handle),
-        is_trie(Handle)
+    (   is_profile(Source)
     ->  Profile = Source
-    ;   source_files(Source, Files),
-        maplist(replayed_log, Files, Logs),
+    ;   source_logs(Source, Logs),
         must_share_clock(Logs),
+        warn_of_conflicts(Logs),
         trie_new(Handle),
         trie_insert(Handle, logs, Logs),
         Profile = profile(Handle)
+    ).
+
+is_profile(Source) :-
+    must_be(nonvar, Source),
+    Source = profile(Handle),
+    is_trie(Handle).
+
+%!  source_logs(+Source, -Logs:list(dict)) is det.
+%
+%   The logs of a Source as for profile_of/2, whether or not they fit together.
+
+source_logs(Source, Logs) :-
+    (   is_profile(Source)
+    ->  profile_logs(Source, Logs)
+    ;   source_files(Source, Files),
+        maplist(replayed_log, Files, Logs)
     ).
 
 source_files([], _) :-

@@ -8,7 +8,9 @@
 :- use_module(report/flat).
 :- use_module(report/heading).
 :- use_module(report/remarks).
+:- use_module(report/table, [more_rows//2]).
 :- use_module(report/text).
+:- autoload('report/coverage', [coverage_view/4]).
 :- autoload('report/graph', [graph_view/4]).
 :- autoload('report/histogram', [histogram_view/4]).
 :- autoload('report/source', [source_view/4]).
@@ -27,6 +29,16 @@ print_report(Source, Options) :-
     phrase(report(Profile, View, Options), Lines),
     print_lines(Lines).
 
+report(Profile, View, Options) -->
+    { View.name == coverage },
+    !,
+    { first_rows(Options, View.rows, Rows) },
+    untimed_heading(Profile, Options),
+    [[]],
+    coverage_view(View.counts, Rows),
+    more_rows(View.rows, Rows),
+    [[]],
+    footing(Profile).
 report(Profile, View, Options) -->
     { nodes_time(View.nodes, Time),
       Seconds is Time / 1.0e6,
@@ -56,12 +68,3 @@ rows(choices, _, _, Rows, _) --> choices_view(Rows).
 rows(tree, _, _, Rows, Seconds) --> tree_view(Rows, Seconds).
 rows(graph, _, _, Rows, Seconds) --> graph_view(Rows, Seconds).
 rows(source, _, _, Rows, Seconds) --> source_view(Rows, Seconds).
-
-more_rows(All, Shown) -->
-    { length(All, Count),
-      length(Shown, ShownCount)
-    },
-    (   { Count > ShownCount }
-    ->  paragraph([faint], "~D of ~D rows; top(~d) shows all.", [ShownCount, Count, Count])
-    ;   []
-    ).

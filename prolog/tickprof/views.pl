@@ -11,6 +11,7 @@
 :- use_module(rows/counted, [choice_rows/2]).
 :- use_module(rows/flat, [flat_rows/4]).
 :- autoload(goal_lines, [split_meta_calls/2]).
+:- autoload('rows/coverage', [coverage_rows/2]).
 :- autoload('rows/graph', [graph_rows/4]).
 :- autoload('rows/source', [source_rows/3]).
 :- autoload('rows/tree', [tree_rows/3]).
@@ -32,6 +33,14 @@ profile_rows(Profile, Options, Rows) :-
 %   the call tree that they come from as `nodes`, the profile's `counts`, and the
 %   `unusable` sources.
 
+profile_view(Profile, Options, View) :-
+    option(view(coverage), Options),
+    !,
+    profile_counts(Profile, Counts),
+    coverage_rows(Counts, Rows),
+    View = view{ name:coverage, unit:clause, hides:none, rows:Rows, nodes:[], counts:Counts,
+                 unusable:[]
+               }.
 profile_view(Profile, Options, View) :-
     option(view(Name), Options, flat),
     view_unit(Name, Options, Unit),

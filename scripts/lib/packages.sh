@@ -3,7 +3,7 @@
 
 build_packages=(swi-prolog-nox gcc libc6-dev make cmake)
 # shellcheck disable=SC2034 # read by the scripts that source this file
-test_packages=("${build_packages[@]}" pkg-config check git swi-prolog-test)
+test_packages=("${build_packages[@]}" pkg-config check git swi-prolog-test lcov)
 # shellcheck disable=SC2034
 lint_packages=("${build_packages[@]}" pkg-config check clang-format clang-tidy shellcheck)
 # shellcheck disable=SC2034

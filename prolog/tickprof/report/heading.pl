@@ -1,11 +1,13 @@
 :- module(tickprof_heading,
           [ heading//3,                 % +Profile, +Counts, +Options
+            untimed_heading//2,         % +Profile, +Options
             footing//1                  % +Profile
           ]).
-:- use_module(library(apply), [foldl/4]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../log_files', [own_log/2]).
 :- use_module('../profile').
+:- use_module('../texts', [text_conflicts/2]).
 :- use_module(text).
 
 /** <module> What every report says about its run
@@ -28,12 +30,42 @@ heading(Profile, Counts, Options) -->
     foldl(selection, Options),
     lost(Summary.lost),
     debug_mode(Logs),
-    foldl(log_faults(Logs), Logs),
+    faults(Logs),
     (   { Counts \== [], Summary.ticks =:= 0 }
     ->  caution("There is no timing, since no sample was taken. Rows are ordered by calls.", [])
     ;   few_ticks(Summary, Logs),
         counting(Counts)
     ).
+
+%!  untimed_heading(+Profile, +Options:list)// is det.
+%
+%   The heading of a view that shows only counts.
+
+untimed_heading(Profile, Options) -->
+    { profile_logs(Profile, Logs),
+      length(Logs, Runs)
+    },
+    (   { Runs =:= 1 }
+    ->  paragraph([bold], "Clause coverage of 1 run", [])
+    ;   paragraph([bold], "Clause coverage of ~D runs", [Runs])
+    ),
+    (   { member(Option, [thread(_), focus(_), ignore(_)]), memberchk(Option, Options) }
+    ->  caution("Counts are those of whole runs, so ~q has no effect.", [Option])
+    ;   []
+    ),
+    faults(Logs).
+
+faults(Logs) -->
+    { text_conflicts(Logs, Conflicts) },
+    foldl(log_faults(Logs), Logs),
+    foldl(conflict, Conflicts).
+
+conflict(different_texts(Path, Log1, Log2)) -->
+    { maplist(short_path, [Path, Log1, Log2], Names) },
+    caution("~s has different texts in ~s and ~s, so its lines and clauses do not match.", Names).
+
+short_path(Path, Short) :-
+    fitted(Path, 60, Short).
 
 counting([]) -->
     !.

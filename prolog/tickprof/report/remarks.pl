@@ -1,8 +1,9 @@
 :- module(tickprof_remarks,
-          [ remarks//3                  % +View, +Options, +Seconds
+          [ remarks//3,                 % +View, +Options, +Seconds
+            uncounted//1                % +Counts
           ]).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../step').
 :- use_module('../tally', [nodes_time/2, samples_sum/3]).
@@ -23,6 +24,8 @@ remarks(View, Options, Seconds) -->
     slow_lookup(View, Options, Seconds),
     uncounted(View.counts).
 
+%!  uncounted(+Counts:list(dict))// is det.
+
 uncounted(Counts) -->
     { findall(Reason-Name, ( member(Count, Counts), _{uncounted:Reason, name:Name} :< Count ), All),
       sort(All, Sorted),
@@ -31,8 +34,15 @@ uncounted(Counts) -->
     foldl(uncounted_group, Groups).
 
 uncounted_group(Reason-Names) -->
-    { atomic_list_concat(Names, ', ', List) },
-    remark("Not counted (~w): ~w.", [Reason, List]).
+    { length(First, 20) },
+    (   { append(First, [Next|Others], Names) }
+    ->  { atomic_list_concat(First, ', ', List),
+          length([Next|Others], More)
+        },
+        remark("Not counted (~w): ~w and ~D more.", [Reason, List, More])
+    ;   { atomic_list_concat(Names, ', ', List) },
+        remark("Not counted (~w): ~w.", [Reason, List])
+    ).
 
 remark(Format, Arguments) -->
     paragraph([faint], Format, Arguments).

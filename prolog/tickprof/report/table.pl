@@ -1,5 +1,7 @@
 :- module(tickprof_table,
           [ row_table//2,               % +Title, +Entries
+            row_lines//2,               % +Taken, +Entries
+            more_rows//2,               % +All, +Shown
             share_text/3                % +Whole, +Part, -Text
           ]).
 :- use_module(library(apply), [foldl/4]).
@@ -15,13 +17,20 @@
 %   Names get what the figures and the locations leave.
 
 row_table(Figures-Name, Entries) -->
+    { string_length(Figures, Taken) },
+    [[styled([bold], Figures), styled([bold], Name)]],
+    row_lines(Taken, Entries).
+
+%!  row_lines(+Taken:nonneg, +Entries:list)// is det.
+%
+%   A table without its title. Taken is the width of the figures.
+
+row_lines(Taken, Entries) -->
     { foldl(widest, Entries, 0-0, Needed-Locations),
-      string_length(Figures, Taken),
       page_width(Page),
       Room is Page - Taken,
       Width is min(Needed, Room - Locations - 2)
     },
-    [[styled([bold], Figures), styled([bold], Name)]],
     foldl(entry_line(Width, Room), Entries).
 
 widest(rule, Widths, Widths).
@@ -50,6 +59,17 @@ entry_line(Width, Room, Entry) -->
             )
         )
     ;   [[]]
+    ).
+
+%!  more_rows(+All:list, +Shown:list)// is det.
+
+more_rows(All, Shown) -->
+    { length(All, Count),
+      length(Shown, ShownCount)
+    },
+    (   { Count > ShownCount }
+    ->  paragraph([faint], "~D of ~D rows; top(~d) shows all.", [ShownCount, Count, Count])
+    ;   []
     ).
 
 %!  share_text(+Whole:number, +Part:number, -Text:string) is det.

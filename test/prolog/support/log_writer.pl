@@ -30,6 +30,9 @@ with the meanings of c/log/event.h. Ids start at 1 and site ids at 2; 0 is "none
     tick(true), depth(the length of Sites) and time(that of the previous sample plus the weight).
   - lost(Time, Ticks, Weight), resume(Time, Period), resume(Time, Period, Flags), pause(Time),
     note(Time, Text), end(Time)
+  - count(PredicateId, ClauseNumber, FileId, Line, Level, Options): Level is `calls`, `on` or a
+    reason such as `dynamic`. Options: calls(0), exits(0), redos(0), fails(0), exceptions(0) and
+    choice_points(0).
 
 Any text may be bytes(Bytes). These terms shape the file:
 
@@ -145,6 +148,10 @@ payload(resume(Time, Period, Flags), 12) --> varints([Time, Period]), run_flags(
 payload(pause(Time), 13) --> varint(Time).
 payload(note(Time, Text), 14) --> varint(Time), text(Text).
 payload(end(Time), 15) --> varint(Time).
+payload(count(Predicate, Clause, File, Line, Level, Options), 16) -->
+    varints([Predicate, Clause, File, Line]),
+    enum(Level, [calls, on, dynamic, multifile, public, generated, compiled]),
+    numbers([calls-0, exits-0, redos-0, fails-0, exceptions-0, choice_points-0], Options).
 payload(raw(Kind, Bytes), Kind) --> bytes(Bytes).
 
 file_status(hash(Hash)) --> varints([0, Hash]).

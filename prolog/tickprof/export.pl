@@ -1,0 +1,55 @@
+:- module(tickprof_export,
+          [ export_profile/3,           % +Source, +Format, +Target
+            export_format/2             % ?Format, ?Type
+          ]).
+:- use_module(library(error), [domain_error/2, must_be/2]).
+:- use_module(output_file, [with_output_file/3]).
+:- use_module(profile, [profile_of/2]).
+:- autoload('export/lcov', [write_lcov/2]).
+
+/** <module> Write a profile in another tool's format
+*/
+
+% A writer is called with the profile and a stream.
+format_writer(lcov, text, write_lcov).
+
+%!  export_format(?Format:atom, ?Type:oneof([text,binary])) is nondet.
+
+export_format(Format, Type) :-
+    format_writer(Format, Type, _).
+
+%!  export_profile(+Source, +Format:atom, +Target) is det.
+%
+%   See prof_export/3.
+
+export_profile(Source, Format, Target) :-
+    must_be(atom, Format),
+    (   format_writer(Format, Type, Writer)
+    ->  true
+    ;   findall(Known, export_format(Known, _), Formats),
+        domain_error(oneof(Formats), Format)
+    ),
+    must_be(nonvar, Target),
+    profile_of(Source, Profile),
+    type_encoding(Type, Encoding),
+    (   Target = stream(Out)
+    ->  write_encoded(Out, Encoding, call(Writer, Profile))
+    ;   with_output_file(Target, [type(Type), encoding(Encoding)], call(Writer, Profile))
+    ).
+
+type_encoding(text, utf8).
+type_encoding(binary, octet).
+
+:- meta_predicate write_encoded(+, +, 1).
+
+% A stream of characters, as in with_output_to/2, has no bytes to encode.
+write_encoded(Out, Encoding, Write) :-
+    must_be(nonvar, Out),
+    stream_property(Out, encoding(Before)),
+    (   Before == wchar_t
+    ->  call(Write, Out)
+    ;   setup_call_cleanup(set_stream(Out, encoding(Encoding)),
+                           once(call(Write, Out)),
+                           set_stream(Out, encoding(Before)))
+    ),
+    flush_output(Out).

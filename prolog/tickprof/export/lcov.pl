@@ -1,0 +1,98 @@
+:- module(tickprof_lcov,
+          [ write_lcov/2                % +Profile, +Out
+          ]).
+:- use_module(library(apply), [include/3, maplist/2, maplist/3, partition/4]).
+:- use_module(library(error), [domain_error/2]).
+:- use_module(library(lists), [member/2, nextto/3, nth0/3, sum_list/2]).
+:- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module('../counts', [counts_by_source/2, is_clause_count/1, profile_counts/2]).
+:- use_module('../profile', [profile_logs/2]).
+
+/** <module> Coverage as an lcov tracefile
+
+A predicate is a function, and a clause is its first line. Clauses that share a line
+are also branches of it, so that one cannot hide another that never ran.
+*/
+
+%!  write_lcov(+Profile, +Out:stream) is det.
+
+write_lcov(Profile, Out) :-
+    profile_counts(Profile, Counts),
+    include(is_counted, Counts, Counted),
+    (   Counted == []
+    ->  profile_logs(Profile, [Log|_]),
+        throw(error(tickprof_no_counts(Log.file), _))
+    ;   true
+    ),
+    counts_by_source(Counted, Sources),
+    must_fit_format(Sources),
+    maplist(write_record(Out), Sources).
+
+is_counted(Count) :-
+    get_dict(calls, Count, _).
+
+must_fit_format(Sources) :-
+    (   nextto(file(Path, _)-_, file(Path, _)-_, Sources)
+    ->  throw(error(tickprof_mixed_texts(Path), _))
+    ;   member(file(Path, _)-_, Sources),
+        sub_atom(Path, _, _, _, '\n')
+    ->  domain_error(lcov_file_name, Path)
+    ;   true
+    ).
+
+write_record(Out, file(Path, _)-Counts) :-
+    partition(is_clause_count, Counts, Clauses, Predicates),
+    maplist(line_entries, Clauses, Pairs),
+    group_pairs_by_key(Pairs, Lines),
+    format(Out, "TN:~nSF:~w~n", [Path]),
+    write_functions(Out, Predicates),
+    write_branches(Out, Lines),
+    write_lines(Out, Lines),
+    format(Out, "end_of_record~n", []).
+
+line_entries(Clause, Clause.line-Clause.calls).
+
+write_functions(Out, Predicates) :-
+    maplist(function, Predicates, Functions),
+    forall(member(function(Name, Line, _), Functions), format(Out, "FN:~d,~w~n", [Line, Name])),
+    forall(member(function(Name, _, Calls), Functions), format(Out, "FNDA:~d,~w~n", [Calls, Name])),
+    write_totals(Out, 'FN', Functions).
+
+function(Predicate, function(Name, Predicate.line, Predicate.calls)) :-
+    string_chars(Predicate.name, Chars),
+    maplist(name_part, Chars, Parts),
+    atomic_list_concat(Parts, Name).
+
+% lcov cuts a name at its first comma. The escape means the same in a quoted atom.
+name_part(Char, Part) :-
+    char_code(Char, Code),
+    (   ( Char == ',' ; Code < 0x20 )
+    ->  format(atom(Part), "\\x~16r\\", [Code])
+    ;   Part = Char
+    ).
+
+write_branches(Out, Lines) :-
+    findall(branch(Line, Index, Entries),
+            ( member(Line-Shared, Lines), Shared = [_, _|_], nth0(Index, Shared, Entries) ),
+            Branches),
+    forall(member(branch(Line, Index, Entries), Branches),
+           format(Out, "BRDA:~d,0,~d,~d~n", [Line, Index, Entries])),
+    (   Branches == []
+    ->  true
+    ;   write_totals(Out, 'BR', Branches)
+    ).
+
+write_lines(Out, Lines) :-
+    findall(line(Line, Sum), ( member(Line-Entries, Lines), sum_list(Entries, Sum) ), Sums),
+    forall(member(line(Line, Sum), Sums), format(Out, "DA:~d,~d~n", [Line, Sum])),
+    write_totals(Out, 'L', Sums).
+
+write_totals(Out, Prefix, Items) :-
+    include(was_hit, Items, Hits),
+    length(Items, Found),
+    length(Hits, Hit),
+    format(Out, "~wF:~d~n~wH:~d~n", [Prefix, Found, Prefix, Hit]).
+
+was_hit(function(_, _, Calls)) :- Calls > 0.
+was_hit(branch(_, _, Entries)) :- Entries > 0.
+was_hit(line(_, Entries)) :- Entries > 0.

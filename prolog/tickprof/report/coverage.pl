@@ -1,0 +1,111 @@
+:- module(tickprof_coverage,
+          [ coverage_view//2,           % +Counts, +Rows
+            counted_name/2              % +Row, -Name
+          ]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/3]).
+:- use_module(library(lists), [sum_list/2]).
+:- use_module(table).
+:- use_module(text).
+
+/** <module> The coverage view: a table of files, and lists of what did not run
+*/
+
+%!  coverage_view(+Counts:list(dict), +Rows:list(dict))// is det.
+
+coverage_view([], _) -->
+    !,
+    paragraph([fg(yellow)], "There are no counts. Call set_prolog_flag(profiling, on) before \c
+                             loading the program, or prof_instrument(File, on) after, and then \c
+                             profinit, Goal, profend.", []).
+coverage_view(_, Rows) -->
+    { include(is_about(file), Rows, Files),
+      maplist(file_entry, Files, Entries),
+      total_entries(Files, Total),
+      figures_text([clauses, entered, '%', exited, '%'], Titles)
+    },
+    row_table(Titles-"file", Entries),
+    foldl(total_line, Total),
+    foldl(gaps(Rows), [ never_called-"Predicates that were never called",
+                        never_entered-"Other clauses that were never entered",
+                        never_exited-"Clauses that were entered but never exited",
+                        uncounted-"Predicates that could not be counted"
+                      ]).
+
+is_about(Coverage, Row) :-
+    get_dict(coverage, Row, Coverage).
+
+file_entry(Row, entry(Figures, Name, Row)) :-
+    file_figures(Row, Figures),
+    working_directory(Here, Here),
+    (   string_concat(Here, Relative, Row.name)
+    ->  counted_name(Row.put(name, Relative), Name)
+    ;   counted_name(Row, Name)
+    ).
+
+total_entries(Files, Totals) :-
+    include(has(clauses), Files, Counted),
+    (   Counted = [_, _|_]
+    ->  foldl(put_sum(Counted), [clauses, entered, exited], row{}, Total),
+        Totals = [Total]
+    ;   Totals = []
+    ).
+
+has(Key, Row) :-
+    get_dict(Key, Row, _).
+
+put_sum(Rows, Key, Total0, Total) :-
+    (   maplist(get_dict(Key), Rows, Values)
+    ->  sum_list(Values, Sum),
+        Total = Total0.put(Key, Sum)
+    ;   Total = Total0
+    ).
+
+total_line(Total) -->
+    { file_figures(Total, Figures) },
+    [[styled([bold], Figures), styled([bold], "total")]].
+
+file_figures(Row, Figures) :-
+    count_and_share(clauses, Row, Clauses, _),
+    count_and_share(entered, Row, Entered, EnteredShare),
+    count_and_share(exited, Row, Exited, ExitedShare),
+    figures_text([Clauses, Entered, EnteredShare, Exited, ExitedShare], Figures).
+
+count_and_share(Key, Row, Count, Share) :-
+    (   get_dict(Key, Row, Part)
+    ->  format(string(Count), "~D", [Part]),
+        % Rounded down, so that 100.0 means all.
+        Permille is 1000 * Part // Row.clauses,
+        format(string(Share), "~1d", [Permille])
+    ;   Count = "-",
+        Share = "-"
+    ).
+
+figures_text(Cells, Text) :-
+    format(string(Text), "~t~w~9+~t~w~10+~t~w~7+~t~w~10+~t~w~7+  ", Cells).
+
+gaps(Rows, Coverage-Title) -->
+    { include(is_about(Coverage), Rows, Gaps),
+      maplist(gap_entry, Gaps, Entries)
+    },
+    (   { Entries == [] }
+    ->  []
+    ;   [[], [styled([bold], Title)]],
+        row_lines(2, Entries)
+    ).
+
+gap_entry(Row, entry("  ", Name, Row)) :-
+    counted_name(Row, Name).
+
+%!  counted_name(+Row:dict, -Name:string) is det.
+%
+%   The row's name, with what tells it from others of that name.
+
+counted_name(Row, Name) :-
+    foldl(add_detail(Row), [clause-"~s clause ~d", uncounted-"~s (~w)", text-"~s (text ~d)"],
+          Row.name, Name).
+
+add_detail(Row, Key-Format, Name0, Name) :-
+    (   get_dict(Key, Row, Value)
+    ->  format(string(Name), Format, [Name0, Value])
+    ;   Name = Name0
+    ).

@@ -1,0 +1,116 @@
+:- module(tickprof_slices,
+          [ slice_rows/2,               % +Source, -Rows
+            dice_rows/3,                % +Passing, +Failing, -Rows
+            add_run/4,                  % +Outcome, +Log, +Tally0, -Tally
+            tally_dice/2                % +Tally, -Rows
+          ]).
+:- use_module(library(apply), [convlist/3, foldl/4, maplist/3, partition/4]).
+:- use_module(library(lists), [append/3]).
+:- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
+:- use_module(counts).
+:- use_module(profile, [source_logs/2]).
+:- use_module(texts, [warn_of_conflicts/1]).
+
+/** <module> Which runs reached which clauses
+
+A tally is an ordered list of Position-reached(Count, Passing, Failing), where the
+last two are numbers of runs. It starts as [] and takes one run at a time, so that
+a long suite needs no more memory than a short one.
+*/
+
+%!  slice_rows(+Source, -Rows:list(dict)) is det.
+%
+%   See prof_slice/2.
+
+slice_rows(Source, Rows) :-
+    source_logs(Source, Logs),
+    warn_of_conflicts(Logs),
+    foldl(add_run(passing), Logs, [], Tally),
+    tally_rows(Tally, Clauses, Uncounted),
+    maplist(without_outcomes, Clauses, Plain),
+    append(Plain, Uncounted, Rows).
+
+without_outcomes(Row0, Row) :-
+    foldl(without_key, [passing, failing, suspicion], Row0, Row).
+
+without_key(Key, Row0, Row) :-
+    del_dict(Key, Row0, _, Row).
+
+%!  dice_rows(+Passing, +Failing, -Rows:list(dict)) is det.
+%
+%   See prof_dice/3.
+
+dice_rows(Passing, Failing, Rows) :-
+    (   Passing == []
+    ->  Passed = []
+    ;   source_logs(Passing, Passed)
+    ),
+    source_logs(Failing, Failed),
+    append(Passed, Failed, Logs),
+    warn_of_conflicts(Logs),
+    foldl(add_run(passing), Passed, [], Tally0),
+    foldl(add_run(failing), Failed, Tally0, Tally),
+    tally_dice(Tally, Rows).
+
+%!  add_run(+Outcome:oneof([passing,failing]), +Log:dict, +Tally0:list, -Tally:list) is det.
+%
+%   A log without counts is an error: it would pass for a run that reached nothing.
+
+add_run(Outcome, Log, Tally0, Tally) :-
+    log_counts(Log, Counts),
+    (   Counts == []
+    ->  throw(error(tickprof_no_counts(Log.file), _))
+    ;   true
+    ),
+    map_list_to_pairs(count_position, Counts, Pairs),
+    summed_counts(Pairs, Sums),
+    convlist(run_entry(Outcome), Sums, Entries),
+    append(Tally0, Entries, Both),
+    keysort(Both, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    maplist(merged_entry, Groups, Tally).
+
+run_entry(Outcome, Position-Count, Position-reached(Count, Passing, Failing)) :-
+    once(( is_clause_count(Count) ; get_dict(uncounted, Count, _) )),
+    Runs is sign(Count.get(calls, 0)),
+    outcome_runs(Outcome, Runs, Passing, Failing).
+
+outcome_runs(passing, Runs, Runs, 0).
+outcome_runs(failing, Runs, 0, Runs).
+
+merged_entry(Position-[Only], Entry) =>
+    Entry = Position-Only.
+merged_entry(Position-[reached(Count1, Passing1, Failing1), reached(Count2, Passing2, Failing2)],
+             Entry) =>
+    add_count(Count2, Count1, Count),
+    Passing is Passing1 + Passing2,
+    Failing is Failing1 + Failing2,
+    Entry = Position-reached(Count, Passing, Failing).
+
+%!  tally_dice(+Tally:list, -Rows:list(dict)) is det.
+
+tally_dice(Tally, Rows) :-
+    tally_rows(Tally, Clauses, Uncounted),
+    map_list_to_pairs(rank, Clauses, Pairs),
+    sort(1, @>=, Pairs, Sorted),
+    pairs_values(Sorted, Ranked),
+    append(Ranked, Uncounted, Rows).
+
+% Of two equally suspect clauses, the one that explains more failures comes first.
+rank(Row, rank(Row.suspicion, Row.failing, Reached)) :-
+    Reached is sign(Row.runs).
+
+tally_rows(Tally, Clauses, Uncounted) :-
+    pairs_values(Tally, Entries),
+    maplist(entry_row, Entries, Sourced),
+    with_text_numbers(Sourced, Numbered),
+    maplist(without_key(source), Numbered, Rows),
+    partition(is_clause_count, Rows, Clauses, Uncounted).
+
+entry_row(reached(Count, Passing, Failing), Row) :-
+    (   is_clause_count(Count)
+    ->  Runs is Passing + Failing,
+        Suspicion is float(Failing) / max(1, Runs),
+        Row = Count.put(_{runs:Runs, passing:Passing, failing:Failing, suspicion:Suspicion})
+    ;   Row = Count
+    ).
