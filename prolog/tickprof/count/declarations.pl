@@ -1,5 +1,6 @@
 :- module(tickprof_declarations,
           [ file_declarations/2,        % +File, -Declarations
+            declares/4,                 % +Directive, +Module, ?Property, -Predicate
             has_property/3              % +Module:Head, +Declarations, +Property
           ]).
 
@@ -12,7 +13,8 @@ the file may be one, half reloaded.
 
 %!  file_declarations(+File:atom, -Declarations:list(compound)) is det.
 %
-%   Each is declared(Property, Name, Arity). What does not parse is passed over.
+%   Each is declared(Property, Name, Arity), from File or one that it includes.
+%   What does not parse is passed over.
 
 file_declarations(File, Declarations) :-
     (   exists_file(File),
@@ -20,17 +22,28 @@ file_declarations(File, Declarations) :-
         stream_property(Loading, encoding(Encoding))
     ->  % Reading moves the source location, which the loader still needs.
         setup_call_cleanup('$push_input_context'(tickprof),
-                           read_declarations(File, Encoding, Declarations),
+                           findall(Found, declaration(File, [], Encoding, Found), Declarations),
                            '$pop_input_context')
     ;   Declarations = []
     ).
 
-read_declarations(File, Encoding, Declarations) :-
+% Open are the files that include File, which must not be read again.
+declaration(File, Open, Encoding, Declaration) :-
+    \+ memberchk(File, Open),
     setup_call_cleanup(open(File, read, In, [encoding(Encoding), bom(true)]),
-                       findall(Declaration, declaration(In, Declaration), Declarations),
-                       close(In)).
+                       findall(Directive, directive(In, Directive), Directives),
+                       close(In)),
+    element(Directives, user, _:Goal),
+    (   Goal = include(Spec)
+    ->  catch(absolute_file_name(Spec, Included,
+                                 [file_type(prolog), access(read), relative_to(File)]),
+              error(_, _), fail),
+        declaration(Included, [File|Open], Encoding, Declaration)
+    ;   declares(Goal, user, Property, _:Name/Arity),
+        Declaration = declared(Property, Name, Arity)
+    ).
 
-declaration(In, declared(Property, Name, Arity)) :-
+directive(In, Directive) :-
     '$current_source_module'(Module),
     repeat,
     (   at_end_of_stream(In)
@@ -38,32 +51,41 @@ declaration(In, declared(Property, Name, Arity)) :-
         fail
     ;   catch(read_term(In, Term, [module(Module), quasi_quotations(_)]), error(_, _), fail),
         subsumes_term((:- _), Term),
-        Term = (:- Directive),
-        element(Directive, Goal),
-        Goal =.. [Keyword, Specs|_],
-        keyword_property(Keyword, Property),
-        element(Specs, Spec),
-        spec_name_arity(Spec, Name, Arity)
+        Term = (:- Directive)
     ).
+
+%!  declares(+Directive, +Module:atom, ?Property, -Predicate:compound) is nondet.
+%
+%   Directive, when run in Module, gives Property to the qualified Predicate.
+
+declares(Directive, Module0, Property, Module:Name/Arity) :-
+    element(Directive, Module0, Context:Goal),
+    compound(Goal),
+    compound_name_arguments(Goal, Keyword, [Specs|_]),
+    keyword_property(Keyword, Property),
+    element(Specs, Context, Module:Spec),
+    spec_name_arity(Spec, Name, Arity).
 
 keyword_property(dynamic, dynamic).
 keyword_property(thread_local, dynamic).
 keyword_property(multifile, multifile).
 keyword_property(public, public).
+keyword_property(det, det).
 keyword_property(table, tabled).
 keyword_property(meta_predicate, meta_predicate(_)).
 keyword_property(module_transparent, transparent).
 
-element(Term, _), \+ callable(Term) => fail.
-element((First, Second), Element) => ( element(First, Element) ; element(Second, Element) ).
-element([First|Second], Element) => ( element(First, Element) ; element(Second, Element) ).
-element(_:Term, Element) => element(Term, Element).
-element(Term as _, Element) => element(Term, Element).
-element(Term, Element) => Element = Term.
+element(Term, _, _), \+ callable(Term) => fail.
+element((First, Second), Module, Element) => element([First, Second], Module, Element).
+element([First|Rest], Module, Element) =>
+    ( element(First, Module, Element) ; element(Rest, Module, Element) ).
+element(Module:Term, _, Element) => atom(Module), element(Term, Module, Element).
+element(Term as _, Module, Element) => element(Term, Module, Element).
+element(Term, Module, Element) => Element = Module:Term.
 
 spec_name_arity(Qualified/Count, Name, Arity) =>
     strip_module(Qualified, _, Name),
-    atom(Name), integer(Count),
+    atom(Name), integer(Count), Count >= 0,
     Arity = Count.
 spec_name_arity(Qualified//Count, Name, Arity) =>
     spec_name_arity(Qualified/Count, Name, Written),
@@ -90,6 +112,7 @@ has_property(Module:Head, Declarations, Property) :-
 attribute(dynamic, dynamic, 1).
 attribute(multifile, multifile, 1).
 attribute(public, public, 1).
+attribute(det, det, 1).
 attribute(tabled, tabled, 1).
 attribute(meta_predicate(Spec), meta_predicate, Spec).
 attribute(transparent, transparent, 1).

@@ -22,7 +22,7 @@ whether all of those commit at once.
 :- dynamic
     started/0,
     plan/5,                             % Name, Arity, Module, Owner, Plan
-    declarations/3,                     % Owner, File, Declarations
+    declarations/2,                     % Owner, Declarations
     refused/1.                          % Owner
 :- volatile started/0.
 
@@ -41,10 +41,12 @@ start :-
     assertz(started),
     must_know_vm,
     restore_names_in_errors,
+    asserta((system:term_expansion((:- Directive), _) :-
+                 tickprof_instrument:note_dynamic(Directive), fail)),
     wrap_predicate(system:'$store_clause'(Term, Layout, Owner, Location), tickprof, Store,
                    tickprof_instrument:store(Term, Layout, Owner, Location, Store)).
 
-:- public store/5.
+:- public store/5, note_dynamic/1.
 
 store(Term, Layout, Owner, Location, Store) :-
     (   loading_level(Owner, Level),
@@ -63,6 +65,21 @@ store_all([], _, _, _, _).
 store_all([Clause|Clauses], Closure, Layout, Owner, Location) :-
     call(Closure, Clause, Layout, Owner, Location),
     store_all(Clauses, Closure, Layout, Owner, Location).
+
+% A dynamic predicate may have no clause in its file, and must still be listed as not counted.
+note_dynamic(Directive) :-
+    \+ current_prolog_flag(xref, true),
+    prolog_load_context(source, Owner),
+    loading_level(Owner, Level),
+    '$current_source_module'(Context),
+    declares(Directive, Context, dynamic, Module:Name/Arity),
+    functor(Head, Name, Arity),
+    is_users(parts(Module, Head, _, _, _, _)),
+    can_load_at(Level, Owner),
+    \+ plan(Name, Arity, Module, Owner, _),
+    position(_, Position),
+    add_predicate(Module:Head, Owner, dynamic, Position, Unit),
+    assertz(plan(Name, Arity, Module, Owner, plan(Unit, uncounted, 0, true))).
 
 % The others are the bookkeeping of tabling, plunit and goal expansion, or an error.
 is_users(parts(Module, Head, _, _, _, _)) :-
@@ -86,13 +103,7 @@ position(Location, position(File, Modified, Line)) :-
 
 % Fails if the clause is to be stored as it is.
 instrumented(Level, Parts, Owner, Position, Clauses) :-
-    (   begin_load(Owner)
-    ->  retractall(plan(_, _, _, Owner, _)),
-        retractall(declarations(Owner, _, _)),
-        retractall(refused(Owner))
-    ;   true
-    ),
-    is_level(Level, Owner),
+    can_load_at(Level, Owner),
     Parts = parts(Module, Head, _, _, _, _),
     functor(Head, Name, Arity, _),
     (   retract(plan(Name, Arity, Module, Owner, Plan0))
@@ -102,6 +113,15 @@ instrumented(Level, Parts, Owner, Position, Clauses) :-
     next_clause(Plan0, Parts, Position, Plan, Counting),
     assertz(plan(Name, Arity, Module, Owner, Plan)),
     Counting \== [].
+
+can_load_at(Level, Owner) :-
+    (   begin_load(Owner)
+    ->  retractall(plan(_, _, _, Owner, _)),
+        retractall(declarations(Owner, _)),
+        retractall(refused(Owner))
+    ;   true
+    ),
+    is_level(Level, Owner).
 
 is_level(Level, _) :-
     memberchk(Level, [calls, on]),
@@ -114,7 +134,7 @@ is_level(Level, Owner) :-
 
 first_plan(Wanted, Parts, Owner, Position, plan(Unit, Form, 0, true), Clauses, Tail) :-
     Parts = parts(Module, Head, _, _, _, _),
-    owner_declarations(Owner, Position, Declarations),
+    owner_declarations(Owner, Declarations),
     (   obstacle(Module:Head, Declarations, Level)
     ->  Form = uncounted
     ;   Level = Wanted
@@ -126,16 +146,16 @@ first_plan(Wanted, Parts, Owner, Position, plan(Unit, Form, 0, true), Clauses, T
     ->  Form = in_place,
         Clauses = Tail
     ;   wrapped_form(Level, Module:Head, Declarations, Unit, Form),
-        declare_inner(Level, Module:Head, Declarations),
+        declare_inner(Level, Module:Head, Owner, Declarations),
         wrapper_clause(Level, Head, Unit, Wrapper),
         Clauses = [Module:Wrapper|Tail]
     ).
 
-owner_declarations(Owner, position(File, _, _), Declarations) :-
-    (   declarations(Owner, File, Declarations)
+owner_declarations(Owner, Declarations) :-
+    (   declarations(Owner, Declarations)
     ->  true
-    ;   file_declarations(File, Declarations),
-        assertz(declarations(Owner, File, Declarations))
+    ;   file_declarations(Owner, Declarations),
+        assertz(declarations(Owner, Declarations))
     ).
 
 obstacle(Head, Declarations, dynamic) :- has_property(Head, Declarations, dynamic).
@@ -158,25 +178,29 @@ level_number(public, 4).
 level_number(generated, 5).
 level_number(compiled, 6).
 
-% A recursive call must still reach the table, and still have its arguments qualified.
+% A recursive call must still reach the table, have its arguments qualified, and be checked.
 wrapped_form(on, _, _, _, on).
 wrapped_form(calls, Head, Declarations, Unit, calls(Recursion)) :-
     (   (   has_property(Head, Declarations, tabled)
         ;   has_property(Head, Declarations, meta_predicate(_))
+        ;   has_property(Head, Declarations, det)
         )
     ->  Recursion = wrapped
     ;   Recursion = counted(Unit)
     ).
 
-declare_inner(Level, Module:Head, Declarations) :-
+declare_inner(Level, Module:Head, Owner, Declarations) :-
     inner_head(Level, Head, _, Inner),
     functor(Inner, Name, Arity),
-    discontiguous(Module:Name/Arity),
     (   has_property(Module:Head, Declarations, transparent),
         \+ has_property(Module:Head, Declarations, meta_predicate(_))
-    ->  module_transparent(Module:Name/Arity)
+    ->  Declare = system:module_transparent(Module:Name/Arity),
+        call(Declare),
+        % The end of a reload takes this from a new predicate, before any initialization/1 goal.
+        asserta(system:'$init_goal'(Owner, Declare, Owner:0))
     ;   true
-    ).
+    ),
+    discontiguous(Module:Name/Arity).
 
 next_clause(Plan, _, _, Plan, []) :-
     arg(2, Plan, uncounted),

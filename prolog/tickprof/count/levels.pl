@@ -5,6 +5,7 @@
 :- use_module(library(error), [domain_error/2, existence_error/2, must_be/2, permission_error/3]).
 :- use_module('../foreign', [must_know_vm/0]).
 :- autoload(instrument, [start_instrumenting/0]).
+:- autoload(tables, [keeping_tables/1]).
 
 /** <module> Which code is instrumented, and at what level
 */
@@ -90,7 +91,7 @@ reload_at_level(Spec, Level) :-
     ->  true
     ;   Module = user, Options = []
     ),
-    load_files(Module:File, [if(true), register(false)|Options]).
+    keeping_tables(load_files(Module:File, [if(true), register(false)|Options])).
 
 loaded_file(Spec, File) :-
     must_be(ground, Spec),
@@ -101,7 +102,7 @@ loaded_file(Spec, File) :-
                                              file_errors(fail), solutions(all)
                                            ])
         ),
-        source_file_property(File, load_count(_)),
+        is_loaded(File),
         exists_file(File)
     ->  true
     ;   existence_error(loaded_source, Spec)
@@ -110,3 +111,9 @@ loaded_file(Spec, File) :-
     ->  permission_error(instrument, source, Spec)
     ;   true
     ).
+
+% An unloaded file keeps its properties, but not its predicates.
+is_loaded(File) :-
+    source_file_property(File, number_of_clauses(Count)),
+    ( Count =:= 0 ; source_file(_:_, File) ),
+    !.

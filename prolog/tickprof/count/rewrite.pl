@@ -21,7 +21,7 @@ Recursive calls skip the wrapper. At level `on`, the inner predicate tells which
 clause has exited, and the wrapper keeps no choice point that it would not have had:
 
     p(X) :- '$tickprof_call'(P), '$ports$p'(X, C), '$tickprof_exit'(C, Det),
-            ( Det == [] -> ! ; '$tickprof_redo'(C) ).
+            ( Det == [] -> ! ; '$tickprof_redo'(C), true ).
 
 A clause is taken apart into parts(Module, Head, Neck, Lead, Goals, BodyModule).
 Lead is the list of goals that must stay before the counter: a guard, a cut, or
@@ -37,13 +37,16 @@ No library is used here, since the file being loaded may be one.
 clause_parts(Term, Module0, parts(Module, Head, Neck, Lead, Goals, BodyModule)) :-
     strip_module(Module0:Term, BodyModule, Plain),
     callable(Plain),
-    (   Plain =.. [Neck, Left, Body],
+    (   compound(Plain),
+        compound_name_arguments(Plain, Neck, [Left, Body]),
         memberchk(Neck, [:-, =>, ?=>])
     ->  true
     ;   Neck = (:-), Left = Plain, Body = true
     ),
     strip_module(BodyModule:Left, Module, Head),
     callable(Head),
+    functor(Head, Name, _, _),
+    atom(Name),                         % [] and '[]' would share an inner predicate
     Head \= _:_, Head \= (_, _),
     (   Neck == (?=>), subsumes_term((_, !, _), Body)
     ->  Body = (Guard, !, Rest),
@@ -152,9 +155,10 @@ inner_head(Level, Head, Clause, Inner) :-
 wrapper_clause(calls, Written, Unit, (Head :- '$tickprof_count'(Unit), Inner)) :-
     most_general(Written, Head),
     inner_head(calls, Head, _, Inner).
+% As the last call, the redo port would be blamed for a determinism error.
 wrapper_clause(on, Written, Unit,
                (Head :- '$tickprof_call'(Unit), Inner, '$tickprof_exit'(Clause, Det),
-                        ( Det == [] -> ! ; '$tickprof_redo'(Clause) ))) :-
+                        ( Det == [] -> ! ; '$tickprof_redo'(Clause), true ))) :-
     most_general(Written, Head),
     inner_head(on, Head, Clause, Inner).
 

@@ -6,7 +6,7 @@
 :- use_module(library(lists), [append/2, member/2, nth1/3]).
 :- use_module(library(option), [option/2]).
 :- use_module(table).
-:- use_module(text, [paragraph//3]).
+:- use_module(text, [location_text/3, page_width/1, paragraph//3, text_width/2]).
 
 /** <module> The flat view: a ranked table, with the columns that its rows can fill
 */
@@ -84,9 +84,33 @@ ranked(Unit, Columns, Rows, Seconds) -->
       maplist(column_title, Columns, Titles),
       foldl(column_width(Cells), Columns, Widths, 1, _),
       aligned(Widths, Titles, Heading),
-      maplist(entry(Widths), Rows, Cells, Entries)
+      maplist(entry(Widths), Rows, Cells, Located),
+      (   memberchk(calls, Columns)
+      ->  foldl(wider_name, Located, 0, NameWidth),
+          maplist(leaving_room(NameWidth), Located, Entries)
+      ;   Entries = Located
+      )
     },
     row_table(Heading-Unit, Entries).
+
+% Counts take so much of the page that a long location would leave nothing of the names.
+least_name_width(20).
+
+wider_name(entry(_, Name, _), Width0, Width) :-
+    text_width(Name, Needed),
+    least_name_width(Least),
+    Width is max(Width0, min(Needed, Least)).
+
+leaving_room(NameWidth, entry(Figures, Name, Row0), entry(Figures, Name, Row)) :-
+    (   del_dict(line, Row0, Line, Unlocated),
+        get_dict(file, Row0, Path),
+        location_text(Path, Line, Location),
+        maplist(text_width, [Figures, Location], [Taken, Needed]),
+        page_width(Page),
+        Taken + NameWidth + 2 + Needed > Page
+    ->  Row = Unlocated
+    ;   Row = Row0
+    ).
 
 column_title(Column, Title) :-
     column(Column, Title, _).

@@ -1,0 +1,128 @@
+:- use_module(library(plunit)).
+:- use_module('../../prolog/tickprof').
+:- use_module('../../prolog/tickprof/counts', [profile_counts/2]).
+:- use_module('../soak/suite', [suite_files/2]).
+:- use_module(support/child).
+:- use_module(support/counting).
+:- use_module(support/outcomes).
+:- use_module(support/port_model).
+:- use_module(support/programs, [must_equal/2]).
+:- use_module(support/random_programs).
+
+/** <module> Instrumented code behaves as plain code does
+*/
+
+:- begin_tests(instrumented).
+
+queries(Queries) :-
+    findall(Query,
+            ( member(Name, [p1, p2, p3, p4]),
+              member(List-Value, [[]-_, [a]-_, [a, b]-_, [b, a]-a, [a, a]-b]),
+              Query =.. [Name, List, Value]
+            ),
+            Queries).
+
+clause_text(Clause, Text) :-
+    format(string(Text), "~k.", [Clause]).
+
+% Clause counts are only in a log.
+observed(Level, Clauses, Queries, Outcomes, Counts) :-
+    maplist(clause_text, Clauses, Texts),
+    Lines = [":- style_check(-singleton), style_check(-no_effect)."|Texts],
+    with_counted(Level, Lines, Module,
+                 with_directory(Directory,
+                                ( profinit([dir(Directory)]),
+                                  maplist(query_outcome(Module), Queries, Outcomes),
+                                  profend,
+                                  prof_log(Log),
+                                  prof_load(Log, Profile),
+                                  profile_counts(Profile, Logged)
+                                ))),
+    findall(Count, logged_port(Module, Logged, Count), Unsorted),
+    msort(Unsorted, Counts).
+
+query_outcome(Module, Query, Outcome) :-
+    outcome(Query, Module:Query, Outcome),
+    numbervars(Outcome, 0, _).
+
+logged_port(Module, Logged, port(Name, Port)-Count) :-
+    member(Row, Logged),
+    get_dict(predicate, Row, Module:Name/_),
+    (   get_dict(clause, Row, Number)
+    ->  member(Key-Port, [calls-entry(Number), exits-exit(Number)])
+    ;   member(Port, [calls, exits, redos, fails, exceptions, choice_points]),
+        Key = Port
+    ),
+    get_dict(Key, Row, Count),
+    Count > 0.
+
+is_counted_at(on, _).
+is_counted_at(calls, port(_, calls)-_).
+is_counted_at(calls, port(_, entry(_))-_).
+
+test(generated_programs, forall(between(1, 50, Seed))) :-
+    random_program(Seed, Clauses),
+    queries(Queries),
+    observed(off, Clauses, Queries, Plain, []),
+    modelled_counts(Clauses, Queries, Modelled),
+    forall(member(Level, [calls, on]),
+           ( observed(Level, Clauses, Queries, Outcomes, Counts),
+             must_equal(Outcomes, Plain),
+             include(is_counted_at(Level), Modelled, Expected),
+             must_hold_the_same(Counts, Expected)
+           )).
+
+must_hold_the_same(Found, Expected) :-
+    subtract(Found, Expected, Wrong),
+    subtract(Expected, Found, Missing),
+    must_equal(Wrong-Missing, []-[]).
+
+written_outcomes(Level, Lines) :-
+    test_program(behaviours, Path),
+    run_child(( set_prolog_flag(profiling, Level),
+                use_module(Path),
+                print_outcomes,
+                ( Level == off -> true ; profile_data(behaviours:deep/2, calls, 1) )
+              ),
+              [], Result),
+    must_equal(Result.status-Result.err, exit(0)-""),
+    split_string(Result.out, "\n", "", Lines).
+
+test(written_cases, forall(member(Level, [calls, on]))) :-
+    written_outcomes(off, Plain),
+    written_outcomes(Level, Counted),
+    assertion(memberchk("moded_tabling-[last(2)]", Plain)),
+    must_hold_the_same(Counted, Plain).
+
+test(a_library_name_is_not_autoloaded, forall(member(Level, [calls, on]))) :-
+    with_source(["vertices([], mine).", "vertices([_|T], X) :- vertices(T, X)."], Path,
+                run_child(( set_prolog_flag(profiling, Level),
+                            consult(Path),
+                            vertices([1], mine),
+                            profile_data(vertices/2, calls, 2),
+                            \+ current_module(ugraphs)
+                          ),
+                          [], Result)),
+    must_equal(Result.status-Result.err, exit(0)-"").
+
+library_suite(assoc, test_assoc).
+library_suite(lists, test_lists).
+library_suite(rbtrees, test_rbtrees).
+library_suite(solution_sequences, test_solution_sequences).
+
+test(a_library_passes_its_own_tests,
+     forall(( library_suite(Library, Suite), member(Level, [calls, on]) ))) :-
+    atom_concat('library/', Suite, Name),
+    suite_files(Name, [File]),
+    run_child(( use_module(library(Library)),
+                prof_instrument(library(Library), Level),
+                use_module(File),
+                profile_reset,
+                Suite,
+                profile_data(Library:_/_, calls, Calls),
+                Calls > 0
+              ),
+              [], Result),
+    assertion(Result.status == exit(0)).
+
+:- end_tests(instrumented).
