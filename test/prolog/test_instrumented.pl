@@ -105,6 +105,19 @@ test(a_library_name_is_not_autoloaded, forall(member(Level, [calls, on]))) :-
                           [], Result)),
     must_equal(Result.status-Result.err, exit(0)-"").
 
+redefinition_warnings(Level, First, Second, Text) :-
+    run_child(( set_prolog_flag(profiling, Level), consult(First), consult(Second) ), [], Result),
+    get_dict(err, Result, Text).
+
+test(a_redefinition_warns_as_before, forall(member(Level, [calls, on]))) :-
+    with_source(["twin(1)."], First,
+                with_source(["twin(2)."], Second,
+                            ( redefinition_warnings(off, First, Second, Plain),
+                              redefinition_warnings(Level, First, Second, Counted)
+                            ))),
+    assertion(contains(Plain, "twin/1")),
+    must_equal(Counted, Plain).
+
 library_suite(assoc, test_assoc).
 library_suite(lists, test_lists).
 library_suite(rbtrees, test_rbtrees).

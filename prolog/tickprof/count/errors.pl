@@ -3,7 +3,7 @@
           ]).
 :- use_module(inner).
 
-/** <module> Keep the names of inner predicates out of error terms
+/** <module> Keep the names of inner predicates out of error terms and warnings
 */
 
 :- if(current_prolog_flag(version_data, swi(9, 0, _, _))).
@@ -15,6 +15,13 @@ hook(user:prolog_exception_hook(Error, Restored, _, _), Error, Restored).
 :- dynamic prolog:prolog_exception_hook/5.
 hook(prolog:prolog_exception_hook(Error, Restored, _, _, _), Error, Restored).
 :- endif.
+
+:- multifile user:message_hook/3.
+
+% The wrapper has had the same warning, under the right name.
+user:message_hook(redefined_procedure(_, Indicator), warning, _) :-
+    indicator(Indicator, Restored),
+    Restored \== Indicator.
 
 %!  restore_names_in_errors is det.
 %
