@@ -16,18 +16,32 @@
             prof_summary/2,             % +Profile, -Summary
             prof_rows/3,                % +Profile, +Options, -Rows
             prof_report/2,              % +Profile, +Options
+            prof_export/3,              % +Profile, +Format, +File
+            prof_slice/2,               % +Logs, -Rows
+            prof_dice/3,                % +Passing, +Failing, -Rows
+            prof_dice_tests/2,          % +Spec, -Rows
+            prof_print_clauses/2,       % +Rows, +Options
+            prof_instrument/2,          % +FileOrModule, +Level
+            profile_data/3,             % :Indicator, ?Parameter, -Count
+            profile_reset/0,
             '$offline_showprofres'/0,
             '$profison'/0
           ]).
 :- reexport(tickprof/foreign, ['$profnode'/6, '$get_pred_pinfo'/4, '$profglobs'/7]).
 :- use_module(library(error), [must_be/2, domain_error/2]).
-:- use_module(tickprof/foreign, ['$tickprof_state'/1]).
+:- use_module(tickprof/count/levels, [reload_at_level/2]).
+:- use_module(tickprof/count/loaded, [loaded_count/3]).
+:- use_module(tickprof/foreign, ['$tickprof_state'/1, '$tickprof_reset_counts'/0]).
 :- use_module(tickprof/goal).
 :- use_module(tickprof/options).
 :- use_module(tickprof/recording).
 :- use_module(tickprof/toplevel).
+:- autoload('tickprof/export', [export_profile/3]).
 :- autoload('tickprof/profile', [profile_of/2, profile_summary/2, replay_latest/0]).
 :- autoload('tickprof/report', [print_report/2]).
+:- autoload('tickprof/report/slice', [print_clause_rows/2]).
+:- autoload('tickprof/slices', [dice_rows/3, slice_rows/2]).
+:- autoload('tickprof/suite', [suite_dice/2]).
 :- autoload('tickprof/views', [profile_rows/3]).
 
 /** <module> A sampling profiler that you can leave on
@@ -45,6 +59,7 @@ profinit/1 lists the options for recording, and prof_rows/3 those for reports.
 :- meta_predicate
     tickprof(0),
     tickprof(0, +),
+    profile_data(:, ?, -),
     or_warn(0, +).
 
 or_warn(Goal, Message) :-
@@ -184,7 +199,8 @@ tickprof(Goal, Given) :-
 %!  prof_load(+FileOrFiles:(text|list(text)), -Profile) is det.
 %
 %   Replay one log, or merge several. `latest` names the latest run's log.
-%   Wherever a profile is expected, FileOrFiles works too.
+%   Wherever a profile is expected, FileOrFiles works too. Warns if the logs
+%   come from different texts of a source file.
 
 prof_load(Files, Profile) :-
     profile_of(Files, Profile).
@@ -206,7 +222,7 @@ prof_summary(Source, Summary) :-
 %   `clause`, `file` and `line`. Options:
 %
 %     - view(+View)
-%       `flat` (the default), `tree`, `graph` or `source`.
+%       `flat` (the default), `tree`, `graph`, `source`, `choices` or `coverage`.
 %     - by(+Unit)
 %       For the flat view: `predicate` (the default), `clause`, `line`,
 %       `instruction`, `module`, `file`, `thread` or `depth`.
@@ -240,6 +256,76 @@ prof_rows(Source, Given, Rows) :-
 prof_report(Source, Given) :-
     checked_options([report], Given, Options),
     print_report(Source, Options).
+
+%!  prof_export(+Profile, +Format:oneof([lcov]), +File:(text|stream(stream))) is det.
+%
+%   Write Profile for another tool, to a file or to stream(Stream). If that goes
+%   wrong, an existing regular file stays as it was.
+
+prof_export(Source, Format, File) :-
+    export_profile(Source, Format, File).
+
+%!  prof_slice(+Logs:(text|list(text)), -Rows:list(dict)) is det.
+%
+%   Rows has each counted clause, by file and line, with `name`, `predicate`,
+%   `clause`, `file`, `line`, its counts, and the number of `runs` that entered
+%   it. Each log is one run. Predicates that could not be counted come last, with
+%   the reason as `uncounted`.
+
+prof_slice(Logs, Rows) :-
+    slice_rows(Logs, Rows).
+
+%!  prof_dice(+Passing:(text|list(text)), +Failing:(text|list(text)), -Rows:list(dict)) is det.
+%
+%   As prof_slice/2, with the most suspect clause first. Rows also have the
+%   `passing` and `failing` runs that entered the clause, and `suspicion`, which is
+%   `failing` over `runs`. Ties go to more failing runs. Passing may be empty.
+
+prof_dice(Passing, Failing, Rows) :-
+    dice_rows(Passing, Failing, Rows).
+
+%!  prof_dice_tests(+Spec:(atom|compound|list), -Rows:list(dict)) is det.
+%
+%   Run loaded plunit tests, each as a run, and dice them as prof_dice/3 does. Spec
+%   is `all`, a unit, Unit:Test or a list of these. No log is left behind.
+%
+%   @error permission_error(start, profile_run, Log) if a run is open.
+
+prof_dice_tests(Spec, Rows) :-
+    suite_dice(Spec, Rows).
+
+%!  prof_print_clauses(+Rows:list(dict), +Options:list) is det.
+%
+%   Print the rows of a slice or a dice. With top(Count), only the first clauses.
+
+prof_print_clauses(Rows, Given) :-
+    checked_options([report], Given, Options),
+    print_clause_rows(Rows, Options).
+
+%!  prof_instrument(+FileOrModule, +Level:oneof([off,calls,on])) is det.
+%
+%   Reload a loaded file, or the file of a module, so that it counts at Level:
+%   `calls` counts calls and clause entries, and `on` all ports. That level then
+%   holds for the file, whatever the flag `profiling` says.
+
+prof_instrument(FileOrModule, Level) :-
+    reload_at_level(FileOrModule, Level).
+
+%!  profile_data(:Indicator, ?Parameter:atom, -Count:nonneg) is nondet.
+%
+%   Count is how often the instrumented predicate Name/Arity has passed a port,
+%   in all threads, since it was loaded or profile_reset/0 was called. Parameter
+%   is `calls`, or at level `on` also `exits`, `retries`, `fails` or `exceptions`.
+
+profile_data(Indicator, Parameter, Count) :-
+    loaded_count(Indicator, Parameter, Count).
+
+%!  profile_reset is det.
+%
+%   Zero the counts that profile_data/3 gives. Those of a run are not affected.
+
+profile_reset :-
+    '$tickprof_reset_counts'.
 
 %!  '$offline_showprofres' is semidet.
 %

@@ -8,7 +8,9 @@
 :- use_module(report/flat).
 :- use_module(report/heading).
 :- use_module(report/remarks).
+:- use_module(report/table, [more_rows//2]).
 :- use_module(report/text).
+:- autoload('report/coverage', [coverage_view/4]).
 :- autoload('report/graph', [graph_view/4]).
 :- autoload('report/histogram', [histogram_view/4]).
 :- autoload('report/source', [source_view/4]).
@@ -28,13 +30,23 @@ print_report(Source, Options) :-
     print_lines(Lines).
 
 report(Profile, View, Options) -->
+    { View.name == coverage },
+    !,
+    { first_rows(Options, View.rows, Rows) },
+    untimed_heading(Profile, Options),
+    [[]],
+    coverage_view(View.counts, Rows),
+    more_rows(View.rows, Rows),
+    [[]],
+    footing(Profile).
+report(Profile, View, Options) -->
     { nodes_time(View.nodes, Time),
       Seconds is Time / 1.0e6,
       default_top(View.name, View.unit, Defaults),
       append(Options, Defaults, WithTop),
       first_rows(WithTop, View.rows, Rows)
     },
-    heading(Profile, Options),
+    heading(Profile, View.counts, Options),
     [[]],
     rows(View.name, View.unit, Options, Rows, Seconds),
     more_rows(View.rows, Rows),
@@ -52,15 +64,7 @@ rows(flat, Unit, Options, Rows, Seconds) -->
     ->  histogram_view(Rows, Seconds)
     ;   flat_view(Unit, Options, Rows, Seconds)
     ).
+rows(choices, _, _, Rows, _) --> choices_view(Rows).
 rows(tree, _, _, Rows, Seconds) --> tree_view(Rows, Seconds).
 rows(graph, _, _, Rows, Seconds) --> graph_view(Rows, Seconds).
 rows(source, _, _, Rows, Seconds) --> source_view(Rows, Seconds).
-
-more_rows(All, Shown) -->
-    { length(All, Count),
-      length(Shown, ShownCount)
-    },
-    (   { Count > ShownCount }
-    ->  paragraph([faint], "~D of ~D rows; top(~d) shows all.", [ShownCount, Count, Count])
-    ;   []
-    ).
