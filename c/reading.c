@@ -1,4 +1,4 @@
-/* '$tickprof_replay'/2: from a file name to a replay, or to the error that says why not. */
+/* '$tickprof_replay'/2,5: from a file name to a replay, or to the error that says why not. */
 #include "reading.h"
 
 #include <errno.h>
@@ -67,10 +67,11 @@ static bool raise_refusal(term_t file, outcome result) {
          PL_raise_exception(error);
 }
 
-static outcome replay_stream(FILE *stream, replay *run) {
+static outcome replay_stream(FILE *stream, uint64_t offset, replay *run) {
   log_decoder *const decoder = log_decoder_new(stream);
   if (!decoder)
     return (outcome){.status = LOG_NO_MEMORY};
+  log_decoder_start_at(decoder, offset);
   log_status status;
   do
     status = replay_advance(run, decoder, EVENTS_BETWEEN_SIGNALS);
@@ -80,29 +81,53 @@ static outcome replay_stream(FILE *stream, replay *run) {
   return result;
 }
 
-static outcome replay_path(const char *path, replay *run) {
+static outcome replay_path(const char *path, uint64_t offset, replay *run) {
   FILE *stream;
   const log_status status = log_open(path, &stream);
   if (status != LOG_OK)
     return (outcome){.status = status, .error_number = errno};
-  const outcome result = replay_stream(stream, run);
+  const outcome result = replay_stream(stream, offset, run);
   (void)fclose(stream);
   return result;
 }
 
-static foreign_t pl_replay(term_t file, term_t blob) {
+static foreign_t replay_part(term_t file, uint64_t offset, replay_scope scope, term_t blob) {
   char *path;
   if (!PL_get_file_name(file, &path, PL_FILE_OSPATH))
     return FALSE;
   replay *const run = replay_new();
-  const outcome result = run ? replay_path(path, run) : (outcome){.status = LOG_NO_MEMORY};
+  if (run)
+    run->scope = scope;
+  const outcome result = run ? replay_path(path, offset, run) : (outcome){.status = LOG_NO_MEMORY};
   if (result.status == LOG_FINISHED)
     return publish_replay(run, blob);
   replay_free(run);
   return result.status != LOG_OK && raise_refusal(file, result);
 }
 
+/* '$tickprof_replay'(+File, -Replay): all of the file's first run. */
+static foreign_t pl_replay(term_t file, term_t blob) {
+  return replay_part(file, 0, (replay_scope){0}, blob);
+}
+
+/* '$tickprof_replay'(+File, +Offset, +Window, +Timeline, -Replay): Window is `all`, or From-To in
+ * microseconds. Offset is 0, or the end_offset of a run that another follows. */
+static foreign_t pl_replay_part(term_t file, term_t start, term_t window, term_t timeline,
+                                term_t blob) {
+  const term_t bound = PL_new_term_ref();
+  replay_scope scope = {.windowed = PL_is_compound(window)};
+  uint64_t offset;
+  int keep_times;
+  if (!PL_get_uint64_ex(start, &offset) || !PL_get_bool_ex(timeline, &keep_times) ||
+      (scope.windowed && !(PL_get_arg(1, window, bound) && PL_get_uint64_ex(bound, &scope.from) &&
+                           PL_get_arg(2, window, bound) && PL_get_uint64_ex(bound, &scope.to))))
+    return FALSE;
+  scope.timeline = keep_times;
+  return replay_part(file, offset, scope, blob);
+}
+
 void install_reading(void) {
+  DEFINE_FOREIGN("$tickprof_replay", 5, pl_replay_part);
   DEFINE_FOREIGN("$tickprof_replay", 2, pl_replay);
   install_reading_run();
   install_reading_tables();

@@ -1,7 +1,7 @@
 /* '$tickprof_calls'/2: the trie of stacks as one term, built from its tips to its root. */
 #include "reading.h"
 
-static functor_t call_functor, leaf_functor;
+static functor_t call_functor, leaf_functor, pair_functor;
 static atom_t state_atoms[STATE_COUNT];
 
 /* Term references that every call reuses. */
@@ -13,8 +13,16 @@ static bool put_number(term_t term, uint64_t number) {
                              : PL_put_variable(term) && PL_unify_uint64(term, number);
 }
 
+/* In a timeline, the thread is Thread-Time. */
+static bool put_thread(term_t scratch, const leaf_key *key) {
+  return put_number(scratch + THREAD, key->thread) &&
+         (key->moment == 0 ||
+          (put_number(scratch + TICKS, key->moment - 1) &&
+           PL_cons_functor(scratch + THREAD, pair_functor, scratch + THREAD, scratch + TICKS)));
+}
+
 static bool prepend_leaf(term_t scratch, const call_leaf *leaf) {
-  return put_number(scratch + THREAD, leaf->key.thread) &&
+  return put_thread(scratch, &leaf->key) &&
          PL_put_atom(scratch + STATE, state_atoms[leaf->key.state]) &&
          put_number(scratch + DEPTH, leaf->key.depth_class) &&
          put_number(scratch + TICKS, leaf->sum.ticks) &&
@@ -71,6 +79,7 @@ void install_reading_calls(void) {
   for (size_t state = 0; state < STATE_COUNT; state++)
     state_atoms[state] = PL_new_atom(states[state]);
   call_functor = PL_new_functor(PL_new_atom("call"), 3);
+  pair_functor = PL_new_functor(PL_new_atom("-"), 2);
   leaf_functor = PL_new_functor(PL_new_atom("leaf"), 5);
   DEFINE_FOREIGN("$tickprof_calls", 2, pl_calls);
 }

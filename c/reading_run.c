@@ -45,6 +45,8 @@ static bool add_periods(term_t tail, const replay *run) {
 
 static bool add_totals(term_t tail, const replay *run) {
   return add_number(tail, "duration", run->duration) &&
+         add_number(tail, "end_offset", run->end_offset) &&
+         add_bool(tail, "run_follows", run->run_follows) &&
          add_number(tail, "ticks", run->total.ticks) &&
          add_number(tail, "weight", run->total.weight) &&
          add_number(tail, "lost_ticks", run->lost.ticks) &&

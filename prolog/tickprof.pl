@@ -17,6 +17,8 @@
             prof_rows/3,                % +Profile, +Options, -Rows
             prof_report/2,              % +Profile, +Options
             prof_export/3,              % +Profile, +Format, +File
+            prof_export/4,              % +Profile, +Format, +File, +Options
+            prof_merge/2,               % +Logs, +File
             prof_slice/2,               % +Logs, -Rows
             prof_dice/3,                % +Passing, +Failing, -Rows
             prof_dice_tests/2,          % +Spec, -Rows
@@ -36,7 +38,8 @@
 :- use_module(tickprof/options).
 :- use_module(tickprof/recording).
 :- use_module(tickprof/toplevel).
-:- autoload('tickprof/export', [export_profile/3]).
+:- autoload('tickprof/export', [export_profile/4]).
+:- autoload('tickprof/merge', [merge_logs/2]).
 :- autoload('tickprof/profile', [profile_of/2, profile_summary/2, replay_latest/0]).
 :- autoload('tickprof/report', [print_report/2]).
 :- autoload('tickprof/report/slice', [print_clause_rows/2]).
@@ -257,13 +260,26 @@ prof_report(Source, Given) :-
     checked_options([report], Given, Options),
     print_report(Source, Options).
 
-%!  prof_export(+Profile, +Format:oneof([lcov]), +File:(text|stream(stream))) is det.
+%!  prof_export(+Profile, +Format:atom, +File:(text|stream(stream))) is det.
+%!  prof_export(+Profile, +Format:atom, +File:(text|stream(stream)), +Options:list) is det.
 %
-%   Write Profile for another tool, to a file or to stream(Stream). If that goes
-%   wrong, an existing regular file stays as it was.
+%   Write Profile as `pprof`, `speedscope`, `folded`, `callgrind`, `lcov` or
+%   `html`, to a file or to stream(Stream). If that goes wrong, an existing regular
+%   file stays as it was. Options select samples as in prof_rows/3.
 
 prof_export(Source, Format, File) :-
-    export_profile(Source, Format, File).
+    prof_export(Source, Format, File, []).
+
+prof_export(Source, Format, File, Given) :-
+    checked_options([report], Given, Options),
+    export_profile(Source, Format, File, Options).
+
+%!  prof_merge(+Logs:list(text), +File:text) is det.
+%
+%   Write one log that holds the runs of all Logs, which must share their clock.
+
+prof_merge(Logs, File) :-
+    merge_logs(Logs, File).
 
 %!  prof_slice(+Logs:(text|list(text)), -Rows:list(dict)) is det.
 %

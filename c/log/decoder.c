@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "log/blocks.h"
+#include "log/frame.h"
 #include "log/history.h"
 #include "log/layout.h"
 
@@ -18,6 +19,8 @@ struct log_decoder {
   FILE *file;
   uint32_t version;
   bool header_read;
+  bool run_follows;
+  uint64_t start, block_start, block_end; /* offsets in the file */
   uint32_t kept_sites;
   log_history history;
   cursor block;
@@ -35,6 +38,15 @@ void log_decoder_free(log_decoder *decoder) {
   if (decoder)
     log_history_clear(&decoder->history);
   free(decoder);
+}
+
+void log_decoder_start_at(log_decoder *decoder, uint64_t offset) {
+  decoder->start = offset;
+}
+
+uint64_t log_decoder_end(const log_decoder *decoder, bool *run_follows) {
+  *run_follows = decoder->run_follows;
+  return decoder->run_follows ? decoder->block_start : decoder->block_end;
 }
 
 uint32_t log_decoder_kept_sites(const log_decoder *decoder) {
@@ -143,6 +155,10 @@ static log_status next_block(log_decoder *decoder) {
   const log_status status = log_read_block(decoder->file, decoder->events, &length);
   decoder->block = (cursor){decoder->events, decoder->events + length, LOG_OK};
   log_history_clear(&decoder->history);
+  if (status == LOG_OK) {
+    decoder->block_end = (uint64_t)ftello(decoder->file);
+    decoder->block_start = decoder->block_end - length - LOG_FRAME_SIZE;
+  }
   return status;
 }
 
@@ -174,12 +190,16 @@ static log_status next_known_event(log_decoder *decoder, log_event *event) {
 
 static log_status read_header(log_decoder *decoder, log_event *event) {
   log_status status = log_read_preamble(decoder->file, &decoder->version);
+  if (status == LOG_OK && decoder->start &&
+      fseeko(decoder->file, (off_t)decoder->start, SEEK_SET) != 0)
+    status = LOG_SYSTEM_ERROR;
   if (status == LOG_OK)
     status = next_known_event(decoder, event);
   if (status == LOG_DAMAGED || status == LOG_FINISHED ||
       (status == LOG_OK && event->kind != LOG_HEADER))
     return LOG_NO_HEADER;
   decoder->header_read = true;
+  decoder->start = decoder->block_start;
   return status;
 }
 
@@ -188,5 +208,8 @@ log_status log_decode(log_decoder *decoder, log_event *event) {
     return read_header(decoder, event);
   const log_status status = next_known_event(decoder, event);
   /* Another header starts another run, whose ids would clash with this one's. */
-  return status == LOG_OK && event->kind == LOG_HEADER ? LOG_FINISHED : status;
+  if (status != LOG_OK || event->kind != LOG_HEADER)
+    return status;
+  decoder->run_follows = decoder->block_start > decoder->start;
+  return LOG_FINISHED;
 }

@@ -2,6 +2,7 @@
 #ifndef TICKPROF_LOG_DECODER_H
 #define TICKPROF_LOG_DECODER_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "log/event.h"
@@ -12,6 +13,12 @@ typedef struct log_decoder log_decoder;
 /* `file` must be seekable, and stays the caller's to close. NULL when memory is short. */
 log_decoder *log_decoder_new(FILE *file);
 void log_decoder_free(log_decoder *decoder);
+
+/* Before the first read: the run to read is the one whose header is in the block at `offset`. */
+void log_decoder_start_at(log_decoder *decoder, uint64_t offset);
+
+/* Once finished: where the run's last whole block ends, and whether another run starts there. */
+uint64_t log_decoder_end(const log_decoder *decoder, bool *run_follows);
 
 /* Reads the next event; the first is always LOG_HEADER. Its texts and sites are valid until the
  * next call, which may follow only LOG_OK and LOG_DAMAGED. */

@@ -24,6 +24,7 @@ typedef struct {
   uint32_t thread;
   log_state state;
   uint32_t depth_class;
+  uint64_t moment; /* see replay_scope */
 } leaf_key;
 
 typedef struct {

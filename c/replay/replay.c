@@ -66,6 +66,8 @@ static bool apply_register(replay *run, const log_register *range) {
 
 static void apply_lost(replay *run, const log_lost *lost) {
   see_time(run, lost->time);
+  if (!scope_holds(&run->scope, lost->time))
+    return;
   tally_add(&run->lost, (tally){lost->ticks, lost->weight});
   tally_add(&run->total, (tally){lost->ticks, lost->weight});
 }
@@ -87,7 +89,8 @@ static bool apply_note(replay *run, const log_note *note) {
 static bool apply_count(replay *run, log_count count) {
   count.predicate = id_table_get(&run->names.predicate_of_id, count.predicate);
   count.file = id_table_get(&run->names.file_of_id, count.file);
-  return count.predicate == 0 || vector_add(&run->counts, &count) != 0;
+  /* Counts have no time, so they belong to no window. */
+  return count.predicate == 0 || run->scope.windowed || vector_add(&run->counts, &count) != 0;
 }
 
 static bool apply_event(replay *run, const log_event *event, const log_decoder *decoder) {
@@ -143,8 +146,10 @@ log_status replay_advance(replay *run, log_decoder *decoder, size_t limit) {
   for (size_t i = 0; i < limit; i++) {
     log_event event;
     const log_status status = log_decode(decoder, &event);
-    if (status == LOG_FINISHED)
+    if (status == LOG_FINISHED) {
+      run->end_offset = log_decoder_end(decoder, &run->run_follows);
       return samples_forget_threads(run) ? LOG_FINISHED : LOG_NO_MEMORY;
+    }
     if (status != LOG_OK && status != LOG_DAMAGED)
       return status;
     if (!(status == LOG_OK ? apply_event(run, &event, decoder) : apply_damage(run)))

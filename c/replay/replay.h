@@ -6,7 +6,23 @@
 #include "replay/calls.h"
 #include "replay/threads.h"
 
+/* Which samples count, and how. Zeroed, it takes all and adds them up. */
 typedef struct {
+  bool windowed;
+  uint64_t from, to; /* a sample counts if from <= its time < to */
+  bool timeline;     /* keep samples of different times apart, at the cost of memory for each */
+} replay_scope;
+
+static inline bool scope_holds(const replay_scope *scope, uint64_t time) {
+  return !scope->windowed || (time >= scope->from && time < scope->to);
+}
+
+typedef struct {
+  replay_scope scope; /* set before the first event */
+  uint64_t moment;    /* in a timeline, 1 + the time of the sample being counted; else 0 */
+  uint64_t end_offset;
+  bool run_follows; /* in the file, at `end_offset` */
+
   uint64_t start_time;
   uint32_t process;
   uint32_t prolog_version;

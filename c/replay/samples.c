@@ -33,8 +33,8 @@ static bool count(replay *run, uint32_t thread, const latest_stack *stack, log_s
     run->state_ticks[state] += amount.ticks;
   }
   tally_add(&run->total, amount);
-  return calls_add_to_leaf(&run->calls, (leaf_key){stack->call, thread, state, stack->depth_class},
-                           amount);
+  return calls_add_to_leaf(
+      &run->calls, (leaf_key){stack->call, thread, state, stack->depth_class, run->moment}, amount);
 }
 
 static bool count_waiting(replay *run, thread_track *track, const latest_stack *stack) {
@@ -102,14 +102,16 @@ bool samples_add(replay *run, const log_sample *sample, uint32_t kept_sites) {
   if (!track || track->name == 0)
     return false;
   const tally amount = {sample->flags & LOG_SAMPLE_NO_TICK ? 0 : 1, sample->weight};
+  const bool wanted = scope_holds(&run->scope, sample->time);
+  run->moment = run->scope.timeline ? saturating_sum(sample->time, 1) : 0;
   if (sample->flags & LOG_SAMPLE_BORROWED)
-    return add_borrowed(run, track, sample->state, amount);
+    return !wanted || add_borrowed(run, track, sample->state, amount);
   if (!follow_stack(run, &track->latest, sample, kept_sites))
     return false;
   if (!track->can_lend && !count_waiting(run, track, &track->latest))
     return false;
   track->can_lend = true;
-  return count(run, track->name, &track->latest, sample->state, amount);
+  return !wanted || count(run, track->name, &track->latest, sample->state, amount);
 }
 
 bool samples_name_thread(replay *run, const log_thread *thread) {

@@ -14,8 +14,9 @@
 /** <module> The stacks of a profile, as every view sees them
 
 A call tree is a list of node(Step, Samples, Children). Samples are those taken
-in that very frame, each samples(Thread, State, Depth, Activity, Ticks,
-Microseconds), with the activity of a step. Every node has some time in or
+in that very frame, each samples(Thread, Moment, State, Depth, Activity, Ticks,
+Microseconds), with the activity of a step. Thread is [] for lost ticks, and
+Moment is `none` but in a timeline. Every node has some time in or
 under it, and siblings may have equal steps.
 
 The frames of the toplevel and of the profiler are gone. Frames that a last call
@@ -81,7 +82,7 @@ lost_node(Log, Wanted, Markers, Nodes, Tail) :-
     _{lost_ticks:Ticks, lost_weight:Time} :< Log,
     (   var(Wanted),
         Ticks + Time > 0
-    ->  Samples = samples([], unknown, 0, unknown-none, Ticks, Time),
+    ->  Samples = samples([], none, unknown, 0, unknown-none, Ticks, Time),
         Nodes = [node(Markers.unknown, [Samples], [])|Tail]
     ;   Nodes = Tail
     ).
@@ -248,16 +249,21 @@ unshown_leaves(Leaves, Context, Marker, Nodes0, Nodes) :-
 %   leaves(+Leaves, +Context, +Activity, -Own, ?OwnTail, -Markers, ?MarkersTail)
 
 leaves([], _, _, Own, Own, Nodes, Nodes).
-leaves([leaf(Number, State, Frames, Ticks, Time)|Leaves], Context, Activity, Own0, Own,
+leaves([leaf(Whose, State, Frames, Ticks, Time)|Leaves], Context, Activity, Own0, Own,
        Nodes0, Nodes) :-
     Context = context(_, Threads, Wanted, Markers, Launching),
+    (   Whose = Number-Moment
+    ->  true
+    ;   Number = Whose, Moment = none
+    ),
     arg(Number, Threads, Thread),
     Depth is max(sign(Frames), Frames - Launching),
     (   Thread \= Wanted
     ->  Own0 = Own1, Nodes0 = Nodes1
     ;   get_dict(State, Markers, Step)
-    ->  Samples = samples(Thread, State, Depth, unknown-none, Ticks, Time),
+    ->  Samples = samples(Thread, Moment, State, Depth, unknown-none, Ticks, Time),
         Own0 = Own1, Nodes0 = [node(Step, [Samples], [])|Nodes1]
-    ;   Own0 = [samples(Thread, State, Depth, Activity, Ticks, Time)|Own1], Nodes0 = Nodes1
+    ;   Own0 = [samples(Thread, Moment, State, Depth, Activity, Ticks, Time)|Own1],
+        Nodes0 = Nodes1
     ),
     leaves(Leaves, Context, Activity, Own1, Own, Nodes1, Nodes).

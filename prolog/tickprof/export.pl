@@ -1,28 +1,38 @@
 :- module(tickprof_export,
-          [ export_profile/3,           % +Source, +Format, +Target
+          [ export_profile/4,           % +Source, +Format, +Target, +Options
             export_format/2             % ?Format, ?Type
           ]).
 :- use_module(library(error), [domain_error/2, must_be/2]).
 :- use_module(output_file, [with_output_file/3]).
 :- use_module(profile, [profile_of/2]).
-:- autoload('export/lcov', [write_lcov/2]).
+:- autoload('export/callgrind', [write_callgrind/3]).
+:- autoload('export/folded', [write_folded/3]).
+:- autoload('export/html', [write_html/3]).
+:- autoload('export/lcov', [write_lcov/3]).
+:- autoload('export/pprof', [write_pprof/3]).
+:- autoload('export/speedscope', [write_speedscope/3]).
 
 /** <module> Write a profile in another tool's format
 */
 
-% A writer is called with the profile and a stream.
-format_writer(lcov, text, write_lcov).
+% A writer is called with the profile, the report options and a stream.
+format_writer(pprof,      binary, write_pprof).
+format_writer(speedscope, text,   write_speedscope).
+format_writer(folded,     text,   write_folded).
+format_writer(callgrind,  text,   write_callgrind).
+format_writer(lcov,       text,   write_lcov).
+format_writer(html,       text,   write_html).
 
 %!  export_format(?Format:atom, ?Type:oneof([text,binary])) is nondet.
 
 export_format(Format, Type) :-
     format_writer(Format, Type, _).
 
-%!  export_profile(+Source, +Format:atom, +Target) is det.
+%!  export_profile(+Source, +Format:atom, +Target, +Options:list) is det.
 %
-%   See prof_export/3.
+%   As prof_export/4, with checked Options.
 
-export_profile(Source, Format, Target) :-
+export_profile(Source, Format, Target, Options) :-
     must_be(atom, Format),
     (   format_writer(Format, Type, Writer)
     ->  true
@@ -33,8 +43,9 @@ export_profile(Source, Format, Target) :-
     profile_of(Source, Profile),
     type_encoding(Type, Encoding),
     (   Target = stream(Out)
-    ->  write_encoded(Out, Encoding, call(Writer, Profile))
-    ;   with_output_file(Target, [type(Type), encoding(Encoding)], call(Writer, Profile))
+    ->  write_encoded(Out, Encoding, call(Writer, Profile, Options))
+    ;   with_output_file(Target, [type(Type), encoding(Encoding)],
+                         call(Writer, Profile, Options))
     ).
 
 type_encoding(text, utf8).

@@ -15,6 +15,7 @@
             '$tickprof_counts'/2,
             '$tickprof_reset_counts'/0,
             '$tickprof_replay'/2,
+            '$tickprof_replay'/5,
             '$tickprof_run'/2,
             '$tickprof_table'/3,
             '$tickprof_calls'/2,

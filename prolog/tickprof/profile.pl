@@ -1,5 +1,6 @@
 :- module(tickprof_profile,
           [ profile_of/2,               % +Source, -Profile
+            profile_timeline/2,         % +Profile, -Timeline
             source_logs/2,              % +Source, -Logs
             profile_logs/2,             % +Profile, -Logs
             profile_summary/2,          % +Profile, -Summary
@@ -16,10 +17,11 @@
 /** <module> A profile: the replayed contents of one or more logs
 
 A profile is profile(Handle). The handle is a trie, because that prints short,
-holds any term and is garbage collected. It holds a dict per log, with the keys
+holds any term and is garbage collected. It holds a dict per run, with the keys
 of '$tickprof_run'/2 and:
 
-  - file: the log's absolute path
+  - file, offset: the log's absolute path, and where in it the run starts
+  - window: `all`, or From-To in microseconds
   - replay: the handle from which C gives the log's tables and stacks
   - clauses: a table of clause(Number, File, Line), by the code ids of frames
   - accounted: the ticks that are neither unknown nor lost
@@ -35,10 +37,25 @@ profile_of(Source, Profile) :-
     ;   source_logs(Source, Logs),
         must_share_clock(Logs),
         warn_of_conflicts(Logs),
-        trie_new(Handle),
-        trie_insert(Handle, logs, Logs),
-        Profile = profile(Handle)
+        logs_profile(Logs, Profile)
     ).
+
+logs_profile(Logs, profile(Handle)) :-
+    trie_new(Handle),
+    trie_insert(Handle, logs, Logs).
+
+%!  profile_timeline(+Profile, -Timeline) is det.
+%
+%   Timeline is Profile read again from its files, with each sample apart. In its
+%   call tree, the moment of a group of samples is their time.
+
+profile_timeline(Profile, Timeline) :-
+    profile_logs(Profile, Logs),
+    maplist(timeline_log, Logs, Timed),
+    logs_profile(Timed, Timeline).
+
+timeline_log(Log, Timed) :-
+    replayed_log(Log.file, Log.offset, Log.window, true, Timed).
 
 is_profile(Source) :-
     must_be(nonvar, Source),
@@ -53,7 +70,7 @@ source_logs(Source, Logs) :-
     (   is_profile(Source)
     ->  profile_logs(Source, Logs)
     ;   source_files(Source, Files),
-        maplist(replayed_log, Files, Logs)
+        foldl(file_logs(0), Files, Logs, [])
     ).
 
 source_files([], _) :-
@@ -93,12 +110,25 @@ replay_latest :-
     latest_log(File),
     with_mutex(tickprof_replay, '$tickprof_replay'(File, _)).
 
-replayed_log(File, Log) :-
-    with_mutex(tickprof_replay, replay_and_walk(File, Replay, Clauses, Accounted)),
+% A merged log holds several runs.
+file_logs(Offset, File, [Log|Logs], Tail) :-
+    replayed_log(File, Offset, all, false, Log),
+    (   Log.run_follows == true
+    ->  file_logs(Log.end_offset, File, Logs, Tail)
+    ;   Logs = Tail
+    ).
+
+replayed_log(File, Offset, Window, Timeline, Log) :-
+    with_mutex(tickprof_replay,
+               ( '$tickprof_replay'(File, Offset, Window, Timeline, Replay),
+                 walk_tree(Clauses, Accounted)
+               )),
     '$tickprof_run'(Replay, Pairs),
     dict_pairs(Run, log, Pairs),
     with_failure(File, Run.notes, Notes),
-    Log = Run.put(_{file:File, replay:Replay, clauses:Clauses, accounted:Accounted, notes:Notes}).
+    Log = Run.put(_{ file:File, offset:Offset, window:Window, replay:Replay, clauses:Clauses,
+                     accounted:Accounted, notes:Notes
+                   }).
 
 with_failure(File, Notes0, Notes) :-
     (   log_failure(File, Text),
@@ -107,8 +137,7 @@ with_failure(File, Notes0, Notes) :-
     ;   Notes = Notes0
     ).
 
-replay_and_walk(File, Replay, Clauses, Accounted) :-
-    '$tickprof_replay'(File, Replay),
+walk_tree(Clauses, Accounted) :-
     phrase(tree_clauses(0, 0, InCode), Pairs),
     keysort(Pairs, Sorted),
     pairs_values(Sorted, List),

@@ -85,5 +85,5 @@ shown([node(Step, Own, Children)|Siblings], Classes, Samples0, Samples, Nodes0, 
     ),
     shown(Siblings, Classes, Samples1, Samples, Nodes1, Nodes).
 
-in_body(samples(Thread, State, Depth, _-Instruction, Ticks, Time)) -->
-    [samples(Thread, State, Depth, body-Instruction, Ticks, Time)].
+in_body(samples(Thread, Moment, State, Depth, _-Instruction, Ticks, Time)) -->
+    [samples(Thread, Moment, State, Depth, body-Instruction, Ticks, Time)].

@@ -57,7 +57,7 @@ count_nodes([node(Step, Samples, Children)|Nodes], StepKey, Counters, Time0, Tim
     count_nodes(Nodes, StepKey, Counters, Time1, Time).
 
 add_samples([], _, Time, Time).
-add_samples([samples(_, _, _, Phase-_, Ticks, Time)|Samples], Counter, Sum0, Sum) :-
+add_samples([samples(_, _, _, _, Phase-_, Ticks, Time)|Samples], Counter, Sum0, Sum) :-
     add(2, Counter, Ticks),
     add(3, Counter, Time),
     (   phase_field(Phase, Field)
@@ -140,7 +140,7 @@ samples_sum(Samples, Ticks, Time) :-
     samples_sum(Samples, 0, Ticks, 0, Time).
 
 samples_sum([], Ticks, Ticks, Time, Time).
-samples_sum([samples(_, _, _, _, MoreTicks, MoreTime)|Samples], Ticks0, Ticks, Time0, Time) :-
+samples_sum([samples(_, _, _, _, _, MoreTicks, MoreTime)|Samples], Ticks0, Ticks, Time0, Time) :-
     Ticks1 is Ticks0 + MoreTicks,
     Time1 is Time0 + MoreTime,
     samples_sum(Samples, Ticks1, Ticks, Time1, Time).

@@ -1,5 +1,5 @@
 :- module(tickprof_lcov,
-          [ write_lcov/2                % +Profile, +Out
+          [ write_lcov/3                % +Profile, +Options, +Out
           ]).
 :- use_module(library(apply), [include/3, maplist/2, maplist/3, partition/4]).
 :- use_module(library(error), [domain_error/2]).
@@ -14,9 +14,9 @@ A predicate is a function, and a clause is its first line. Clauses that share a 
 are also branches of it, so that one cannot hide another that never ran.
 */
 
-%!  write_lcov(+Profile, +Out:stream) is det.
+%!  write_lcov(+Profile, +Options:list, +Out:stream) is det.
 
-write_lcov(Profile, Out) :-
+write_lcov(Profile, _Options, Out) :-
     profile_counts(Profile, Counts),
     include(is_counted, Counts, Counted),
     (   Counted == []

@@ -3,8 +3,8 @@
             untimed_heading//2,         % +Profile, +Options
             footing//1                  % +Profile
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(apply), [foldl/4, maplist/3, maplist/3]).
+:- use_module(library(lists), [list_to_set/2, member/2]).
 :- use_module('../log_files', [own_log/2]).
 :- use_module('../profile').
 :- use_module('../texts', [text_conflicts/2]).
@@ -133,11 +133,14 @@ remedy(wall, "sample faster with the option sample_rate(5000)").
 %!  footing(+Profile)// is det.
 
 footing(Profile) -->
-    { profile_logs(Profile, Logs) },
-    foldl(log_line, Logs).
+    { profile_logs(Profile, Logs),
+      maplist(get_dict(file), Logs, All),
+      list_to_set(All, Files)
+    },
+    foldl(log_line, Files).
 
-log_line(Log) -->
-    (   { own_log(Log.file, temporary) }
-    ->  [["Temporary log: ", Log.file]]
-    ;   [["Log: ", Log.file]]
+log_line(File) -->
+    (   { own_log(File, temporary) }
+    ->  [["Temporary log: ", File]]
+    ;   [["Log: ", File]]
     ).

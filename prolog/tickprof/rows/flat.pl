@@ -58,18 +58,18 @@ unit_rows(Unit, Nodes, Pairs) :-
     ;   tally_steps(unit_key(Unit), Nodes, Pairs)
     ).
 
-samples_key(thread, samples(Thread, _, _, _, _, _), Key, Label), Thread \== [] =>
+samples_key(thread, samples(Thread, _, _, _, _, _, _), Key, Label), Thread \== [] =>
     Key = thread(Thread),
     atom_string(Thread, Name),
     Label = row{name:Name, kind:code}.
-samples_key(depth, samples(_, _, Depth, _, _, _), Key, Label), Depth > 0 =>
+samples_key(depth, samples(_, _, _, Depth, _, _, _), Key, Label), Depth > 0 =>
     depth_band(Depth, Key, High),
     (   Key =:= High
     ->  number_string(Key, Name)
     ;   format(string(Name), "~D-~D", [Key, High])
     ),
     Label = row{name:Name, kind:code, depth:Key}.
-samples_key(instruction, samples(_, State, _, _-Instruction, _, _), Key, Label),
+samples_key(instruction, samples(_, _, State, _, _-Instruction, _, _), Key, Label),
         memberchk(State, [running, waiting]) =>
     Key = instruction(Instruction),
     (   Instruction == none
@@ -77,7 +77,7 @@ samples_key(instruction, samples(_, State, _, _-Instruction, _, _), Key, Label),
     ;   atom_string(Instruction, Name),
         Label = row{name:Name, kind:code}
     ).
-samples_key(instruction, samples(_, State, _, _, _, _), Key, Label) =>
+samples_key(instruction, samples(_, _, State, _, _, _, _), Key, Label) =>
     marker_key(State, Key, Label).
 samples_key(_, _, Key, Label) =>
     marker_key(unknown, Key, Label).

@@ -1,0 +1,40 @@
+:- module(tickprof_merge,
+          [ merge_logs/2                % +Source, +File
+          ]).
+:- use_module(library(apply), [maplist/2]).
+:- use_module(output_file, [with_output_file/3]).
+:- use_module(profile, [profile_logs/2, profile_of/2]).
+
+/** <module> Write one log that holds several runs
+
+The runs' blocks are copied as they are, so nothing is lost, and each sample keeps
+its own weight whatever its run's rate.
+*/
+
+preamble_size(12).
+
+%!  merge_logs(+Source, +File:text) is det.
+%
+%   See prof_merge/2.
+
+merge_logs(Source, File) :-
+    profile_of(Source, Profile),
+    profile_logs(Profile, Logs),
+    with_output_file(File, [type(binary)], write_runs(Logs)).
+
+write_runs([First|Logs], Out) :-
+    preamble_size(Size),
+    copy_bytes(First.file, 0, Size, Out),
+    maplist(write_run(Out), [First|Logs]).
+
+% A run that was cut off ends at its last whole block, or it would swallow the next one's start.
+write_run(Out, Log) :-
+    preamble_size(Size),
+    copy_bytes(Log.file, max(Size, Log.offset), Log.end_offset, Out).
+
+copy_bytes(File, From, To, Out) :-
+    Start is From,
+    Length is To - Start,
+    setup_call_cleanup(open(File, read, In, [type(binary)]),
+                       ( seek(In, Start, bof, _), copy_stream_data(In, Out, Length) ),
+                       close(In)).
