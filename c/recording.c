@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/utsname.h>
 
 #include "foreign.h"
 #include "record/clock.h"
@@ -57,23 +58,35 @@ static foreign_t unify_error(term_t result, int error) {
                                   strerror_r(error, text, sizeof text));
 }
 
-/* '$tickprof_open'(+Path, +MaxSize, +Clock, +Flags, +Script, +Tids, -Result): Result is log(File)
- * or error(Cause, Message). */
-static foreign_t open_run(term_t path, term_t max_size, term_t clock, term_t flags, term_t script,
-                          term_t threads, term_t result) {
+/* log(Path, MaxSize, RotateMicroseconds, Keep) */
+static bool get_log_options(term_t log, log_options *options) {
+  const term_t part = PL_new_term_ref();
+  char *path;
+  if (!PL_get_arg(1, log, part) ||
+      !PL_get_chars(part, &path, CVT_ATOM | CVT_EXCEPTION | BUF_STACK | REP_MB) ||
+      !PL_get_arg(2, log, part) || !PL_get_uint64_ex(part, &options->max_size) ||
+      !PL_get_arg(3, log, part) || !PL_get_int64_ex(part, &options->rotate) ||
+      !PL_get_arg(4, log, part) || !PL_get_uint64_ex(part, &options->keep))
+    return false;
+  options->path = path;
+  options->rotate *= MICROSECOND;
+  return options->keep > 0;
+}
+
+/* '$tickprof_open'(+Log, +Clock, +Flags, +Script, +Tids, -Result): Result is log(File) or
+ * error(Cause, Message). */
+static foreign_t open_run(term_t log, term_t clock, term_t flags, term_t script, term_t threads,
+                          term_t result) {
   pid_t tids[MAX_THREADS];
   run_options options = {.tids = tids, .header.prolog_version = PL_version_info(PL_VERSION_SYSTEM)};
-  char *name;
   char *script_text;
   uint32_t clock_number;
-  if (!layout_known || !PL_get_chars(path, &name, CVT_ATOM | CVT_EXCEPTION | BUF_STACK | REP_MB) ||
-      !PL_get_uint64_ex(max_size, &options.max_size) || !get_uint32(clock, &clock_number) ||
+  if (!layout_known || !get_log_options(log, &options.log) || !get_uint32(clock, &clock_number) ||
       !get_uint32(flags, &options.header.flags) ||
       !PL_get_nchars(script, &options.header.script.length, &script_text,
                      CVT_ATOM | CVT_EXCEPTION | BUF_STACK | REP_UTF8) ||
       !get_tids(threads, tids, &options.tid_count))
     return FALSE;
-  options.path = name;
   options.header.script.bytes = script_text;
   options.header.clock = (log_clock)clock_number;
   char created[PATH_MAX];
@@ -119,11 +132,67 @@ static foreign_t label_predicate(term_t head, term_t text) {
   return TRUE;
 }
 
-/* '$tickprof_close'(-Failure): a string, empty if the log is whole. */
-static foreign_t close_run(term_t failure) {
+typedef struct {
+  term_t tail, head;
+  bool unified;
+} path_list;
+
+static path_list new_path_list(term_t list) {
+  return (path_list){PL_copy_term_ref(list), PL_new_term_ref(), true};
+}
+
+static void add_path(const char *path, void *closure) {
+  path_list *const list = closure;
+  list->unified = list->unified && PL_unify_list(list->tail, list->head, list->tail) &&
+                  PL_unify_chars(list->head, PL_ATOM | REP_MB, (size_t)-1, path);
+}
+
+/* '$tickprof_pieces'(-Files): those of the open run, oldest first. */
+static foreign_t open_pieces(term_t files) {
+  path_list list = new_path_list(files);
+  run_visit_pieces(add_path, &list);
+  return list.unified && PL_unify_nil(list.tail);
+}
+
+/* '$tickprof_close'(-Files, -Failure): Failure is a string, empty if the log is whole. */
+static foreign_t close_run(term_t files, term_t failure) {
   char text[MAX_FAILURE_TEXT];
-  run_close(text);
-  return (foreign_t)PL_unify_chars(failure, PL_STRING | REP_MB, (size_t)-1, text);
+  path_list list = new_path_list(files);
+  run_close(text, add_path, &list);
+  return list.unified && PL_unify_nil(list.tail) &&
+         PL_unify_chars(failure, PL_STRING | REP_MB, (size_t)-1, text);
+}
+
+static int fork_signal;
+static run_state state_at_fork;
+
+/* Only the child of fork/1 goes back to Prolog, and so handles the signal. Others exec() at once.
+ */
+static void notice_fork(run_state inherited) {
+  state_at_fork = inherited;
+  PL_raise(fork_signal);
+}
+
+static void continue_in_child(int signal) {
+  (void)signal;
+  const fid_t frame = PL_open_foreign_frame();
+  const term_t sampling = PL_new_term_ref();
+  if (PL_put_bool(sampling, state_at_fork == RUN_SAMPLING))
+    PL_call_predicate(NULL, PL_Q_NODEBUG,
+                      PL_predicate("continue_in_child", 1, "tickprof_recording"), sampling);
+  PL_discard_foreign_frame(frame);
+}
+
+static void watch_forks(void) {
+  pl_sigaction_t action = {.sa_cfunction = continue_in_child, .sa_flags = PLSIG_SYNC};
+  if (fork_signal <= 0 && (fork_signal = PL_sigaction(0, &action, NULL)) > 0)
+    run_on_fork(notice_fork);
+}
+
+/* '$tickprof_host'(-Name) */
+static foreign_t host_name(term_t name) {
+  struct utsname system;
+  return uname(&system) == 0 && PL_unify_chars(name, PL_ATOM | REP_MB, (size_t)-1, system.nodename);
 }
 
 /* '$tickprof_state'(-State) */
@@ -154,13 +223,16 @@ void install_recording(void) {
   DEFINE_FOREIGN("$tickprof_probe", 5, probe);
   DEFINE_FOREIGN("$tickprof_built_for", 1, built_for);
   DEFINE_FOREIGN("$tickprof_kernel_tick", 1, kernel_tick);
-  DEFINE_FOREIGN("$tickprof_open", 7, open_run);
+  DEFINE_FOREIGN("$tickprof_open", 6, open_run);
   DEFINE_FOREIGN("$tickprof_resume", 2, resume_run);
   DEFINE_FOREIGN("$tickprof_pause", 0, pause_run);
   DEFINE_FOREIGN("$tickprof_label", 2, label_predicate);
-  DEFINE_FOREIGN("$tickprof_close", 1, close_run);
+  DEFINE_FOREIGN("$tickprof_pieces", 1, open_pieces);
+  DEFINE_FOREIGN("$tickprof_close", 2, close_run);
+  DEFINE_FOREIGN("$tickprof_host", 1, host_name);
   DEFINE_FOREIGN("$tickprof_state", 1, current_state);
   DEFINE_FOREIGN("$tickprof_file_hash", 2, hash_of_file);
   unblock_sigprof();
+  watch_forks();
   PL_exit_hook(close_at_exit, NULL);
 }

@@ -37,12 +37,14 @@
 :- use_module(tickprof/goal).
 :- use_module(tickprof/options).
 :- use_module(tickprof/recording).
+:- use_module(tickprof/start_up).
 :- use_module(tickprof/toplevel).
 :- autoload('tickprof/export', [export_profile/4]).
 :- autoload('tickprof/merge', [merge_logs/2]).
-:- autoload('tickprof/profile', [profile_of/2, profile_summary/2, replay_latest/0]).
+:- autoload('tickprof/profile', [profile_of/2, profile_of/3, profile_summary/2, replay_latest/0]).
 :- autoload('tickprof/report', [print_report/2]).
 :- autoload('tickprof/report/slice', [print_clause_rows/2]).
+:- autoload('tickprof/saved_state', [load_for_state/0]).
 :- autoload('tickprof/slices', [dice_rows/3, slice_rows/2]).
 :- autoload('tickprof/suite', [suite_dice/2]).
 :- autoload('tickprof/views', [profile_rows/3]).
@@ -83,7 +85,8 @@ or_warn(Goal, Message) :-
 %       variable `TICKPROF_DIR`, else the working directory.
 %     - file(+File)
 %       The log's name, by default `PROFILING_<pid>`. If it is taken, the log
-%       gets the suffix `.1`, `.2`, ...
+%       gets the suffix `.1`, `.2`, ... `%p` is the process id, `%h` the host
+%       name and `%t` the time.
 %     - time(+Clock)
 %       `cpu` (the default), `user` or `wall`.
 %     - sample_rate(+Hz)
@@ -92,6 +95,10 @@ or_warn(Goal, Message) :-
 %       `all` (the default), or a list of running threads.
 %     - max_size(+Bytes)
 %       Stop recording when the log is this large; 1 GiB by default.
+%     - rotate(+Seconds)
+%     - keep(+Count)
+%       Start a new piece of the log this often, and delete all but the newest
+%       Count pieces.
 %     - last_call(+Boolean)
 %       If `false`, turn last-call optimisation off in this thread and those
 %       that it then creates. Stacks are then complete, but a long loop can
@@ -159,7 +166,8 @@ profclean :-
 
 %!  prof_log(-File:atom) is semidet.
 %
-%   File is the absolute name of the log of the open or latest run.
+%   File is the absolute name of the log of the open or latest run; under
+%   rotation, of its newest piece.
 
 prof_log(File) :-
     latest_log(File).
@@ -180,8 +188,8 @@ showprofres(TopN) :-
 showprofres(Given) :-
     checked_options([report], Given, Options),
     ignore(close_run),
-    or_warn(latest_log(File), no_log),
-    print_report(File, Options).
+    or_warn(latest_log(_), no_log),
+    print_report(latest, Options).
 
 %!  tickprof(:Goal) is semidet.
 %!  tickprof(:Goal, +Options:list) is semidet.
@@ -233,8 +241,17 @@ prof_summary(Source, Summary) :-
 %       Keep only the first rows.
 %     - sort(+Key)
 %       `self` (the default) or `total`.
-%     - thread(+Thread)
-%       Only the samples of the thread with this alias or number.
+%     - thread(+Threads)
+%       Only the samples of the thread with this alias or number, of those that
+%       match a wildcard such as 'httpd@*', or of a list of these.
+%     - pools(+Boolean)
+%       Under by(thread), give threads whose names differ only in a final number
+%       one row.
+%     - from(+Seconds)
+%     - to(+Seconds)
+%       Only the samples of this window, counted from the run's start.
+%     - source_map(+Old=New)
+%       Look for the sources that were under the directory Old under New.
 %     - focus(+PredicateIndicator)
 %     - ignore(+PredicateIndicator)
 %       Keep only, or drop, the samples under this predicate.
@@ -247,7 +264,7 @@ prof_summary(Source, Summary) :-
 
 prof_rows(Source, Given, Rows) :-
     checked_options([report], Given, Options),
-    profile_of(Source, Profile),
+    profile_of(Source, Options, Profile),
     profile_rows(Profile, Options, Rows).
 
 %!  prof_report(+Profile, +Options:list) is det.
@@ -372,3 +389,6 @@ profile_reset :-
 
 '$profison' :-
     '$tickprof_state'(sampling).
+
+:- initialization(load_for_state, prepare_state).
+:- initialization(start_from_environment, now).

@@ -45,7 +45,7 @@ static int append_block(output *self, uint64_t limit) {
   return 0;
 }
 
-static void fail(output *self, int error) {
+void output_fail(output *self, int error) {
   char reason[100];
   if (error == PAST_MAX_SIZE)
     (void)snprintf(self->failure, sizeof self->failure,
@@ -104,7 +104,7 @@ void output_event(output *self, const log_event *event) {
     return;
   if (!log_encode(self->encoder, event)) {
     output_flush(self);
-    fail(self, ENOMEM);
+    output_fail(self, ENOMEM);
     return;
   }
   /* Blocks get shorter near the limit, so that the one that does not fit holds little. */
@@ -118,19 +118,19 @@ void output_flush(output *self) {
     return;
   const int error = append_block(self, self->max_size - NOTE_ROOM);
   if (error)
-    fail(self, error);
+    output_fail(self, error);
 }
 
 void output_explain(output *self, uint64_t time) {
   const log_event note = {.kind = LOG_NOTE, .note = {time, {self->failure, strlen(self->failure)}}};
-  if (log_encode(self->encoder, &note))
+  if (self->encoder && log_encode(self->encoder, &note))
     append_block(self, self->max_size);
 }
 
 void output_close(output *self) {
   /* A network file system may report a failed write only now. */
   if (self->file >= 0 && close(self->file) != 0 && errno != EINTR && !self->failure[0])
-    fail(self, errno);
+    output_fail(self, errno);
   self->file = -1;
   log_encoder_free(self->encoder);
   self->encoder = NULL;

@@ -25,6 +25,9 @@ void output_event(output *self, const log_event *event);
 /* Writes the open block. */
 void output_flush(output *self);
 
+/* Takes no more events, because of this error number. */
+void output_fail(output *self, int error);
+
 /* Tries to end a log that failed with a note of the reason. */
 void output_explain(output *self, uint64_t time);
 

@@ -32,11 +32,13 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(run *) current;
 static _Atomic(run *) unfinished; /* the current run, or one that is being closed */
 static _Atomic run_state state;
+static void (*fork_listener)(run_state inherited);
 
 static void release(run *self) {
   if (atomic_fetch_sub(&self->owners, 1) > 1)
     return;
   ring_destroy(&self->channel.queue);
+  pieces_clear(&self->writer.files);
   free(self);
 }
 
@@ -86,10 +88,12 @@ static void forget_in_child(void) {
   const run *const self = atomic_exchange(&current, NULL);
   unfinished = NULL;
   pthread_mutex_init(&lock, NULL);
-  state = RUN_CLOSED;
+  const run_state inherited = atomic_exchange(&state, RUN_CLOSED);
   if (self) {
     ticker_forget(self->ticker);
     close(self->writer.out.file);
+    if (fork_listener)
+      fork_listener(inherited);
   }
 }
 
@@ -145,7 +149,7 @@ static int start(run *self, const run_options *options, char path[PATH_MAX]) {
   note_handlers(self);
   if (!ring_create(&self->channel.queue, QUEUE_BYTES))
     return ENOMEM;
-  int error = writer_open(&self->writer, &self->channel, options->path, options->max_size, &header);
+  int error = writer_open(&self->writer, &self->channel, &options->log, &header);
   if (error)
     return error;
   memcpy(path, self->writer.out.path, PATH_MAX);
@@ -212,7 +216,19 @@ void run_label(vm_address definition, log_text label) {
   pthread_mutex_unlock(&lock);
 }
 
-void run_close(char failure[MAX_FAILURE_TEXT]) {
+void run_visit_pieces(piece_visitor *visit, void *closure) {
+  pthread_mutex_lock(&lock);
+  run *const self = current;
+  if (self)
+    pieces_visit(&self->writer.files, visit, closure);
+  pthread_mutex_unlock(&lock);
+}
+
+void run_on_fork(void (*notify)(run_state inherited)) {
+  fork_listener = notify;
+}
+
+void run_close(char failure[MAX_FAILURE_TEXT], piece_visitor *visit, void *closure) {
   static const char stalled[] = "the disk has stalled, so the log lacks the end of the run";
   failure[0] = '\0';
   pthread_mutex_lock(&lock);
@@ -224,6 +240,7 @@ void run_close(char failure[MAX_FAILURE_TEXT]) {
       memcpy(failure, self->writer.out.failure, MAX_FAILURE_TEXT);
     else
       memcpy(failure, stalled, sizeof stalled);
+    pieces_visit(&self->writer.files, visit, closure);
     if (atomic_exchange(&unfinished, NULL))
       release(self);
   }

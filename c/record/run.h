@@ -4,12 +4,11 @@
 
 #include <sys/types.h>
 
-#include "record/output.h"
+#include "record/writer.h"
 #include "vm/memory.h"
 
 typedef struct {
-  const char *path;
-  uint64_t max_size;
+  log_options log;
   log_header header; /* but for the start time and the process, which are filled in */
   const pid_t *tids; /* the threads to sample; all if there are none */
   size_t tid_count;
@@ -33,7 +32,14 @@ void run_label(vm_address definition, log_text label);
 
 /* Gives the reason if the log lacks part of the run, else an empty text. A disk that stalls holds
  * it up for two seconds at most. */
-void run_close(char failure[MAX_FAILURE_TEXT]);
+void run_close(char failure[MAX_FAILURE_TEXT], piece_visitor *visit, void *closure);
+
+/* Visits the open run's files, oldest first, as run_close() does the final ones. */
+void run_visit_pieces(piece_visitor *visit, void *closure);
+
+/* In a child that is forked while a run is open, `notify` is called before fork() returns, with the
+ * state of the parent's run. It must be safe in a signal handler. */
+void run_on_fork(void (*notify)(run_state inherited));
 
 /* For a process that is about to end. Safe in a signal handler. */
 void run_close_at_exit(void);

@@ -1,6 +1,8 @@
 #include "record/writer.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "count/units.h"
@@ -13,13 +15,31 @@
 /* With STEP, this bounds what a killed process loses. */
 #define FLUSH_AFTER (500 * MILLISECOND)
 
-int writer_open(writer *self, channel *from, const char *path, uint64_t max_size,
-                const log_header *header) {
+/* Each piece has ids of its own. */
+static int begin_piece(writer *self, const char *path) {
+  self->code.site_count = 0;
+  self->code.names =
+      (catalog){.out = &self->out, .start_time = (double)self->header.start_time * 1e-6};
+  const int error = output_create(&self->out, path, self->options.max_size, &self->header);
+  if (error || pieces_add(&self->files, &self->out))
+    return error;
+  output_close(&self->out);
+  unlink(self->out.path);
+  return ENOMEM;
+}
+
+int writer_open(writer *self, channel *from, const log_options *options, const log_header *header) {
   self->from = from;
-  self->flushed = clock_now();
+  self->options = *options;
+  self->header = *header;
+  self->header.script.bytes = self->script;
+  if (header->script.length > sizeof self->script)
+    self->header.script.length = 0;
+  memcpy(self->script, header->script.bytes, self->header.script.length);
+  self->carried = carryover_empty();
+  self->flushed = self->rotated = clock_now();
   units_start_from_now(SINCE_RUN_OPENED);
-  self->code.names = (catalog){.out = &self->out, .start_time = (double)header->start_time * 1e-6};
-  return output_create(&self->out, path, max_size, header);
+  return begin_piece(self, options->path);
 }
 
 static void complain(const writer *self, log_text text) {
@@ -38,7 +58,8 @@ static void write_sample(writer *self, const sample_header *header) {
   output_event(&self->out, &event);
 }
 
-static void write_event(writer *self, const event_message *message) {
+static void write_event(void *closure, const event_message *message) {
+  writer *const self = closure;
   const log_text text = {message->text, message->length};
   log_event event = message->event;
   if (event.kind == LOG_THREAD)
@@ -60,13 +81,16 @@ static void write_message(writer *self, const void *message) {
     registry_add(&self->code, &((const code_message *)message)->code);
     break;
   case MESSAGE_SAMPLE:
-    write_sample(self, message);
+    write_sample(self,
+                 self->options.rotate ? carryover_note_sample(&self->carried, message) : message);
     if (registry_is_full(&self->code)) {
       registry_remove_erased(&self->code);
       registry_forget(&self->code);
     }
     break;
   case MESSAGE_EVENT:
+    if (self->options.rotate)
+      carryover_note_event(&self->carried, message);
     write_event(self, message);
     break;
   }
@@ -100,11 +124,42 @@ static void report_failure(writer *self) {
   output_explain(&self->out, channel_time(self->from));
 }
 
+static void end_piece(writer *self) {
+  registry_remove_erased(&self->code);
+  output_event(&self->out, &(log_event){.kind = LOG_END, .time = channel_time(self->from)});
+  output_flush(&self->out);
+  report_failure(self);
+  if (self->out.file >= 0)
+    pieces_seal(&self->files, &self->out);
+  output_close(&self->out);
+  registry_forget(&self->code);
+  catalog_forget(&self->code.names);
+}
+
+static void rotate(writer *self) {
+  char path[PATH_MAX + 32];
+  self->rotated += (clock_now() - self->rotated) / self->options.rotate * self->options.rotate;
+  end_piece(self);
+  if (self->out.failure[0])
+    return;
+  pieces_next_path(&self->files, path);
+  const int error = begin_piece(self, path);
+  if (error) {
+    output_fail(&self->out, error);
+    return;
+  }
+  pieces_trim(&self->files, self->options.keep);
+  carryover_repeat(&self->carried, write_event, self);
+}
+
 void writer_step(writer *self) {
   const struct timespec deadline = clock_timespec(clock_now() + STEP);
   sem_clockwait(&self->from->doorbell, CLOCK_MONOTONIC, &deadline);
   drain(self);
-  if (clock_now() - self->flushed >= FLUSH_AFTER) {
+  const int64_t now = clock_now();
+  if (self->options.rotate && now - self->rotated >= self->options.rotate && !self->out.failure[0])
+    rotate(self);
+  if (now - self->flushed >= FLUSH_AFTER) {
     output_flush(&self->out);
     self->flushed = clock_now();
   }
@@ -113,12 +168,7 @@ void writer_step(writer *self) {
 
 void writer_close(writer *self) {
   drain(self);
-  registry_remove_erased(&self->code);
   write_counts(&self->code.names);
-  output_event(&self->out, &(log_event){.kind = LOG_END, .time = channel_time(self->from)});
-  output_flush(&self->out);
-  report_failure(self);
-  output_close(&self->out);
-  registry_forget(&self->code);
-  catalog_forget(&self->code.names);
+  end_piece(self);
+  carryover_clear(&self->carried);
 }

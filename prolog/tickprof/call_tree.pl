@@ -2,6 +2,7 @@
           [ profile_call_tree/5         % +Profile, +Options, +Classes, -Nodes, -Unusable
           ]).
 :- use_module(library(apply), [foldl/5, maplist/3, partition/4]).
+:- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(error), [existence_error/2]).
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module(foreign, ['$tickprof_calls'/2, '$tickprof_table'/3]).
@@ -26,25 +27,44 @@ own, such as garbage collection, is in a marker under the node that caused it.
 
 %!  profile_call_tree(+Profile, +Options:list, +Classes:list, -Nodes:list, -Unusable:list) is det.
 %
-%   Honours the option thread(Thread). Classes and Unusable are as for log_steps/4.
+%   Honours the option thread(Threads). Classes and Unusable are as for log_steps/4.
 
 profile_call_tree(Profile, Options, Classes, Nodes, Unusable) :-
     profile_logs(Profile, Logs),
-    wanted_thread(Options, Logs, Thread),
-    foldl(log_nodes(Thread, Classes), Logs, PerLog, Nodes, []),
+    wanted_threads(Options, Logs, Wanted),
+    foldl(log_nodes(Wanted, Classes), Logs, PerLog, Nodes, []),
     append(PerLog, All),
     sort(All, Unusable).
 
-wanted_thread(Options, Logs, Name) :-
-    (   memberchk(thread(Thread), Options)
-    ->  thread_name(Thread, Name),
-        (   member(Log, Logs),
-            '$tickprof_table'(Log.replay, threads, Threads),
-            arg(_, Threads, Name)
-        ->  true
-        ;   existence_error(sampled_thread, Thread)
+% Wanted is `all`, or an assoc with the names of the chosen threads as its keys.
+wanted_threads(Options, Logs, Wanted) :-
+    (   memberchk(thread(Choice), Options)
+    ->  findall(Name,
+                ( member(Log, Logs),
+                  '$tickprof_table'(Log.replay, threads, Threads),
+                  arg(_, Threads, Name)
+                ),
+                All),
+        sort(All, Names),
+        (   is_list(Choice)
+        ->  Choices = Choice
+        ;   Choices = [Choice]
+        ),
+        findall(Name-true, ( member(One, Choices), chosen_name(One, Names, Name) ), Pairs),
+        (   Pairs == []
+        ->  existence_error(sampled_thread, Choice)
+        ;   sort(Pairs, Unique),
+            list_to_assoc(Unique, Wanted)
         )
-    ;   true
+    ;   Wanted = all
+    ).
+
+chosen_name(Choice, Names, Name) :-
+    thread_name(Choice, Pattern),
+    (   memberchk(Pattern, Names)
+    ->  Name = Pattern
+    ;   member(Name, Names),
+        wildcard_match(Pattern, Name)
     ).
 
 thread_name(Thread, Name) :-
@@ -80,7 +100,7 @@ marker(context(_, _, _, Markers, _), Marker, Step) :-
 
 lost_node(Log, Wanted, Markers, Nodes, Tail) :-
     _{lost_ticks:Ticks, lost_weight:Time} :< Log,
-    (   var(Wanted),
+    (   Wanted == all,
         Ticks + Time > 0
     ->  Samples = samples([], none, unknown, 0, unknown-none, Ticks, Time),
         Nodes = [node(Markers.unknown, [Samples], [])|Tail]
@@ -258,7 +278,8 @@ leaves([leaf(Whose, State, Frames, Ticks, Time)|Leaves], Context, Activity, Own0
     ),
     arg(Number, Threads, Thread),
     Depth is max(sign(Frames), Frames - Launching),
-    (   Thread \= Wanted
+    (   Wanted \== all,
+        \+ get_assoc(Thread, Wanted, _)
     ->  Own0 = Own1, Nodes0 = Nodes1
     ;   get_dict(State, Markers, Step)
     ->  Samples = samples(Thread, Moment, State, Depth, unknown-none, Ticks, Time),

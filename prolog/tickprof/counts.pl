@@ -13,7 +13,7 @@
 :- use_module(library(lists), [append/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
 :- use_module(foreign, ['$tickprof_table'/3]).
-:- use_module(profile, [profile_logs/2]).
+:- use_module(profile, [log_files/2, profile_logs/2]).
 :- use_module(routines, [predicate_name/2]).
 
 /** <module> The exact counts in a profile
@@ -124,7 +124,7 @@ log_counts(Log, Counts) :-
     compound_name_arguments(Table, _, Events),
     (   Events == []
     ->  Counts = []
-    ;   '$tickprof_table'(Log.replay, files, Files),
+    ;   log_files(Log, Files),
         '$tickprof_table'(Log.replay, predicates, Predicates),
         convlist(event_count(Files, Predicates), Events, Counts)
     ).

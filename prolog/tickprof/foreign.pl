@@ -1,11 +1,13 @@
 :- module(tickprof_foreign,
           [ must_know_vm/0,
             '$tickprof_kernel_tick'/1,
-            '$tickprof_open'/7,
+            '$tickprof_open'/6,
             '$tickprof_resume'/2,
             '$tickprof_pause'/0,
             '$tickprof_label'/2,
-            '$tickprof_close'/1,
+            '$tickprof_pieces'/1,
+            '$tickprof_close'/2,
+            '$tickprof_host'/1,
             '$tickprof_state'/1,
             '$tickprof_file_hash'/2,
             '$tickprof_add_predicate'/6,
@@ -38,10 +40,15 @@ of the VM, so it works even where recording is refused.
 
 user:file_search_path(tickprof_binary, foreign(.)).
 user:file_search_path(tickprof_binary, Directory) :-
+    loaded_from(Directory).
+user:file_search_path(tickprof_binary, Directory) :-
     module_property(tickprof_foreign, file(Here)),
     file_directory_name(Here, Internals),
     current_prolog_flag(arch, Architecture),
     atomic_list_concat([Internals, '/../../lib/', Architecture], Directory).
+
+% A saved state finds the shared object where the process that saved it did.
+:- dynamic loaded_from/1.
 
 :- dynamic vm_refused/1.
 :- volatile vm_refused/1.
@@ -89,5 +96,14 @@ probe(Result) :-
     set_prolog_flag(gc, Collect),
     Result = Found.
 
+remember_directory :-
+    (   absolute_file_name(tickprof_binary(tickprof), File,
+                           [file_type(executable), access(read), file_errors(fail)])
+    ->  file_directory_name(File, Directory),
+        assertz(loaded_from(Directory))
+    ;   true
+    ).
+
+:- initialization(remember_directory, prepare_state).
 :- use_foreign_library(tickprof_binary(tickprof)).
 :- initialization(check_vm, now).

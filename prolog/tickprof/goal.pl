@@ -64,9 +64,13 @@ end_and_throw(Log, Ball) :-
 end(Log, Outcome) :-
     current_prolog_flag(pid, Process),
     (   retract(report_due(Process, Log, Out, Options))
-    ->  ignore(( latest_log(Log), close_run )),
+    ->  (   is_latest_run(Log)
+        ->  ignore(close_run),
+            Source = latest
+        ;   Source = Log
+        ),
         % A report that cannot be made must not change how the goal ended.
-        catch(report_to(Out, Log, Options), error(Formal, Context),
+        catch(report_to(Out, Source, Options), error(Formal, Context),
               print_message(error, error(Formal, Context))),
         tell_outcome(Outcome)
     ;   true

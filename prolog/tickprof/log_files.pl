@@ -1,10 +1,13 @@
 :- module(tickprof_log_files,
-          [ log_path/3,                 % +Options, +Lifetime, -Path
+          [ log_place/3,                % +Options, +Lifetime, -Place
+            place_path/2,               % +Place, -Path
             creation_error/3,           % +Path, +Cause, +Message
             remember_log/2,             % +File, +Lifetime
             own_log/2,                  % ?File, ?Lifetime
+            forget_log/1,               % +File
             delete_log/1                % +File
           ]).
+:- use_module(foreign, ['$tickprof_host'/1]).
 
 /** <module> Where logs go, and which ones this process wrote
 
@@ -17,22 +20,51 @@ A log's lifetime is `kept` or `temporary`.
 :- dynamic written_log/3.               % Process, File, Lifetime
 :- volatile written_log/3.
 
-%!  log_path(+Options:list, +Lifetime:atom, -Path:atom) is det.
+%!  log_place(+Options:list, +Lifetime:atom, -Place:compound) is det.
+%
+%   Place is Directory/Pattern, and does not depend on the working directory.
+
+log_place(Options, Lifetime, Absolute/Pattern) :-
+    log_directory(Options, Lifetime, Directory),
+    absolute_file_name(Directory, Absolute),
+    (   memberchk(file(Pattern), Options)
+    ->  true
+    ;   Pattern = 'PROFILING_%p'
+    ).
+
+%!  place_path(+Place:compound, -Path:atom) is det.
 %
 %   Path is the absolute name that a new log should get if it is free.
 
-log_path(Options, Lifetime, Path) :-
-    log_directory(Options, Lifetime, Directory),
-    (   memberchk(file(File), Options)
-    ->  true
-    ;   current_prolog_flag(pid, Process),
-        atom_concat('PROFILING_', Process, File)
-    ),
+place_path(Directory/Pattern, Path) :-
+    atom_codes(Pattern, Codes),
+    expanded(Codes, Pieces),
+    atomic_list_concat(Pieces, File),
     (   is_absolute_file_name(File)
-    ->  Relative = File
-    ;   atomic_list_concat([Directory, /, File], Relative)
+    ->  Whole = File
+    ;   atomic_list_concat([Directory, /, File], Whole)
     ),
-    absolute_file_name(Relative, Path).
+    absolute_file_name(Whole, Path).
+
+expanded([], []).
+expanded([Code|Codes], [Piece|Pieces]) :-
+    (   Code == 0'%,
+        Codes = [Letter|Rest],
+        placeholder(Letter, Piece)
+    ->  expanded(Rest, Pieces)
+    ;   char_code(Piece, Code),
+        expanded(Codes, Pieces)
+    ).
+
+placeholder(0'%, '%').
+placeholder(0'p, Process) :-
+    current_prolog_flag(pid, Process).
+placeholder(0'h, Host) :-
+    '$tickprof_host'(Host).
+placeholder(0't, Time) :-
+    get_time(Now),
+    stamp_date_time(Now, Date, 'UTC'),
+    format_time(atom(Time), '%Y%m%dT%H%M%SZ', Date).
 
 log_directory(Options, Lifetime, Directory) :-
     directory_choice(Options, Lifetime, Directory),
@@ -82,4 +114,9 @@ own_log(File, Lifetime) :-
 
 delete_log(File) :-
     catch(delete_file(File), error(existence_error(_, _), _), true),
+    forget_log(File).
+
+%!  forget_log(+File:atom) is det.
+
+forget_log(File) :-
     retractall(written_log(_, File, _)).

@@ -79,6 +79,9 @@ message(different_texts(Path, Log1, Log2)) -->
     ].
 message(diced(Passed, Failed, Skipped)) -->
     [ 'tests: ~D passed, ~D failed, ~D skipped.'-[Passed, Failed, Skipped] ].
+message(bad_variable(Text, Error)) -->
+    [ 'TICKPROF=~q is not used, and the program runs unprofiled:'-[Text], nl ],
+    prolog:translate_message(Error).
 message(abandoned) -->
     [ 'sampling is paused. showprofres prints what was gathered.' ].
 message(goal(failed)) -->

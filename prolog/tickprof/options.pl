@@ -18,7 +18,13 @@
 
 checked_options(Kinds, Given, Options) :-
     must_be(list, Given),
-    checked_list(Given, Kinds, Options).
+    checked_list(Given, Kinds, Options),
+    (   memberchk(from(From), Options),
+        memberchk(to(To), Options),
+        To < From
+    ->  reject(domain_error(between(From, inf), To), to)
+    ;   true
+    ).
 
 checked_list([], _, []).
 checked_list([Given|More], Kinds, [Option|Options]) :-
@@ -55,13 +61,19 @@ option_type(time,        recording, one_of([cpu, user, wall])).
 option_type(sample_rate, recording, integer(1, 10000)).
 option_type(threads,     recording, threads).
 option_type(max_size,    recording, integer(4096, 0x7fffffffffffffff)).
+option_type(rotate,      recording, seconds(0.1)).
+option_type(keep,        recording, integer(1, 1000000000)).
 option_type(last_call,   recording, boolean).
 option_type(view,        report,    one_of([flat, tree, graph, source, choices, coverage])).
 option_type(by,          report,    one_of([ predicate, clause, line, instruction, module, file,
                                              thread, depth ])).
 option_type(top,         report,    nonneg).
 option_type(sort,        report,    one_of([self, total, calls])).
-option_type(thread,      report,    thread).
+option_type(thread,      report,    some(thread)).
+option_type(pools,       report,    boolean).
+option_type(from,        report,    seconds(0)).
+option_type(to,          report,    seconds(0)).
+option_type(source_map,  report,    path_pair).
 option_type(focus,       report,    indicator).
 option_type(ignore,      report,    indicator).
 option_type(hide,        report,    one_of([none, builtins, libraries])).
@@ -84,6 +96,12 @@ check_value(nonneg, Value) :-
     must_be(nonneg, Value).
 check_value(boolean, Value) :-
     must_be(boolean, Value).
+check_value(seconds(Least), Value) :-
+    must_be(number, Value),
+    (   Value >= Least, Value =< 1000000000
+    ->  true
+    ;   domain_error(between(Least, 1000000000), Value)
+    ).
 check_value(percent, Value) :-
     must_be(number, Value),
     (   Value >= 0, Value =< 100
@@ -120,6 +138,19 @@ check_value(thread, Value) :-
     ;   blob(Value, thread)
     ->  true
     ;   must_be(atom, Value)
+    ).
+check_value(some(Type), Value) :-
+    (   Value == []
+    ->  domain_error(non_empty_list, Value)
+    ;   is_list(Value)
+    ->  maplist(check_value(Type), Value)
+    ;   check_value(Type, Value)
+    ).
+check_value(path_pair, Value) :-
+    must_be(nonvar, Value),
+    (   Value = (Old = New)
+    ->  maplist(check_value(path), [Old, New])
+    ;   type_error('Old=New', Value)
     ).
 check_value(threads, Value) :-
     (   Value == all

@@ -1,5 +1,7 @@
 :- module(tickprof_profile,
           [ profile_of/2,               % +Source, -Profile
+            profile_of/3,               % +Source, +Options, -Profile
+            log_files/2,                % +Log, -Files
             profile_timeline/2,         % +Profile, -Timeline
             source_logs/2,              % +Source, -Logs
             profile_logs/2,             % +Profile, -Logs
@@ -8,11 +10,13 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(error), [must_be/2, existence_error/2, domain_error/2, type_error/2]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/2, append/3, member/2]).
+:- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(foreign).
-:- use_module(recording, [latest_log/1, log_failure/2]).
+:- use_module(recording, [latest_log/1, latest_pieces/1, log_failure/2]).
 :- use_module(texts, [warn_of_conflicts/1]).
+:- autoload('source/moved', [moved_sources/3]).
 
 /** <module> A profile: the replayed contents of one or more logs
 
@@ -22,6 +26,7 @@ of '$tickprof_run'/2 and:
 
   - file, offset: the log's absolute path, and where in it the run starts
   - window: `all`, or From-To in microseconds
+  - moved: the table of files after source_map(Old=New), or `none`
   - replay: the handle from which C gives the log's tables and stacks
   - clauses: a table of clause(Number, File, Line), by the code ids of frames
   - accounted: the ticks that are neither unknown nor lost
@@ -32,12 +37,68 @@ of '$tickprof_run'/2 and:
 %   Source is a profile, `latest`, a file name or a list of file names.
 
 profile_of(Source, Profile) :-
+    profile_of(Source, [], Profile).
+
+%!  profile_of(+Source, +Options:list, -Profile) is det.
+%
+%   Likewise, seen through the options from, to and source_map. A window on a
+%   profile reads its files again.
+
+profile_of(Source, Options, Profile) :-
+    option_window(Options, Window),
     (   is_profile(Source)
-    ->  Profile = Source
-    ;   source_logs(Source, Logs),
+    ->  profile_logs(Source, Whole),
+        maplist(log_in_window(Window), Whole, Logs)
+    ;   source_files(Source, Files),
+        foldl(file_logs(0, Window), Files, Logs, []),
         must_share_clock(Logs),
-        warn_of_conflicts(Logs),
-        logs_profile(Logs, Profile)
+        warn_of_conflicts(Logs)
+    ),
+    maplist(with_moved_sources(Options), Logs, Mapped),
+    (   Mapped == Whole
+    ->  Profile = Source
+    ;   logs_profile(Mapped, Profile)
+    ).
+
+option_window(Options, Window) :-
+    (   ( memberchk(from(_), Options) ; memberchk(to(_), Options) )
+    ->  option(from(From), Options, 0),
+        option(to(To), Options, 1.0e12),
+        Start is round(From * 1000000),
+        End is round(To * 1000000),
+        Window = Start-End
+    ;   Window = all
+    ).
+
+log_in_window(all, Log, Log) :-
+    !.
+log_in_window(Window, Whole, Log) :-
+    replayed_again(Whole, Window, false, Log).
+
+% The file of a run that is still open has grown, but it must be the same run's.
+replayed_again(Old, Window, Timeline, Log) :-
+    replayed_log(Old.file, Old.offset, Window, Timeline, New),
+    (   New.start_time =:= Old.start_time
+    ->  Log = New.put(moved, Old.moved)
+    ;   existence_error(profile_log, Old.file)
+    ).
+
+with_moved_sources(Options, Log0, Log) :-
+    (   memberchk(source_map(_), Options)
+    ->  '$tickprof_table'(Log0.replay, files, Files),
+        moved_sources(Options, Files, Moved),
+        Log = Log0.put(moved, Moved)
+    ;   Log = Log0
+    ).
+
+%!  log_files(+Log:dict, -Files:compound) is det.
+%
+%   The log's table of source files, at the places where they are now.
+
+log_files(Log, Files) :-
+    (   Log.moved == none
+    ->  '$tickprof_table'(Log.replay, files, Files)
+    ;   Files = Log.moved
     ).
 
 logs_profile(Logs, profile(Handle)) :-
@@ -55,7 +116,7 @@ profile_timeline(Profile, Timeline) :-
     logs_profile(Timed, Timeline).
 
 timeline_log(Log, Timed) :-
-    replayed_log(Log.file, Log.offset, Log.window, true, Timed).
+    replayed_again(Log, Log.window, true, Timed).
 
 is_profile(Source) :-
     must_be(nonvar, Source),
@@ -70,28 +131,29 @@ source_logs(Source, Logs) :-
     (   is_profile(Source)
     ->  profile_logs(Source, Logs)
     ;   source_files(Source, Files),
-        foldl(file_logs(0), Files, Logs, [])
+        foldl(file_logs(0, all), Files, Logs, [])
     ).
 
 source_files([], _) :-
     !,
     domain_error(non_empty_list, []).
 source_files(Sources, Files) :-
-    is_list(Sources),
-    !,
-    maplist(source_file_name, Sources, Files).
-source_files(Source, [File]) :-
-    source_file_name(Source, File).
+    (   is_list(Sources)
+    ->  maplist(named_files, Sources, Lists),
+        append(Lists, Files)
+    ;   named_files(Sources, Files)
+    ).
 
-source_file_name(Source, File) :-
+named_files(Source, Files) :-
     must_be(nonvar, Source),
     (   Source == latest
-    ->  (   latest_log(File)
+    ->  (   latest_pieces(Files)
         ->  true
         ;   existence_error(profile_log, latest)
         )
     ;   ( atom(Source) ; string(Source) )
-    ->  absolute_file_name(Source, File)
+    ->  absolute_file_name(Source, File),
+        Files = [File]
     ;   type_error(profile, Source)
     ).
 
@@ -111,10 +173,10 @@ replay_latest :-
     with_mutex(tickprof_replay, '$tickprof_replay'(File, _)).
 
 % A merged log holds several runs.
-file_logs(Offset, File, [Log|Logs], Tail) :-
-    replayed_log(File, Offset, all, false, Log),
+file_logs(Offset, Window, File, [Log|Logs], Tail) :-
+    replayed_log(File, Offset, Window, false, Log),
     (   Log.run_follows == true
-    ->  file_logs(Log.end_offset, File, Logs, Tail)
+    ->  file_logs(Log.end_offset, Window, File, Logs, Tail)
     ;   Logs = Tail
     ).
 
@@ -127,7 +189,7 @@ replayed_log(File, Offset, Window, Timeline, Log) :-
     dict_pairs(Run, log, Pairs),
     with_failure(File, Run.notes, Notes),
     Log = Run.put(_{ file:File, offset:Offset, window:Window, replay:Replay, clauses:Clauses,
-                     accounted:Accounted, notes:Notes
+                     accounted:Accounted, notes:Notes, moved:none
                    }).
 
 with_failure(File, Notes0, Notes) :-

@@ -8,9 +8,12 @@
             delete_closed_logs/0,
             delete_temporary_logs/0,
             latest_log/1,               % -File
+            is_latest_run/1,            % +FirstFile
+            latest_pieces/1,            % -Files
             log_failure/2               % +File, -Text
           ]).
 :- use_module(library(error), [existence_error/2]).
+:- use_module(library(lists), [last/2, member/2]).
 :- use_module(count/loaded, [retire_unloaded/0]).
 :- use_module(foreign).
 :- use_module(labels, [record_labels/0]).
@@ -25,7 +28,7 @@ holds the mutex `tickprof`, and fails quietly where it is not allowed.
 */
 
 :- dynamic
-    latest/2,                           % Process, File
+    latest/2,                           % Process, Files
     setting/1,                          % of the latest run
     failure/2.                          % File, Text
 :- volatile latest/2, setting/1, failure/2.
@@ -49,9 +52,9 @@ open_run(Options, Lifetime) :-
     must_know_vm,
     value_or_default(threads(Threads), Options, all),
     system_threads(Threads, Tids),
-    log_path(Options, Lifetime, Path),
+    log_place(Options, Lifetime, Place),
     ignore(close_run(setting(abandoned))),
-    transition(( open_log(Path, Lifetime, Tids, Options), apply_last_call(Options) )).
+    transition(( open_log(Place, Lifetime, Tids, Options), apply_last_call(Options) )).
 
 apply_last_call(Options) :-
     (   memberchk(last_call(LastCall), Options),
@@ -60,28 +63,37 @@ apply_last_call(Options) :-
     ;   true
     ).
 
-open_log(Path, Lifetime, Tids, Options) :-
+open_log(Place, Lifetime, Tids, Options) :-
     \+ is_open,
     delete_temporary_logs,
+    place_path(Place, Path),
     value_or_default(time(Clock), Options, cpu),
     value_or_default(max_size(MaxSize), Options, 0x40000000),
+    value_or_default(rotate(Seconds), Options, 0),
+    value_or_default(keep(Keep), Options, 1000000000),
+    Rotate is round(Seconds * 1000000),
     clock_number(Clock, ClockNumber),
     flag_bits(Flags),
     script(Script),
-    '$tickprof_open'(Path, MaxSize, ClockNumber, Flags, Script, Tids, Result),
+    '$tickprof_open'(log(Path, MaxSize, Rotate, Keep), ClockNumber, Flags, Script, Tids, Result),
     (   Result = log(File)
-    ->  remember_run(File, Lifetime, Clock, Options)
+    ->  remember_run(File, Lifetime, Clock, Options),
+        assertz(setting(opened(Place, Lifetime, Options)))
     ;   Result = error(Cause, Message),
         creation_error(Path, Cause, Message)
     ).
 
-remember_run(File, Lifetime, Clock, Options) :-
-    remember_log(File, Lifetime),
+remember_files(Files, Lifetime) :-
+    forall(member(File, Files), remember_log(File, Lifetime)),
     current_prolog_flag(pid, Process),
-    asserta(latest(Process, File), Newest),
-    forall(( clause(latest(_, _), true, Older), Older \== Newest ), erase(Older)),
+    asserta(latest(Process, Files), Newest),
+    forall(( clause(latest(_, _), true, Older), Older \== Newest ), erase(Older)).
+
+remember_run(File, Lifetime, Clock, Options) :-
+    remember_files([File], Lifetime),
     retractall(failure(File, _)),
     retractall(setting(_)),
+    assertz(setting(first_file(File))),
     value_or_default(sample_rate(Rate), Options, 250),
     Period is round(1000000 / Rate),
     assertz(setting(period(Period))),
@@ -196,12 +208,36 @@ close_log :-
     '$tickprof_pause',
     record_labels,
     retire_unloaded,
-    '$tickprof_close'(Failure),
+    '$tickprof_close'(Files, Failure),
+    forget_rotated_log(Files),
+    once(setting(opened(_, Lifetime, _))),
+    remember_files(Files, Lifetime),
     (   Failure \== "",
-        latest(_, File)
+        last(Files, File)
     ->  assertz(failure(File, Failure))
     ;   true
     ).
+
+% Its name may be another run's by now.
+forget_rotated_log(Files) :-
+    forall(( latest(_, [First]), \+ memberchk(First, Files) ), forget_log(First)).
+
+:- public continue_in_child/1.
+
+% C calls this in the child of fork/1. The run is not of the child's asking, so profinit replaces it.
+continue_in_child(Sampling) :-
+    catch(transition(reopen(Sampling)), Error, print_message(warning, Error)).
+
+reopen(Sampling) :-
+    once(setting(opened(Place, Lifetime, Options))),
+    once(setting(period(Period))),
+    open_log(Place, Lifetime, [], Options),
+    set(period(_), period(Period)),
+    (   Sampling == true
+    ->  resume(same)
+    ;   true
+    ),
+    set(abandoned, abandoned).
 
 %!  abandon_run is semidet.
 %
@@ -221,19 +257,40 @@ delete_temporary_logs :-
 
 delete_closed_logs(Lifetime) :-
     forall(( own_log(File, Lifetime),
-             \+ ( is_open, latest(_, File) )
+             \+ ( is_open, latest(_, [File]) )
            ),
            ( delete_log(File),
-             retractall(latest(_, File))
+             forall(( latest(_, Files), memberchk(File, Files) ), retractall(latest(_, Files)))
            )).
 
 %!  latest_log(-File:atom) is semidet.
+%
+%   The newest piece of the open or latest run's log.
 
 latest_log(File) :-
-    current_prolog_flag(pid, Process),
-    latest(Process, Latest),
-    !,
-    File = Latest.
+    latest_pieces(Files),
+    last(Files, File).
+
+%!  is_latest_run(+FirstFile:atom) is semidet.
+%
+%   The open or latest run is the one whose log began as FirstFile.
+
+is_latest_run(File) :-
+    setting(first_file(File)),
+    !.
+
+%!  latest_pieces(-Files:list(atom)) is semidet.
+%
+%   The files that the open or latest run keeps, oldest first.
+
+latest_pieces(Files) :-
+    '$tickprof_pieces'(Open),
+    (   Open == []
+    ->  current_prolog_flag(pid, Process),
+        once(latest(Process, Found))
+    ;   Found = Open
+    ),
+    Files = Found.
 
 %!  log_failure(+File:atom, -Text:string) is semidet.
 %

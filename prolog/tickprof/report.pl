@@ -2,7 +2,7 @@
           [ print_report/2              % +Source, +Options
           ]).
 :- use_module(library(lists), [append/3]).
-:- use_module(profile, [profile_of/2]).
+:- use_module(profile, [profile_of/3]).
 :- use_module(tally, [nodes_time/2]).
 :- use_module(views).
 :- use_module(report/flat).
@@ -24,7 +24,7 @@
 %   As prof_report/2, with checked Options.
 
 print_report(Source, Options) :-
-    profile_of(Source, Profile),
+    profile_of(Source, Options, Profile),
     profile_view(Profile, Options, View),
     phrase(report(Profile, View, Options), Lines),
     print_lines(Lines).

@@ -7,6 +7,7 @@
 :- use_module(count/unwrap).
 :- use_module(foreign, ['$tickprof_table'/3]).
 :- use_module(generated).
+:- use_module(profile, [log_files/2]).
 :- use_module(roles).
 :- use_module(routines).
 :- use_module(step).
@@ -23,8 +24,8 @@
 %   code needs it for its name. Unusable is as for read_outlines/3.
 
 log_steps(Log, Classes, Steps, Unusable) :-
-    maplist('$tickprof_table'(Log.replay), [files, predicates, frames, counts],
-            [Files, Logged, Frames, Counts]),
+    maplist('$tickprof_table'(Log.replay), [predicates, frames, counts], [Logged, Frames, Counts]),
+    log_files(Log, Files),
     unwrapped_predicates(Logged, Counts, Predicates, Wrappers),
     Tables = tables(Files, Predicates, Log.clauses, Frames),
     findall(Position, wanted_position(Tables, Classes, Position), Positions),

@@ -4,7 +4,7 @@
             footing//1                  % +Profile
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3, maplist/3]).
-:- use_module(library(lists), [list_to_set/2, member/2]).
+:- use_module(library(lists), [list_to_set/2, max_list/2, member/2]).
 :- use_module('../log_files', [own_log/2]).
 :- use_module('../profile').
 :- use_module('../texts', [text_conflicts/2]).
@@ -27,6 +27,8 @@ heading(Profile, Counts, Options) -->
               [ Summary.ticks, Summary.accounted, Share, Summary.seconds, Summary.time,
                 Summary.sample_rate
               ]),
+    start_time(Logs),
+    window(Logs),
     foldl(selection, Options),
     lost(Summary.lost),
     debug_mode(Logs),
@@ -71,6 +73,31 @@ counting([]) -->
     !.
 counting(_) -->
     caution("Counting slows calls down, and so distorts the times.", []).
+
+start_time(Logs) -->
+    { maplist(get_dict(start_time), Logs, Times),
+      sort(Times, [First|Later]),
+      % Beyond this, a date cannot be formatted; only a forged log gets there.
+      Seconds is min(First / 1.0e6, 2.0e11),
+      format_time(string(Date), '%F %T %z', Seconds),
+      length([First|Later], Runs)
+    },
+    (   { Runs =:= 1 }
+    ->  paragraph([], "The run started at ~s.", [Date])
+    ;   paragraph([], "The first of ~D runs started at ~s.", [Runs, Date])
+    ).
+
+window(Logs) -->
+    (   { Logs = [First|_], From-To = First.window }
+    ->  { maplist(get_dict(duration), Logs, Durations),
+          max_list(Durations, Last),
+          Start is From / 1.0e6,
+          End is max(From, min(To, Last)) / 1.0e6,
+          Whole is Last / 1.0e6
+        },
+        paragraph([], "Only the window from ~3f s to ~3f s, of ~3f s, is shown.", [Start, End, Whole])
+    ;   []
+    ).
 
 selection(thread(Thread)) -->
     !,

@@ -5,7 +5,7 @@
             hottest_first/3             % +Options, +Rows, -Sorted
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(option), [option/3]).
+:- use_module(library(option), [option/2, option/3]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module('../names', [module_prefix/2]).
 :- use_module('../routines', [marker_routine/2, routine_label/2]).
@@ -19,7 +19,11 @@
 %!  flat_rows(+Nodes:list, +Counts:list(dict), +Options:list, -Rows:list(dict)) is det.
 
 flat_rows(Nodes, Counts, Options, Rows) :-
-    option(by(Unit), Options, predicate),
+    option(by(Given), Options, predicate),
+    (   Given == thread, option(pools(true), Options)
+    ->  Unit = pool
+    ;   Unit = Given
+    ),
     unit_rows(Unit, Nodes, Sampled),
     with_counts(Unit, Counts, Sampled, Pairs),
     pairs_values(Pairs, Unsorted),
@@ -53,7 +57,7 @@ negated(Value, Negated) :-
 %   Pairs are Key-Row, in no order.
 
 unit_rows(Unit, Nodes, Pairs) :-
-    (   memberchk(Unit, [thread, instruction, depth])
+    (   memberchk(Unit, [thread, pool, instruction, depth])
     ->  tally_samples(samples_key(Unit), Nodes, Pairs)
     ;   tally_steps(unit_key(Unit), Nodes, Pairs)
     ).
@@ -61,6 +65,10 @@ unit_rows(Unit, Nodes, Pairs) :-
 samples_key(thread, samples(Thread, _, _, _, _, _, _), Key, Label), Thread \== [] =>
     Key = thread(Thread),
     atom_string(Thread, Name),
+    Label = row{name:Name, kind:code}.
+samples_key(pool, samples(Thread, _, _, _, _, _, _), Key, Label), Thread \== [] =>
+    pool_name(Thread, Name),
+    Key = pool(Name),
     Label = row{name:Name, kind:code}.
 samples_key(depth, samples(_, _, _, Depth, _, _, _), Key, Label), Depth > 0 =>
     depth_band(Depth, Key, High),
@@ -81,6 +89,20 @@ samples_key(instruction, samples(_, _, State, _, _, _, _), Key, Label) =>
     marker_key(State, Key, Label).
 samples_key(_, _, Key, Label) =>
     marker_key(unknown, Key, Label).
+
+% The name is also the wildcard that selects the pool.
+pool_name(Thread, Name) :-
+    atom_string(Thread, Text),
+    split_string(Text, "", "0123456789", [Stem]),
+    (   Stem == ""
+    ->  Name = "[0-9]*"
+    ;   sub_string(Text, Before, Length, After, Stem),
+        After > 0
+    ->  End is Before + Length,
+        sub_string(Text, 0, End, _, Prefix),
+        string_concat(Prefix, "*", Name)
+    ;   Name = Text
+    ).
 
 marker_key(Marker, Marker, Label) :-
     marker_routine(Marker, Routine),

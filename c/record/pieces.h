@@ -1,0 +1,46 @@
+/* The files that a run has written and still keeps, oldest first. Without rotation there is one. */
+#ifndef TICKPROF_RECORD_PIECES_H
+#define TICKPROF_RECORD_PIECES_H
+
+#include <pthread.h>
+#include <sys/types.h>
+
+#include "record/output.h"
+
+typedef struct piece {
+  struct piece *newer;
+  dev_t device; /* these three tell the file from another that has taken its name since */
+  ino_t inode;
+  struct timespec changed;
+  char path[];
+} piece;
+
+/* Zeroed, it is empty. Only the writer changes it. */
+typedef struct {
+  pthread_mutex_t lock;
+  piece *oldest, *newest;
+  uint64_t kept, made;
+  char first_path[PATH_MAX];
+} pieces;
+
+/* Adds the file that `out` has just created. False when memory is short. */
+bool pieces_add(pieces *self, const output *out);
+
+/* Notes that the newest piece, which `out` is about to close, will not change again. */
+void pieces_seal(pieces *self, const output *out);
+
+/* The name to ask for next: the first piece's, with the next number. */
+void pieces_next_path(const pieces *self, char path[PATH_MAX + 32]);
+
+/* Deletes the oldest pieces until `keep` are left. */
+void pieces_trim(pieces *self, uint64_t keep);
+
+typedef void piece_visitor(const char *path, void *closure);
+
+/* For any thread. */
+void pieces_visit(pieces *self, piece_visitor *visit, void *closure);
+
+/* Frees the list, and leaves the files. */
+void pieces_clear(pieces *self);
+
+#endif

@@ -1,0 +1,31 @@
+:- module(tickprof_start_up,
+          [ start_from_environment/0
+          ]).
+:- use_module(options, [checked_options/3]).
+:- use_module(recording, [close_run/0, open_run/2, resume_run/1]).
+
+/** <module> Start a run because the variable TICKPROF asks for one
+*/
+
+%!  start_from_environment is det.
+%
+%   The variable holds a list of recording options. Whatever is wrong with it, the
+%   program must still run. The run ends at halt.
+
+start_from_environment :-
+    (   getenv('TICKPROF', Text),
+        Text \== ''
+    ->  catch(start(Text), Error, print_message(warning, tickprof(bad_variable(Text, Error))))
+    ;   true
+    ).
+
+% Asking for the quasi quotations keeps their parsers from being called.
+start(Text) :-
+    setup_call_cleanup('$push_input_context'(tickprof),
+                       term_string(Given, Text, [quasi_quotations(_), module(system)]),
+                       '$pop_input_context'),
+    checked_options([recording], Given, Options),
+    (   open_run(Options, kept)
+    ->  catch(resume_run(same), Error, ( close_run, throw(Error) ))
+    ;   true
+    ).
