@@ -120,6 +120,12 @@ static foreign_t pause_run(void) {
   return TRUE;
 }
 
+/* '$tickprof_flush'(-Seconds): fails with no open run. */
+static foreign_t flush_run(term_t seconds) {
+  uint64_t time;
+  return run_flush(&time) && PL_unify_float(seconds, (double)time * 1e-6);
+}
+
 /* '$tickprof_label'(:Head, +Text) */
 static foreign_t label_predicate(term_t head, term_t text) {
   predicate_t predicate = NULL;
@@ -226,6 +232,7 @@ void install_recording(void) {
   DEFINE_FOREIGN("$tickprof_open", 6, open_run);
   DEFINE_FOREIGN("$tickprof_resume", 2, resume_run);
   DEFINE_FOREIGN("$tickprof_pause", 0, pause_run);
+  DEFINE_FOREIGN("$tickprof_flush", 1, flush_run);
   DEFINE_FOREIGN("$tickprof_label", 2, label_predicate);
   DEFINE_FOREIGN("$tickprof_pieces", 1, open_pieces);
   DEFINE_FOREIGN("$tickprof_close", 2, close_run);

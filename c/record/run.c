@@ -206,6 +206,26 @@ void run_pause(void) {
   pthread_mutex_unlock(&lock);
 }
 
+bool run_flush(uint64_t *time) {
+  pthread_mutex_lock(&lock);
+  run *const self = current;
+  if (self) {
+    self->owners++;
+    *time = channel_time(&self->channel);
+    self->writer.flush_wanted = *time;
+    sem_post(&self->channel.doorbell);
+  }
+  pthread_mutex_unlock(&lock);
+  if (!self)
+    return false;
+  const struct timespec pause = clock_timespec(2 * MILLISECOND);
+  const int64_t deadline = clock_now() + STALLED_AFTER;
+  while (self->writer.flush_done < *time && !self->ending && clock_now() < deadline)
+    nanosleep(&pause, NULL);
+  release(self);
+  return true;
+}
+
 void run_label(vm_address definition, log_text label) {
   code_description code;
   pthread_mutex_lock(&lock);

@@ -27,6 +27,10 @@ int run_resume(uint32_t period, uint32_t flags);
 
 void run_pause(void);
 
+/* Gives the run's time in microseconds, once the file holds the samples up to it or the disk has
+ * stalled. False with no open run. */
+bool run_flush(uint64_t *time);
+
 /* Gives a predicate another name to be shown by, if the log mentions it. */
 void run_label(vm_address definition, log_text label);
 

@@ -155,12 +155,14 @@ static void rotate(writer *self) {
 void writer_step(writer *self) {
   const struct timespec deadline = clock_timespec(clock_now() + STEP);
   sem_clockwait(&self->from->doorbell, CLOCK_MONOTONIC, &deadline);
+  const uint64_t wanted = self->flush_wanted;
   drain(self);
   const int64_t now = clock_now();
   if (self->options.rotate && now - self->rotated >= self->options.rotate && !self->out.failure[0])
     rotate(self);
-  if (now - self->flushed >= FLUSH_AFTER) {
+  if (now - self->flushed >= FLUSH_AFTER || wanted != self->flush_done) {
     output_flush(&self->out);
+    self->flush_done = wanted;
     self->flushed = clock_now();
   }
   report_failure(self);

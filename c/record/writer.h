@@ -22,7 +22,9 @@ typedef struct {
   pieces files;
   carryover carried;
   registry code;
-  int64_t flushed, rotated;  /* when the last block was written, and the last piece begun */
+  int64_t flushed, rotated; /* when the last block was written, and the last piece begun */
+  _Atomic uint64_t flush_wanted,
+      flush_done;            /* the times up to which the file must be, and is, whole */
   _Atomic uint64_t progress; /* stands still while the disk does */
 } writer;
 

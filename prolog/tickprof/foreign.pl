@@ -4,6 +4,7 @@
             '$tickprof_open'/6,
             '$tickprof_resume'/2,
             '$tickprof_pause'/0,
+            '$tickprof_flush'/1,
             '$tickprof_label'/2,
             '$tickprof_pieces'/1,
             '$tickprof_close'/2,

@@ -12,7 +12,7 @@
     '$tickprof_goal'(0, -).
 
 % The report that is owed, should the goal halt the program.
-:- dynamic report_due/4.                % Process, Log, Stream, Options
+:- dynamic report_due/4.                % Process, Run-File, Stream, Options
 :- volatile report_due/4.
 
 %!  profile_goal(:Goal, +Options:list) is semidet.
@@ -33,7 +33,9 @@ begin(Options, Log) :-
     ;   Lifetime = temporary
     ),
     (   open_run(Options, Lifetime)
-    ->  latest_log(Log)
+    ->  latest_run(Run),
+        latest_log(File),
+        Log = Run-File
     ;   latest_log(Open),
         throw(error(permission_error(start, profile_run, Open),
                     context(tickprof/2, 'a run is already open; end it with profend')))
@@ -64,10 +66,11 @@ end_and_throw(Log, Ball) :-
 end(Log, Outcome) :-
     current_prolog_flag(pid, Process),
     (   retract(report_due(Process, Log, Out, Options))
-    ->  (   is_latest_run(Log)
+    ->  Log = Run-File,
+        (   latest_run(Run)
         ->  ignore(close_run),
             Source = latest
-        ;   Source = Log
+        ;   Source = File
         ),
         % A report that cannot be made must not change how the goal ended.
         catch(report_to(Out, Source, Options), error(Formal, Context),

@@ -8,7 +8,9 @@
             delete_closed_logs/0,
             delete_temporary_logs/0,
             latest_log/1,               % -File
-            is_latest_run/1,            % +FirstFile
+            open_guest_run/1,           % -Guest
+            close_guest_run/1,          % +Guest
+            latest_run/1,               % ?Run
             latest_pieces/1,            % -Files
             log_failure/2               % +File, -Text
           ]).
@@ -54,7 +56,11 @@ open_run(Options, Lifetime) :-
     system_threads(Threads, Tids),
     log_place(Options, Lifetime, Place),
     ignore(close_run(setting(abandoned))),
-    transition(( open_log(Place, Lifetime, Tids, Options), apply_last_call(Options) )).
+    transition(( \+ is_open,
+                 delete_temporary_logs,
+                 open_log(Place, Lifetime, Tids, Options),
+                 apply_last_call(Options)
+               )).
 
 apply_last_call(Options) :-
     (   memberchk(last_call(LastCall), Options),
@@ -65,7 +71,6 @@ apply_last_call(Options) :-
 
 open_log(Place, Lifetime, Tids, Options) :-
     \+ is_open,
-    delete_temporary_logs,
     place_path(Place, Path),
     value_or_default(time(Clock), Options, cpu),
     value_or_default(max_size(MaxSize), Options, 0x40000000),
@@ -93,7 +98,8 @@ remember_run(File, Lifetime, Clock, Options) :-
     remember_files([File], Lifetime),
     retractall(failure(File, _)),
     retractall(setting(_)),
-    assertz(setting(first_file(File))),
+    flag(tickprof_runs, Run, Run + 1),
+    assertz(setting(run(Run))),
     value_or_default(sample_rate(Rate), Options, 250),
     Period is round(1000000 / Rate),
     assertz(setting(period(Period))),
@@ -246,6 +252,37 @@ reopen(Sampling) :-
 abandon_run :-
     transition(( is_open, '$tickprof_pause', set(abandoned, abandoned) )).
 
+%!  open_guest_run(-Guest) is semidet.
+%
+%   Start a run that the program need not know of: its own profinit replaces it.
+%   Fails if a run is open.
+
+open_guest_run(guest(Run, Before)) :-
+    must_know_vm,
+    log_place([], temporary, Place),
+    transition(( \+ is_open,
+                 findall(Fact, ( member(Fact, [latest(_, _), setting(_)]), call(Fact) ), Before),
+                 open_log(Place, temporary, [], []),
+                 latest_run(Run),
+                 catch(resume(same), Error, ( close_guest_run(guest(Run, Before)), throw(Error) )),
+                 set(abandoned, abandoned)
+               )).
+
+%!  close_guest_run(+Guest) is det.
+%
+%   Remove the run, and make the one before it the latest again. Guest may be `none`.
+
+close_guest_run(Guest) :-
+    transition((   Guest = guest(Run, Before),
+                   latest_run(Run)
+               ->  ignore(close_run),
+                   forall(( latest(_, Files), member(File, Files) ), delete_log(File)),
+                   retractall(latest(_, _)),
+                   retractall(setting(_)),
+                   forall(member(Fact, Before), assertz(Fact))
+               ;   true
+               )).
+
 %!  delete_closed_logs is det.
 %!  delete_temporary_logs is det.
 
@@ -271,12 +308,12 @@ latest_log(File) :-
     latest_pieces(Files),
     last(Files, File).
 
-%!  is_latest_run(+FirstFile:atom) is semidet.
+%!  latest_run(?Run:integer) is semidet.
 %
-%   The open or latest run is the one whose log began as FirstFile.
+%   Run tells the open or latest run from all others.
 
-is_latest_run(File) :-
-    setting(first_file(File)),
+latest_run(Run) :-
+    setting(run(Run)),
     !.
 
 %!  latest_pieces(-Files:list(atom)) is semidet.

@@ -1,0 +1,138 @@
+:- module(tickprof_http,
+          [ prof_server/1,              % +Address
+            prof_server_stop/1          % +Address
+          ]).
+:- use_module(library(error), [must_be/2]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(memfile),
+              [free_memory_file/1, memory_file_to_string/3, new_memory_file/1, open_memory_file/4]).
+:- use_module(library(http/thread_httpd), [http_server/2, http_stop_server/2]).
+:- use_module('../tickprof', []).
+:- use_module(export, [export_profile/4]).
+:- use_module(excerpt, [with_excerpt/3]).
+
+/** <module> Serve profiles to collectors that scrape pprof
+
+    ?- prof_server(6060).
+
+    $ go tool pprof 'http://127.0.0.1:6060/debug/pprof/profile?seconds=10'
+
+The server is one of its own, and has only that route. It serves names and
+positions, never source text, and asks for no password.
+*/
+
+default_seconds(30).
+most_seconds(600).
+
+%!  prof_server(?Address:(integer|compound)) is det.
+%
+%   Start the server. Address is a port on 127.0.0.1, or Host:Port. An unbound
+%   port is bound to a free one.
+
+prof_server(Address) :-
+    host_and_port(Address, Listen),
+    http_server(serve, [port(Listen), workers(3), silent(true), timeout(10)]).
+
+%!  prof_server_stop(+Address:(integer|compound)) is det.
+
+prof_server_stop(Address) :-
+    host_and_port(Address, Host:Port),
+    must_be(integer, Port),
+    http_stop_server(Host:Port, []).
+
+host_and_port(Address, Host:Port) :-
+    (   nonvar(Address), Address = Host:Port
+    ->  must_be(atom, Host)
+    ;   Host = '127.0.0.1', Port = Address
+    ),
+    (   var(Port)
+    ->  true
+    ;   must_be(between(1, 65535), Port)
+    ).
+
+serve(Request) :-
+    catch(answer(Request), Ball, true),
+    (   var(Ball)
+    ->  true
+    ;   refusal(Ball, Status, Reason)
+    ->  refuse(Status, Reason)
+    ;   throw(Ball)
+    ).
+
+answer(Request) :-
+    expect(memberchk(path('/debug/pprof/profile'), Request), 404,
+           "the only route is /debug/pprof/profile?seconds=N"),
+    expect(memberchk(method(get), Request), 405, "use GET"),
+    seconds(Request, Seconds),
+    memberchk(input(Client), Request),
+    setup_call_cleanup(
+        expect(mutex_trylock(tickprof_http), 429, "another profile is being taken"),
+        with_excerpt(await(Client, Seconds), Profile, reply(Profile)),
+        mutex_unlock(tickprof_http)).
+
+:- meta_predicate expect(0, +, +).
+
+expect(Condition, Status, Reason) :-
+    (   call(Condition)
+    ->  true
+    ;   throw(refused(Status, Reason))
+    ).
+
+seconds(Request, Seconds) :-
+    (   memberchk(search(Parameters), Request),
+        memberchk(seconds=Text, Parameters)
+    ->  most_seconds(Most),
+        format(string(Reason), "seconds must be a whole number from 1 to ~d", [Most]),
+        expect(( whole_number(Text, Seconds), between(1, Most, Seconds) ), 400, Reason)
+    ;   default_seconds(Seconds)
+    ).
+
+whole_number(Text, Number) :-
+    atom_codes(Text, Codes),
+    forall(member(Code, Codes), between(0'0, 0'9, Code)),
+    atom_number(Text, Number).
+
+% A client that has gone makes its connection readable, at its end.
+await(Client, Seconds) :-
+    get_time(Start),
+    (   wait_for_input([Client], [_], Seconds)
+    ->  expect(\+ catch(at_end_of_stream(Client), error(_, _), true), 408, "the client has gone"),
+        get_time(Now),
+        Left is Seconds - (Now - Start),
+        sleep(Left)
+    ;   true
+    ).
+
+% The profile is made before the headers are, so that a failure can still be answered.
+reply(Profile) :-
+    setup_call_cleanup(
+        new_memory_file(Memory),
+        ( setup_call_cleanup(open_memory_file(Memory, write, Out, [encoding(octet)]),
+                             export_profile(Profile, pprof, stream(Out), []),
+                             close(Out)),
+          memory_file_to_string(Memory, Bytes, octet)
+        ),
+        free_memory_file(Memory)),
+    format("Content-Type: application/octet-stream~n\c
+            Content-Disposition: attachment; filename=\"profile\"~n\c
+            X-Content-Type-Options: nosniff~n~n"),
+    format("~s", [Bytes]).
+
+refusal(refused(Status, Reason), Status, Reason).
+refusal(error(tickprof_excerpt(paused), _), 409, "the open run is not sampling").
+refusal(error(tickprof_excerpt(replaced), _), 409, "the program has started another run").
+refusal(error(permission_error(handle, signal, prof), _), 409, "another profiler is running").
+refusal(error(Formal, Context), 500, "the profile could not be made; see the server's messages") :-
+    print_message(warning, error(Formal, Context)).
+
+% With X-Go-Pprof, `go tool pprof` shows the reason.
+refuse(Status, Reason) :-
+    format("Status: ~d~n", [Status]),
+    (   Status =:= 405
+    ->  format("Allow: GET~n")
+    ;   true
+    ),
+    format("Content-Type: text/plain; charset=utf-8~n\c
+            Connection: close~n\c
+            X-Content-Type-Options: nosniff~n\c
+            X-Go-Pprof: 1~n~n~s~n", [Reason]).
