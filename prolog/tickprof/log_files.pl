@@ -81,7 +81,7 @@ directory_choice(_, temporary, Directory) :-
     current_prolog_flag(tmp_dir, Directory).
 directory_choice(_, _, '.').
 
-%!  creation_error(+Path:atom, +Cause:atom, +Message:atom) is erroneous.
+%!  creation_error(+Path:atom, +Cause:atom, +Message:atom) is det.
 %
 %   Raise the error for a log that could not be created.
 
