@@ -115,6 +115,20 @@ static void get_field(cursor *payload, const log_field *field, log_event *event)
   }
 }
 
+static void get_sites(cursor *payload, uint32_t *sites, uint32_t at, uint32_t end) {
+  while (at < end) {
+    const uint32_t site = get_up_to(payload, UINT32_MAX, LOG_DAMAGED);
+    uint32_t repeated = site == LOG_SITE_ESCAPE ? get_up_to(payload, end - at, LOG_DAMAGED) : 0;
+    const uint32_t distance = repeated ? get_up_to(payload, at, LOG_DAMAGED) : 0;
+    if (repeated && distance == 0)
+      fail(payload, LOG_DAMAGED);
+    if (distance == 0)
+      sites[at++] = site;
+    for (; distance > 0 && repeated > 0; repeated--, at++)
+      sites[at] = sites[at - distance];
+  }
+}
+
 static void get_stack(log_decoder *decoder, cursor *payload, log_sample *sample) {
   log_stack *const stack = log_history_stack(&decoder->history, sample->thread);
   if (!stack) {
@@ -128,8 +142,7 @@ static void get_stack(log_decoder *decoder, cursor *payload, log_sample *sample)
     fail(payload, LOG_NO_MEMORY);
     return;
   }
-  for (uint32_t i = kept; i < count; i++)
-    stack->sites[i] = get_up_to(payload, UINT32_MAX, LOG_DAMAGED);
+  get_sites(payload, stack->sites, kept, count);
   stack->count = count;
   sample->site_count = count;
   sample->sites = stack->sites;

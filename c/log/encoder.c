@@ -91,6 +91,44 @@ static bool append_event(log_encoder *encoder, log_event_kind kind, const uint8_
   return true;
 }
 
+typedef struct {
+  uint32_t count, distance;
+} repeat;
+
+/* Recursion makes a stack repeat itself, mostly at a short distance. */
+static repeat longest_repeat(const log_sample *sample, uint32_t start) {
+  enum { FARTHEST = 127 };
+  const uint32_t *const sites = sample->sites + start;
+  const uint32_t left = sample->site_count - start;
+  repeat best = {0};
+  for (uint32_t distance = 1; distance <= start && distance <= FARTHEST && best.count < left;
+       distance++) {
+    const uint32_t *const earlier = sites - distance;
+    uint32_t count = 0;
+    while (count < left && sites[count] == earlier[count])
+      count++;
+    if (count > best.count)
+      best = (repeat){count, distance};
+  }
+  return best;
+}
+
+static uint8_t *put_sites(uint8_t *at, const log_sample *sample, uint32_t start) {
+  enum { SHORTEST_REPEAT = 3 };
+  while (start < sample->site_count) {
+    const repeat found = longest_repeat(sample, start);
+    if (found.count >= SHORTEST_REPEAT) {
+      at = put_number(put_number(put_number(at, LOG_SITE_ESCAPE), found.count), found.distance);
+      start += found.count;
+    } else {
+      at = put_number(at, sample->sites[start]);
+      if (sample->sites[start++] == LOG_SITE_GAP)
+        at = put_number(at, 0);
+    }
+  }
+  return at;
+}
+
 static bool append_with_stack(log_encoder *encoder, const log_sample *sample, uint8_t *at) {
   log_stack *const previous = log_history_stack(&encoder->history, sample->thread);
   if (!previous || !log_stack_reserve(previous, sample->site_count))
@@ -102,8 +140,7 @@ static bool append_with_stack(log_encoder *encoder, const log_sample *sample, ui
   at = put_number(at, sample->depth);
   at = put_number(at, kept);
   at = put_number(at, sample->site_count - kept);
-  for (uint32_t i = kept; i < sample->site_count; i++)
-    at = put_number(at, sample->sites[i]);
+  at = put_sites(at, sample, kept);
   if (!append_event(encoder, LOG_SAMPLE, at))
     return false;
   for (uint32_t i = kept; i < sample->site_count; i++)

@@ -15,6 +15,10 @@ typedef struct {
 /* A sample's state and flags share one number, with the state in its low bits. */
 enum { LOG_STATE_BITS = 4 };
 
+/* Among a sample's sites, this id is followed by a count: 0 for the gap itself, or else that many
+ * sites repeat those at a distance, which follows. */
+enum { LOG_SITE_ESCAPE = LOG_SITE_GAP };
+
 /* The fields up to one of type FIELD_END. NULL for an unknown kind, and for LOG_SAMPLE, whose bytes
  * depend on earlier samples. */
 const log_field *log_fields_of(unsigned kind);

@@ -34,7 +34,8 @@ static log_sample any_sample(generator *from) {
                        .state = below(from, LOG_STATE_UNKNOWN + 1), .flags = below(from, 4)};
   if (!(sample.flags & LOG_SAMPLE_BORROWED)) {
     const uint32_t changed = below(from, DEEPEST);
-    from->stacks[slot][changed] = any32(from);
+    /* Few distinct ids make repeats, and one of them is the gap. */
+    from->stacks[slot][changed] = below(from, 4) == 0 ? any32(from) : below(from, 3);
     sample.depth = any32(from);
     sample.site_count = below(from, DEEPEST + 1);
     sample.sites = from->stacks[slot];
@@ -167,7 +168,9 @@ static size_t size_of_sample(memory_log *log, log_sample sample) {
 
 START_TEST(a_sample_pays_only_for_changed_frames) {
   memory_log log = start_log();
-  uint32_t sites[30] = {0};
+  uint32_t sites[30];
+  for (uint32_t i = 0; i < 30; i++)
+    sites[i] = 10 + i;
   log_sample sample = {.time = 4000, .weight = 4000, .depth = 30, .site_count = 30, .sites = sites};
   ck_assert_uint_eq(size_of_sample(&log, sample), 11 + 30);
   ck_assert_uint_eq(size_of_sample(&log, (log_sample){.flags = LOG_SAMPLE_BORROWED}), 7);
@@ -175,6 +178,17 @@ START_TEST(a_sample_pays_only_for_changed_frames) {
   ck_assert_uint_eq(size_of_sample(&log, sample), 11 + 1);
   end_block(&log);
   ck_assert_uint_eq(size_of_sample(&log, sample), 11 + 30);
+  free_log(&log);
+}
+END_TEST
+
+START_TEST(a_recursion_pays_for_one_turn) {
+  memory_log log = start_log();
+  uint32_t sites[120];
+  for (uint32_t i = 0; i < 120; i++)
+    sites[i] = 10 + i % 3;
+  const log_sample sample = {.time = 4000, .weight = 4000, .site_count = 120, .sites = sites};
+  ck_assert_uint_eq(size_of_sample(&log, sample), 11 + 3 + 3);
   free_log(&log);
 }
 END_TEST
@@ -188,6 +202,7 @@ int main(void) {
   TCase *const tests = tcase_create("round_trip");
   tcase_add_loop_test(tests, random_events_come_back, 0, 8);
   tcase_add_test(tests, a_sample_pays_only_for_changed_frames);
+  tcase_add_test(tests, a_recursion_pays_for_one_turn);
   tcase_add_test(tests, the_checksum_is_the_common_crc32);
   return run_tests("log_round_trip", tests);
 }

@@ -253,7 +253,7 @@ START_TEST(no_stack_is_borrowed_across_a_renaming) {
 END_TEST
 
 START_TEST(depths_keep_six_bits) {
-  static const uint32_t classes[][2] = {{0, 0},   {7, 7},    {63, 63},
+  static const uint32_t classes[][2] = {{0, 0},   {7, 7},     {63, 63},
                                         {65, 64}, {111, 110}, {UINT32_MAX, 0xfc000000}};
   for (size_t i = 0; i < COUNT_OF(classes); i++)
     ck_assert_uint_eq(depth_class_of(classes[i][0]), classes[i][1]);

@@ -206,7 +206,7 @@ previous_sites_added([Site|Previous], [Site|Sites], Added) :-
 previous_sites_added(_, Sites, Sites).
 
 site_ids([]) --> [].
-site_ids([Site|Sites]) --> ( { Site == gap } -> varint(1) ; varint(Site) ), site_ids(Sites).
+site_ids([Site|Sites]) --> ( { Site == gap } -> [1, 0] ; varint(Site) ), site_ids(Sites).
 
 numbers([], _) --> [].
 numbers([Name-Default|Pairs], Options) -->
