@@ -35,8 +35,9 @@ static walker *take_walker(sampler *self) {
 
 static void sample_own_thread(sampler *self, uint32_t thread, const ucontext_t *context) {
   thread_post *const post = &self->posts[thread];
-  const pid_t tid = gettid();
-  if (post->tid != tid || (self->user_time_only && returns_from_kernel(context)))
+  const pid_t tid = post->tid;
+  if (post->engine_slot != vm_own_engine_slot() ||
+      (self->user_time_only && returns_from_kernel(context)))
     return;
   const uint64_t weight = atomic_exchange(&post->owed, 0);
   if (weight == 0)

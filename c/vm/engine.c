@@ -1,5 +1,6 @@
 #include "vm/engine.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -19,6 +20,10 @@ vm_address vm_robust_list(pid_t tid) {
 vm_address vm_engine_slot(pid_t tid) {
   const vm_address anchor = vm_robust_list(tid);
   return anchor ? anchor + layout.engine_slot_distance : 0;
+}
+
+vm_address vm_own_engine_slot(void) {
+  return (vm_address)pthread_self() + layout.own_slot_distance;
 }
 
 /* `size` bytes of the stack, or NULL. Frames link downward, so the window reaches down. */
@@ -55,16 +60,21 @@ static vm_activity activity_of(const char *copy) {
   return signal == layout.clause_gc_signal ? VM_CLAUSE_GC : VM_RUNNING;
 }
 
+/* A thread that is ending still points at its freed engine, which may by now be another's. */
+static bool is_live_engine(const char *copy, pid_t tid) {
+  const pid_t owner =
+      (pid_t)(uint32_t)vm_read_word(vm_u64(copy, layout.engine_info) + layout.info_tid);
+  return owner == tid || (tid == layout.main_tid && owner == layout.main_tid_in_prolog);
+}
+
 bool vm_engine_open(vm_engine *engine, vm_address address, pid_t tid, bool stopped) {
-  char *const copy = engine->window;
-  if (!vm_read(address, copy, layout.engine_size) ||
-      vm_u64(copy, ENGINE_MAGIC) != layout.engine_magic)
+  const bool in_place = stopped && address != 0 && address == layout.static_engine;
+  const char *const copy = in_place ? vm_pointer(address) : engine->window;
+  if ((!in_place && !vm_read(address, engine->window, layout.engine_size)) ||
+      vm_u64(copy, ENGINE_MAGIC) != layout.engine_magic ||
+      (!in_place && !is_live_engine(copy, tid)))
     return false;
-  /* A thread that is ending still points at its freed engine, which may by now be another's. */
   engine->info = vm_u64(copy, layout.engine_info);
-  const pid_t owner = (pid_t)(uint32_t)vm_read_word(engine->info + layout.info_tid);
-  if (owner != tid && (tid != layout.main_tid || owner != layout.main_tid_in_prolog))
-    return false;
   engine->leaf = vm_u64(copy, ENGINE_FRAME);
   engine->base = vm_u64(copy, ENGINE_STACK_BASE);
   engine->max = vm_u64(copy, ENGINE_STACK_MAX);

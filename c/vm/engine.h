@@ -14,6 +14,9 @@ vm_address vm_robust_list(pid_t tid);
  * holds 0 in a thread without Prolog. */
 vm_address vm_engine_slot(pid_t tid);
 
+/* The same for the calling thread, with no system call. */
+vm_address vm_own_engine_slot(void);
+
 typedef enum { VM_RUNNING, VM_GC, VM_SHIFT, VM_CLAUSE_GC, VM_ATOM_GC } vm_activity;
 
 enum { VM_WINDOW_SIZE = 8192 };

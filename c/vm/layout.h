@@ -101,6 +101,9 @@ typedef struct {
 
   /* From a thread's robust futex list to its thread-local pointer to its engine. */
   uint64_t engine_slot_distance;
+  uint64_t own_slot_distance; /* the same, from pthread_self() */
+
+  vm_address static_engine; /* the main thread's, if it lies in static data and so is never freed */
 
   /* After a fork, Prolog goes on calling the main thread by the id that it had in the parent. */
   pid_t main_tid, main_tid_in_prolog;

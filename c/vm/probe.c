@@ -234,6 +234,11 @@ static void *measure_thread_data(void *distance) {
   return NULL;
 }
 
+static bool is_place(vm_address place, uint64_t word, const void *wanted) {
+  (void)word;
+  return place == *(const vm_address *)wanted;
+}
+
 /* If libswipl itself was opened by dlopen(), its thread-local data is at no fixed distance. */
 static bool probe_engine_slot(const vm_specimens *known) {
   (void)known;
@@ -248,6 +253,9 @@ static bool probe_engine_slot(const vm_specimens *known) {
   const vm_address data = image_thread_data(&size);
   const size_t after = offset_of_word(data - VM_WORD, size + VM_WORD, current_engine());
   layout.engine_slot_distance = here + after - VM_WORD;
+  layout.own_slot_distance = vm_engine_slot(gettid()) - (vm_address)pthread_self();
+  const vm_address main_engine = vm_read_word(vm_engine_slot(getpid()));
+  layout.static_engine = image_find_static(is_place, &main_engine);
   return here == elsewhere && after != NOT_FOUND;
 }
 

@@ -12,6 +12,7 @@ enum {
   PLACES = REGISTERS + SLOTS,
   PUSHED = 6,         /* registers that a function may save just under its return address */
   HELPER_WORDS = 256, /* of C stack that are searched for the main loop's frame */
+  SMALLEST_PAGE = 4096,
   ENOUGH_VOTES = 1000,
 };
 
@@ -28,17 +29,28 @@ static void vote(const greg_t *registers, const uint64_t *slots, vm_address clau
       leader = place;
 }
 
+static bool find_main_loop(const uint64_t *stack, size_t words, size_t *top) {
+  for (*top = 0; *top + SLOTS < words; ++*top)
+    if (vm_is_interpreter(stack[*top]))
+      return true;
+  return false;
+}
+
 /* A helper function has been called from the main loop, whose frame starts at its return address.
  */
 static vm_address pc_under_helper(const greg_t *registers, vm_address clause, uint64_t size) {
-  uint64_t stack[HELPER_WORDS];
-  if (!vm_read((vm_address)registers[REG_RSP], stack, sizeof stack))
-    return 0;
-  size_t top = 0;
-  while (top < HELPER_WORDS - SLOTS && !vm_is_interpreter(stack[top]))
-    top++;
-  if (top == HELPER_WORDS - SLOTS)
-    return 0;
+  /* The rest of the stack's current page is surely there, and mostly enough. */
+  const vm_address pointer = (vm_address)registers[REG_RSP];
+  const uint64_t *stack = vm_pointer(pointer);
+  size_t top;
+  uint64_t copy[HELPER_WORDS];
+  const size_t in_page = (SMALLEST_PAGE - pointer % SMALLEST_PAGE) / VM_WORD;
+  if (!find_main_loop(stack, in_page < HELPER_WORDS ? in_page : HELPER_WORDS, &top)) {
+    stack = copy;
+    if (in_page >= HELPER_WORDS || !vm_read(pointer, copy, sizeof copy) ||
+        !find_main_loop(copy, HELPER_WORDS, &top))
+      return 0;
+  }
   const unsigned place = leader;
   for (size_t below = 1; place < REGISTERS && below <= PUSHED && below <= top; below++)
     if (stack[top - below] - clause - 1 < size)

@@ -40,3 +40,9 @@ build_checkout() {
   checkout_swipl=("$SWIPL" -f none --no-packs
     -p "foreign=$TICKPROF_FOREIGN" -p "library=$root/prolog")
 }
+
+# Builds the benchmark's preloaded library, and exports its path as HANDLER_SHIM.
+build_handler_shim() {
+  export HANDLER_SHIM=$build_root/handler_shim.so
+  cc -O2 -D_GNU_SOURCE -shared -fPIC -o "$HANDLER_SHIM" "$root/test/bench/handler_shim.c" -ldl
+}

@@ -16,6 +16,8 @@ suite(sampling,
 suite(counting,
       [reverse, queens, symbolic, sorting, parsing, tabling, hot_clause],
       [calls, ports, profile, coverage]).
+suite(rates, [symbolic, queens, parsing], [hz250, hz1000, hz10000]).
+suite(idle, [idlers], [tickprof, wall]).
 suite(loop, [loop], [calls, coverage]).
 
 %!  program_file(?Name:atom, -File:atom) is nondet.
@@ -38,6 +40,7 @@ program(reverse,       programs).
 program(queens,        programs).
 program(symbolic,      programs).
 program(sorting,       programs).
+program(idlers,        programs).
 program(loop,          programs).
 program(bias,          '../workloads').
 program(deep_rec,      '../workloads').

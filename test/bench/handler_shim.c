@@ -1,0 +1,73 @@
+/* Preloaded by the benchmark, it stands between the kernel and the SIGPROF handler.
+ * With SHIM=empty the handler is never called, which gives the floor: the cost of the timer alone.
+ * With SHIM=time it is timed, and the median in nanoseconds goes to the file $SHIM_RESULT. */
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+typedef int sigaction_function(int, const struct sigaction *, struct sigaction *);
+
+enum { MOST_TIMES = 1 << 16 };
+
+static void (*real_handler)(int, siginfo_t *, void *);
+static bool timing;
+static long times[MOST_TIMES];
+static atomic_size_t time_count;
+
+static long nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static void shim(int signal, siginfo_t *info, void *context) {
+  if (!timing)
+    return;
+  const long start = nanoseconds();
+  real_handler(signal, info, context);
+  const long spent = nanoseconds() - start;
+  const size_t index = time_count++;
+  if (index < MOST_TIMES)
+    times[index] = spent;
+}
+
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+int sigaction(int signal, const struct sigaction *action, struct sigaction *old) {
+  static sigaction_function *real;
+  if (!real)
+    *(void **)&real = dlsym(RTLD_NEXT, "sigaction");
+  struct sigaction shimmed;
+  if (signal == SIGPROF && action && (action->sa_flags & SA_SIGINFO)) {
+    const char *const mode = getenv("SHIM");
+    timing = mode && strcmp(mode, "time") == 0;
+    real_handler = action->sa_sigaction;
+    shimmed = *action;
+    shimmed.sa_sigaction = shim;
+    action = &shimmed;
+  }
+  const int result = real(signal, action, old);
+  if (result == 0 && old && old->sa_sigaction == shim)
+    old->sa_sigaction = real_handler;
+  return result;
+}
+
+static int ascending(const void *left, const void *right) {
+  return (*(const long *)left > *(const long *)right) -
+         (*(const long *)left < *(const long *)right);
+}
+
+__attribute__((destructor)) static void write_median(void) {
+  const size_t count = time_count < MOST_TIMES ? time_count : MOST_TIMES;
+  const char *const path = getenv("SHIM_RESULT");
+  FILE *const result = count > 0 && path ? fopen(path, "w") : NULL;
+  if (!result)
+    return;
+  qsort(times, count, sizeof *times, ascending);
+  (void)fprintf(result, "%ld.\n", times[count / 2]);
+  (void)fclose(result);
+}

@@ -1,0 +1,58 @@
+:- module(bench_limits, []).
+:- use_module(library(apply), [maplist/2, maplist/4]).
+:- use_module(library(filesex), [delete_directory_and_contents/1, directory_file_path/3]).
+:- use_module(library(process), [process_create/3, process_wait/2]).
+:- use_module(library(readutil), [read_file_to_terms/3]).
+
+/** <module> The figures that are no slowdowns: scripts/bench-limits
+
+Each is taken by a goal of limits_child.pl, in a fresh process.
+*/
+
+%   figure(?Name, ?Goals)
+
+figure(handler,  [handler(main), handler(thread)]).
+figure(start,    [load, open]).
+figure(accuracy, [accuracy]).
+figure(memory,   [memory(state_machine, 250), memory(golomb, 10000)]).
+figure(logs,     [log(golomb), log(parsing), log(xref), log(tabling), log(state_machine)]).
+
+:- public main/0.
+
+main :-
+    current_prolog_flag(argv, Wanted),
+    forall(( figure(Name, Goals), once(( Wanted == [] ; memberchk(Name, Wanted) )) ),
+           maplist(measure, Goals)).
+
+measure(Goal) :-
+    tmp_file(limits, Directory),
+    setup_call_cleanup(make_directory(Directory),
+                       measure_in(Directory, Goal),
+                       delete_directory_and_contents(Directory)).
+
+measure_in(Directory, handler(Where)) :-
+    !,
+    directory_file_path(Directory, median, Result),
+    getenv('HANDLER_SHIM', Shim),
+    run_child(Directory, handler(Where), ['LD_PRELOAD'=Shim, 'SHIM'=time, 'SHIM_RESULT'=Result]),
+    read_file_to_terms(Result, [Nanoseconds], []),
+    Microseconds is Nanoseconds / 1000,
+    format("Handler, 30 frames, ~w: median ~2f us~n", [Where, Microseconds]).
+measure_in(Directory, Goal) :-
+    run_child(Directory, Goal, []).
+
+run_child(Directory, Goal, Environment) :-
+    module_property(bench_limits, file(Here)),
+    absolute_file_name('limits_child.pl', Child, [relative_to(Here)]),
+    absolute_file_name('../../prolog', Library, [relative_to(Here), file_type(directory)]),
+    getenv('TICKPROF_FOREIGN', Foreign),
+    current_prolog_flag(executable, Swipl),
+    maplist(atom_concat, ['foreign=', 'library='], [Foreign, Library], [Binaries, Sources]),
+    format(atom(Query), "limits_child:~q", [Goal]),
+    flush_output,
+    process_create(path(timeout),
+                   [ '--foreground', 300, Swipl, '-f', none, '--no-packs', '-p', Binaries,
+                     '-p', Sources, '-g', Query, '-t', halt, Child
+                   ],
+                   [environment(['TICKPROF_DIR'=Directory|Environment]), process(Pid)]),
+    process_wait(Pid, exit(0)).

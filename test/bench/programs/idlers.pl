@@ -1,0 +1,8 @@
+% 64 threads, of which two compute and 62 wait for a message that never comes.
+:- initialization(forall(between(1, 62, _),
+                         thread_create(thread_get_message(_), _, [detached(true)]))).
+
+main :- thread_create(countdown(15000000), Other), countdown(15000000), thread_join(Other).
+
+countdown(0) :- !.
+countdown(Steps) :- Fewer is Steps - 1, countdown(Fewer).
