@@ -105,6 +105,6 @@ remember_directory :-
     ;   true
     ).
 
-:- initialization(remember_directory, prepare_state).
+:- remember_directory.
 :- use_foreign_library(tickprof_binary(tickprof)).
 :- initialization(check_vm, now).

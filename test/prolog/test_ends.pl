@@ -83,9 +83,8 @@ offspring(( process_create(path(sh), ['-c', 'echo child; exit 7'], [process(Pid)
             process_wait(Pid, exit(7))
           )).
 offspring(Goal) :-
-    member(InChild, [ ( \+ '$profison', \+ prof_log(_), spin(0.05), say(child), halt(7) ),
-                      ( profclean, say(child), halt(7) ),
-                      exec(sh('-c', 'echo child; exit 7'))
+    member(InChild, [ ( spin(0.05), profend, profclean, say(child), halt(7) ),
+                      ( prof_log(Own), delete_file(Own), exec(sh('-c', 'echo child; exit 7')) )
                     ]),
     forked(InChild, Goal).
 
@@ -97,12 +96,25 @@ test(both_run_on_and_the_log_is_whole, forall(offspring(Offspring))) :-
     assertion(Result.status-Result.out-Result.files == exit(0)-"child\nparent\n"-[log]),
     must_hold_the_work(Profile).
 
-test(a_forked_child_can_record_a_run_of_its_own) :-
+test(a_forked_child_records_to_a_log_of_its_own) :-
+    forked((spin(0.3), halt(7)), Fork),
+    busy_options([], Options),
+    with_child((set_prolog_gc_thread(false), profinit([file(log)]), profon, Fork), Options, Child,
+               ( finish_child(Child, Result),
+                 atom_concat(Child.directory, '/log.1', Own),
+                 spun(Own, InChild),
+                 child_profile(Child, Parent)
+               )),
+    assertion(Result.status-Result.files == exit(0)-[log, 'log.1']),
+    between_bounds(0.1, inf, InChild),
+    assertion(spun(Parent, 0)).
+
+test(a_forked_child_can_start_another_run) :-
     start(Start),
     forked((Start, spin(0.15), halt(7)), Fork),
     recorded((set_prolog_gc_thread(false), profinit([file(parent)]), profon, Fork), [],
              Result, Profile),
-    assertion(Result.status-Result.files == exit(0)-[log, parent]),
+    assertion(Result.status-Result.files == exit(0)-[log, parent, 'parent.1']),
     must_hold_the_work(Profile).
 
 test(a_program_that_is_started_does_not_hold_the_log) :-
