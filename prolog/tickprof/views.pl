@@ -1,6 +1,7 @@
 :- module(tickprof_views,
           [ profile_rows/3,             % +Profile, +Options, -Rows
             profile_view/3,             % +Profile, +Options, -View
+            profile_nodes/6,            % +Profile, +Unit, +Hide, +Options, -Nodes, -Unusable
             first_rows/3                % +Options, +Rows, -First
           ]).
 :- use_module(library(lists), [append/3, member/2]).
@@ -46,6 +47,23 @@ profile_view(Profile, Options, View) :-
     view_unit(Name, Options, Unit),
     default_hide(Name, Unit, Default),
     option(hide(Hide), Options, Default),
+    profile_nodes(Profile, Unit, Hide, Options, Nodes, Unusable),
+    profile_counts(Profile, Counts),
+    (   Counts \== [], selects_samples(Options)
+    ->  Fitting = []
+    ;   Fitting = Counts
+    ),
+    view_rows(Name, Nodes, Fitting, Options, Rows),
+    View = view{ name:Name, unit:Unit, hides:Hide, rows:Rows, nodes:Nodes, counts:Counts,
+                 unusable:Unusable
+               }.
+
+%!  profile_nodes(+Profile, +Unit:atom, +Hide:atom, +Options:list, -Nodes:list,
+%!                -Unusable:list) is det.
+%
+%   The call tree of the selected samples, in as much detail as rows of Unit need.
+
+profile_nodes(Profile, Unit, Hide, Options, Nodes, Unusable) :-
     (   memberchk(Unit, [clause, line])
     ->  visible_classes(Hide, Classes)
     ;   Classes = []
@@ -56,16 +74,7 @@ profile_view(Profile, Options, View) :-
     ->  split_meta_calls(Focused, Placed)
     ;   Placed = Focused
     ),
-    without_hidden(Hide, Placed, Nodes),
-    profile_counts(Profile, Counts),
-    (   Counts \== [], selects_samples(Options)
-    ->  Fitting = []
-    ;   Fitting = Counts
-    ),
-    view_rows(Name, Nodes, Fitting, Options, Rows),
-    View = view{ name:Name, unit:Unit, hides:Hide, rows:Rows, nodes:Nodes, counts:Counts,
-                 unusable:Unusable
-               }.
+    without_hidden(Hide, Placed, Nodes).
 
 % Counts are those of the whole run, and would not match the times of a part.
 selects_samples(Options) :-

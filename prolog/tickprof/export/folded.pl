@@ -1,0 +1,41 @@
+:- module(tickprof_folded,
+          [ write_folded/3              % +Profile, +Options, +Out
+          ]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(lists), [last/2]).
+:- use_module('../tally', [samples_sum/3]).
+:- use_module(plain_name).
+:- use_module(stacks).
+
+/** <module> Folded stacks, as flamegraph.pl reads them, in microseconds
+*/
+
+%!  write_folded(+Profile, +Options:list, +Out:stream) is det.
+
+write_folded(Profile, Options, Out) :-
+    export_nodes(Profile, predicate, Options, Nodes),
+    numbered_stacks(predicate, Nodes, Frames, Stacks),
+    maplist(folded_name, Frames, List),
+    compound_name_arguments(Names, names, List),
+    forall(each_stack(Stacks, Path, Samples), write_line(Out, Names, Path, Samples)).
+
+% A semicolon would split the frame, and a final number would be taken for a count.
+folded_name(Frame, Name) :-
+    one_line(Frame.routine.name, Line),
+    split_string(Line, ";", "", Parts),
+    atomic_list_concat(Parts, '\x37e\', Whole),  % the Greek question mark looks the same
+    (   split_string(Whole, " ", "", [_|Words]),
+        last(Words, Last),
+        split_string(Last, "", "0123456789.", [""])
+    ->  atom_concat(Whole, '_', Name)
+    ;   Name = Whole
+    ).
+
+write_line(Out, Names, Path, Samples) :-
+    foldl(prepend_name(Names), Path, [], Outermost),
+    atomic_list_concat(Outermost, ;, Line),
+    samples_sum(Samples, _, Time),
+    format(Out, "~w ~d~n", [Line, Time]).
+
+prepend_name(Names, Frame, Inner, [Name|Inner]) :-
+    arg(Frame, Names, Name).

@@ -1,0 +1,121 @@
+:- module(tickprof_pprof,
+          [ write_pprof/3               % +Profile, +Options, +Out
+          ]).
+:- use_module(library(apply), [foldl/5, maplist/2, maplist/4]).
+:- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
+:- use_module(library(lists), [max_list/2, member/2, min_list/2, nth1/3]).
+:- use_module(library(protobufs), [protobuf_message/2]).
+:- use_module(library(zlib), [zopen/3]).
+:- use_module('../profile', [profile_logs/2, profile_summary/2]).
+:- use_module(stacks).
+
+/** <module> pprof's gzipped protocol buffer
+
+The numbers are those of the fields in pprof's profile.proto. A message is the
+concatenation of its fields, so they are written one at a time.
+*/
+
+%!  write_pprof(+Profile, +Options:list, +Out:stream) is det.
+
+write_pprof(Profile, Options, Out) :-
+    export_nodes(Profile, line, Options, Nodes),
+    numbered_stacks(line, Nodes, Frames, Stacks),
+    profile_summary(Profile, Summary),
+    atom_string(Summary.time, Clock),
+    findall(Text, used_text(Clock, Frames, Stacks, Text), Used),
+    sort([""|Used], Texts),             % the empty text sorts first, as pprof demands
+    foldl(indexed, Texts, Pairs, 0, _),
+    list_to_assoc(Pairs, Strings),
+    setup_call_cleanup(
+        zopen(Out, Zipped, [format(gzip), close_parent(false)]),
+        ( set_stream(Zipped, encoding(octet)),
+          forall(( run_field(Profile, Summary, Clock, Strings, Field)
+                 ; stack_field(Stacks, Strings, Field)
+                 ; frame_field(Frames, Strings, Field)
+                 ; member(Text, Texts), Field = string(6, Text)
+                 ),
+                 write_field(Zipped, Field))
+        ),
+        close(Zipped)).
+
+indexed(Text, Text-Index, Index, Next) :-
+    Next is Index + 1.
+
+write_field(Out, Field) :-
+    once(protobuf_message(protobuf([Field]), Bytes)),
+    maplist(put_byte(Out), Bytes).
+
+used_text(Clock, _, _, Text) :-
+    member(Text, [Clock, "samples", "count", "nanoseconds", "thread", "prolog"]).
+used_text(_, Frames, _, Text) :-
+    member(Frame, Frames),
+    ( function_name(Frame, Text) ; file_name(Frame, Text) ).
+used_text(_, _, Stacks, Text) :-
+    each_stack(Stacks, _, Samples),
+    thread_sums(Samples, Sums),
+    member(sum(Text, _, _), Sums).
+
+% Without a module, pprof would strip `(<)/2` down as if it were C++.
+function_name(Frame, Name) :-
+    Label = Frame.routine,
+    (   get_dict(predicate, Label, user:_)
+    ->  string_concat("user:", Label.name, Name)
+    ;   Name = Label.name
+    ).
+
+file_name(Frame, Name) :-
+    atom_string(Frame.get(file, ''), Name).
+
+text_field(Strings, Tag, Text, unsigned(Tag, Index)) :-
+    get_assoc(Text, Strings, Index).
+
+value_type(Strings, Tag, Type, Unit, embedded(Tag, protobuf(Fields))) :-
+    maplist(text_field(Strings), [1, 2], [Type, Unit], Fields).
+
+run_field(_, _, Clock, Strings, Field) :-
+    member(Tag-Type-Unit, [1-"samples"-"count", 1-Clock-"nanoseconds", 11-Clock-"nanoseconds"]),
+    value_type(Strings, Tag, Type, Unit, Field).
+run_field(_, Summary, _, _, unsigned(12, Period)) :-
+    Period is round(Summary.seconds * 1.0e9 / max(1, Summary.ticks)).
+run_field(Profile, _, _, _, Field) :-
+    profile_logs(Profile, Logs),
+    maplist(log_span, Logs, Starts, Ends),
+    min_list(Starts, Start),
+    max_list(Ends, End),
+    Began is 1000 * Start,
+    Lasted is 1000 * max(0, End - Start),
+    member(Field, [unsigned(9, Began), unsigned(10, Lasted)]).
+% A mapping that has functions, files and lines keeps pprof from looking for a binary.
+run_field(_, _, _, Strings, embedded(3, protobuf([unsigned(1, 1), File|Flags]))) :-
+    text_field(Strings, 5, "prolog", File),
+    Flags = [boolean(7, true), boolean(8, true), boolean(9, true)].
+
+log_span(Log, Start, End) :-
+    (   From-To = Log.window
+    ->  true
+    ;   From = 0, To = Log.duration
+    ),
+    Start is Log.start_time + From,
+    End is Log.start_time + min(To, Log.duration).
+
+stack_field(Stacks, Strings, embedded(2, protobuf([ repeated(1, unsigned(Path)),
+                                                    repeated(2, unsigned([Ticks, Nanoseconds])),
+                                                    embedded(3, protobuf(Label))
+                                                  ]))) :-
+    each_stack(Stacks, Path, Samples),
+    thread_sums(Samples, Sums),
+    member(sum(Thread, Ticks, Time), Sums),
+    Nanoseconds is 1000 * Time,
+    maplist(text_field(Strings), [1, 2], ["thread", Thread], Label).
+
+% Each frame has a function of its own, since a predicate's clauses may be in several files.
+frame_field(Frames, Strings, Field) :-
+    nth1(Id, Frames, Frame),
+    function_name(Frame, Name),
+    file_name(Frame, File),
+    maplist(text_field(Strings), [2, 4], [Name, File], Texts),
+    Line = embedded(4, protobuf([unsigned(1, Id), unsigned(2, Frame.get(line, 0))])),
+    member(Field,
+           [ embedded(4, protobuf([unsigned(1, Id), unsigned(2, 1), Line])),
+             embedded(5, protobuf([unsigned(1, Id), unsigned(5, Frame.routine.get(line, 0))|Texts]))
+           ]).

@@ -1,0 +1,57 @@
+:- module(tickprof_speedscope,
+          [ write_speedscope/3          % +Profile, +Options, +Out
+          ]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(lists), [reverse/2, sum_list/2]).
+:- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
+:- use_module('../json_text').
+:- use_module('../profile', [profile_timeline/2]).
+:- use_module(stacks).
+
+/** <module> speedscope's format: a profile for each thread, with its samples in time order
+*/
+
+%!  write_speedscope(+Profile, +Options:list, +Out:stream) is det.
+
+write_speedscope(Profile, Options, Out) :-
+    profile_timeline(Profile, Timeline),
+    export_nodes(Timeline, predicate, Options, Nodes),
+    numbered_stacks(predicate, Nodes, Frames, Stacks),
+    maplist(frame_object, Frames, Shared),
+    foldl(moments([]), Stacks, Moments, []),
+    keysort(Moments, Sorted),
+    group_pairs_by_key(Sorted, Threads),
+    maplist(thread_profile, Threads, Profiles),
+    write_json(Out, _{ '$schema':"https://www.speedscope.app/file-format-schema.json",
+                       exporter:"tickprof", shared:_{frames:Shared}, profiles:Profiles
+                     }),
+    nl(Out).
+
+frame_object(Frame, Object) :-
+    (   _{file:Path, line:Line} :< Frame
+    ->  atom_string(Path, File),
+        Object = _{name:Frame.routine.name, file:File, line:Line}
+    ;   Object = _{name:Frame.routine.name}
+    ).
+
+% The samples of one stack share its list of frames.
+moments(Outer, stack(Frame, Samples, Inner)) -->
+    { Index is Frame - 1 },
+    (   { Samples == [] }
+    ->  []
+    ;   { reverse([Index|Outer], Path) },
+        foldl(moment(Path), Samples)
+    ),
+    foldl(moments([Index|Outer]), Inner).
+
+moment(Path, samples(Thread, Moment, _, _, _, _, Time)) -->
+    [Thread-(Moment-(Path-Time))].
+
+thread_profile(Thread-Moments, _{ type:"sampled", name:Name, unit:"microseconds", startValue:0,
+                                  endValue:End, samples:Paths, weights:Times
+                                }) :-
+    thread_text(Thread, Name),
+    keysort(Moments, InOrder),
+    pairs_values(InOrder, Samples),
+    pairs_keys_values(Samples, Paths, Times),
+    sum_list(Times, End).
