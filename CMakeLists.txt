@@ -44,6 +44,8 @@ if(TICKPROF_STRICT)
 endif()
 
 install(TARGETS tickprof LIBRARY DESTINATION "${PROJECT_SOURCE_DIR}/lib/${PLARCH}")
+# For `swipl tickprof`, on the versions that have apps.
+install(FILES scripts/lib/app.pl DESTINATION "${PROJECT_SOURCE_DIR}/app" RENAME tickprof.pl)
 
 # SWI-Prolog 9.0.4 drops execute bits when it copies a pack from a directory.
 file(GLOB scripts LIST_DIRECTORIES false scripts/*)

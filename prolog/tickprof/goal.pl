@@ -1,5 +1,7 @@
 :- module(tickprof_goal,
-          [ profile_goal/2              % :Goal, +Options
+          [ profile_goal/2,             % :Goal, +Options
+            report_to/3,                % +Stream, +Source, +Options
+            '$tickprof_goal'/2          % :Goal, -Outcome
           ]).
 :- use_module(recording).
 :- autoload(report, [print_report/2]).
@@ -45,7 +47,10 @@ begin(Options, Log) :-
     current_prolog_flag(pid, Process),
     assertz(report_due(Process, Log, Out, Options)).
 
-% The log knows this name: what runs under it is the user's work, not the profiler's.
+%!  '$tickprof_goal'(:Goal, -Outcome:oneof([succeeded,choice_point])) is nondet.
+%
+%   The log knows this name: what runs under it is the user's work, not the profiler's.
+
 '$tickprof_goal'(Goal, Outcome) :-
     prolog_current_choice(Before),
     % A conjunction's code names Goal, should that make a last call.
@@ -78,6 +83,10 @@ end(Log, Outcome) :-
         tell_outcome(Outcome)
     ;   true
     ).
+
+%!  report_to(+Stream:stream, +Source, +Options:list) is det.
+%
+%   Print a report to Stream or, if that has been closed, to standard error.
 
 report_to(Wanted, Log, Options) :-
     (   is_stream(Wanted)

@@ -1,5 +1,6 @@
 :- module(tickprof_json_text,
-          [ write_json/2                % +Out, +Value
+          [ write_json/2,               % +Out, +Value
+            inert_json/2                % +Value, -Json
           ]).
 :- if(exists_source(library(json))).
 :- use_module(library(json), [json_write_dict/3]).
@@ -16,3 +17,20 @@
 
 write_json(Out, Value) :-
     json_write_dict(Out, Value, [width(0)]).
+
+%!  inert_json(+Value, -Json:string) is det.
+%
+%   Json can stand in an HTML script element, where `</script` and `<!--` may not
+%   occur, and on a terminal, which obeys the C1 control characters.
+
+inert_json(Value, Json) :-
+    with_output_to(codes(Codes), write_json(current_output, Value)),
+    with_output_to(string(Json), put_inert(Codes)).
+
+put_inert([]).
+put_inert([Code|Codes]) :-
+    (   ( Code == 0'< ; Code >= 0x7f, Code =< 0x9f )
+    ->  format("\\u00~16r", [Code])
+    ;   put_code(Code)
+    ),
+    put_inert(Codes).

@@ -20,7 +20,7 @@ preamble_size(12).
 merge_logs(Source, File) :-
     profile_of(Source, Profile),
     profile_logs(Profile, Logs),
-    with_output_file(File, [type(binary)], write_runs(Logs)).
+    with_output_file(File, [type(binary), private(true)], write_runs(Logs)).
 
 write_runs([First|Logs], Out) :-
     preamble_size(Size),

@@ -1,4 +1,6 @@
-:- module(tickprof_messages, []).
+:- module(tickprof_messages,
+          [ version_text/2              % +Number, -Text
+          ]).
 
 /** <module> The text of tickprof's errors and warnings
 */
@@ -14,7 +16,7 @@ prolog:error_message(tickprof_log(File, Why)) -->
     [ 'Cannot read ~q: '-[File] ],
     log_problem(Why).
 prolog:error_message(tickprof_clocks(File1, Clock1, File2, Clock2)) -->
-    [ '~q measures ~w time and ~q measures ~w time, which cannot be added'-
+    [ '~q measures ~w time and ~q measures ~w time, which cannot be added or compared'-
       [File1, Clock1, File2, Clock2]
     ].
 prolog:error_message(tickprof_no_counts(File)) -->
@@ -36,17 +38,19 @@ how_to_count -->
     ].
 
 vm_problem(built_for(Built, Running)) -->
-    [ 'it was built for ' ], version(Built), [ ' and this is ' ], version(Running),
-    [ '. Run pack_rebuild(tickprof).' ].
+    { version_text(Built, Old), version_text(Running, New) },
+    [ 'it was built for ~w and this is ~w. Run pack_rebuild(tickprof).'-[Old, New] ].
 vm_problem(layout(process_vm_readv)) -->
     !,
     [ 'the system call process_vm_readv is not allowed here' ].
 vm_problem(layout(Part)) -->
     [ 'the layout of its ~w is not the expected one'-[Part] ].
 
-version(Number) -->
-    { Major is Number // 10000, Minor is Number // 100 mod 100, Patch is Number mod 100 },
-    [ '~d.~d.~d'-[Major, Minor, Patch] ].
+%!  version_text(+Number:nonneg, -Text:atom) is det.
+
+version_text(Number, Text) :-
+    Major is Number // 10000, Minor is Number // 100 mod 100, Patch is Number mod 100,
+    atomic_list_concat([Major, Minor, Patch], '.', Text).
 
 log_problem(not_a_log) --> [ 'it is not a tickprof log' ].
 log_problem(empty) --> [ 'the file is empty' ].

@@ -1,5 +1,7 @@
 :- module(tickprof_options,
           [ checked_options/3,          % +Kinds, +Given, -Options
+            is_option/1,                % +Option
+            text_term/2,                % +Text, -Term
             indicator_pattern/2         % +Indicator, -Pattern
           ]).
 :- use_module(library(apply), [maplist/2]).
@@ -54,6 +56,24 @@ name_value(Option, Name, Value) :-
 reject(Formal, Name) :-
     format(atom(Where), 'in the option ~w', [Name]),
     throw(error(Formal, context(_, Where))).
+
+%!  is_option(+Option:compound) is semidet.
+%
+%   Option has the name of a recording or report option.
+
+is_option(Option) :-
+    functor(Option, Name, 1),
+    option_type(Name, _, _).
+
+%!  text_term(+Text:text, -Term) is det.
+%
+%   Read options as data. Asking for the quasi quotations keeps their parsers from
+%   being called, and the input context may be that of a file that is being loaded.
+
+text_term(Text, Term) :-
+    setup_call_cleanup('$push_input_context'(tickprof),
+                       term_string(Term, Text, [quasi_quotations(_), module(system)]),
+                       '$pop_input_context').
 
 option_type(dir,         recording, path).
 option_type(file,        recording, file).

@@ -2,6 +2,7 @@
           [ with_output_file/3          % +File, +OpenOptions, :Write
           ]).
 :- use_module(library(error), [existence_error/2, must_be/2, permission_error/3]).
+:- use_module(library(filesex), [chmod/2]).
 :- use_module(library(lists), [member/2]).
 
 /** <module> Write a file whole or not at all
@@ -10,11 +11,13 @@
 :- meta_predicate
     with_output_file(+, +, 1),
     write_file(+, +, +, 1),
+    write_draft(+, +, 1, +),
     replace_file(+, +, 1).
 
 %!  with_output_file(+File:text, +OpenOptions:list, :Write) is semidet.
 %
 %   Call Write with a stream. If it fails or throws, a regular File stays as it was.
+%   With the option private(true), only its owner can read a new file.
 
 with_output_file(File, Options, Write) :-
     (   string(File)
@@ -46,8 +49,17 @@ replace_file(Path, Options, Write) :-
     tmp_file(tickprof, Unique),
     file_base_name(Unique, Base),
     atomic_list_concat([Directory, '/.', Base], Draft),
-    call_cleanup(( write_file(Draft, write, Options, Write), rename_file(Draft, Path) ),
+    call_cleanup(( write_file(Draft, write, Options, write_draft(Draft, Options, Write)),
+                   rename_file(Draft, Path)
+                 ),
                  ( exists_file(Draft) -> delete_file(Draft) ; true )).
+
+write_draft(Draft, Options, Write, Out) :-
+    (   memberchk(private(true), Options)
+    ->  chmod(Draft, 0o600)
+    ;   true
+    ),
+    call(Write, Out).
 
 % Otherwise the error would name the draft, and a rename would pass over a read-only file.
 must_be_writable(Directory, Path) :-

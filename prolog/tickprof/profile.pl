@@ -6,6 +6,7 @@
             source_logs/2,              % +Source, -Logs
             profile_logs/2,             % +Profile, -Logs
             profile_summary/2,          % +Profile, -Summary
+            must_share_clock/1,         % +Logs
             replay_latest/0
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
@@ -70,7 +71,8 @@ option_window(Options, Window) :-
     ;   Window = all
     ).
 
-log_in_window(all, Log, Log) :-
+log_in_window(Window, Log, Log) :-
+    ( Window == all ; Window == Log.window ),
     !.
 log_in_window(Window, Whole, Log) :-
     replayed_again(Whole, Window, false, Log).
@@ -156,6 +158,8 @@ named_files(Source, Files) :-
         Files = [File]
     ;   type_error(profile, Source)
     ).
+
+%!  must_share_clock(+Logs:list(dict)) is det.
 
 must_share_clock([First|Logs]) :-
     (   member(Other, Logs),

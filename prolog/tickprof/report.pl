@@ -1,5 +1,6 @@
 :- module(tickprof_report,
-          [ print_report/2              % +Source, +Options
+          [ print_report/2,             % +Source, +Options
+            report_lines/3              % +Profile, +Options, -Lines
           ]).
 :- use_module(library(lists), [append/3]).
 :- use_module(profile, [profile_of/3]).
@@ -25,9 +26,14 @@
 
 print_report(Source, Options) :-
     profile_of(Source, Options, Profile),
-    profile_view(Profile, Options, View),
-    phrase(report(Profile, View, Options), Lines),
+    report_lines(Profile, Options, Lines),
     print_lines(Lines).
+
+%!  report_lines(+Profile, +Options:list, -Lines:list) is det.
+
+report_lines(Profile, Options, Lines) :-
+    profile_view(Profile, Options, View),
+    phrase(report(Profile, View, Options), Lines).
 
 report(Profile, View, Options) -->
     { View.name == coverage },

@@ -1,7 +1,7 @@
 :- module(tickprof_start_up,
           [ start_from_environment/0
           ]).
-:- use_module(options, [checked_options/3]).
+:- use_module(options, [checked_options/3, text_term/2]).
 :- use_module(recording, [close_run/0, open_run/2, resume_run/1]).
 
 /** <module> Start a run because the variable TICKPROF asks for one
@@ -19,11 +19,8 @@ start_from_environment :-
     ;   true
     ).
 
-% Asking for the quasi quotations keeps their parsers from being called.
 start(Text) :-
-    setup_call_cleanup('$push_input_context'(tickprof),
-                       term_string(Given, Text, [quasi_quotations(_), module(system)]),
-                       '$pop_input_context'),
+    text_term(Text, Given),
     checked_options([recording], Given, Options),
     (   open_run(Options, kept)
     ->  catch(resume_run(same), Error, ( close_run, throw(Error) ))

@@ -3,9 +3,10 @@
 
 build_packages=(swi-prolog-nox gcc libc6-dev make cmake)
 # shellcheck disable=SC2034 # read by the scripts that source this file
-test_packages=("${build_packages[@]}" pkg-config check git swi-prolog-test lcov)
+test_packages=("${build_packages[@]}" pkg-config check git swi-prolog-test
+  lcov golang-go valgrind libdevel-nytprof-perl chromium nodejs npm)
 # shellcheck disable=SC2034
-lint_packages=("${build_packages[@]}" pkg-config check clang-format clang-tidy shellcheck)
+lint_packages=("${build_packages[@]}" pkg-config check clang-format clang-tidy shellcheck nodejs npm)
 # shellcheck disable=SC2034
 fuzz_packages=(libc6-dev clang libclang-rt-dev)
 
@@ -17,6 +18,9 @@ is_provided() {
     libc6-dev) cc -E -include stdio.h - </dev/null ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" ;;
     swi-prolog-test) [[ -n ${SWIPL_TESTS:-} || -d /usr/lib/swi-prolog/test/Tests ]] ;;
+    golang-go) command -v go ;;
+    nodejs) command -v node ;;
+    libdevel-nytprof-perl) [[ -f /usr/share/perl5/Devel/NYTProf/flamegraph.pl ]] ;;
     check) pkg-config --exists check ;;
     *) command -v "$1" ;;
   esac >/dev/null 2>&1

@@ -25,12 +25,24 @@ test(main_query_runs_after_install,
     main_query_report(Sandbox, Report),
     assertion(sub_string(Report, _, _, _, "ping/1")),
     directory_file_path(Sandbox, work, Work),
-    assertion(directory_member(Work, _, [matches('PROFILING_*')])),
     installed_directory(Sandbox, Pack),
-    directory_file_path(Pack, 'scripts/demo', Script),
-    assertion(access_file(Script, execute)).
+    directory_file_path(Pack, 'scripts/tickprof', Script),
+    once(directory_member(Work, Log, [matches('PROFILING_*')])),
+    forall(command(Script, Executable, Words),
+           ( append(Words, [report, Log], Arguments),
+             run(Sandbox, work, Executable, Arguments, Again),
+             assertion(sub_string(Again, _, _, _, "ping/1"))
+           )),
+    directory_file_path(Pack, '.build', Rebuilt),
+    assertion(\+ exists_directory(Rebuilt)).
 
 :- end_tests(install).
+
+command(Script, Script, []).
+command(_, Swipl, [tickprof]) :-
+    current_prolog_flag(version, Version),
+    Version >= 90200,
+    current_prolog_flag(executable, Swipl).
 
 source_kind(directory).
 source_kind(archive).
@@ -120,8 +132,9 @@ run(Sandbox, Directory, Executable, Arguments, Output) :-
     directory_file_path(Sandbox, Directory, Cwd),
     sandbox_home(Sandbox, Home),
     getenv('PATH', Path),
+    current_prolog_flag(executable, Swipl),
     process_create(Executable, Arguments,
-                   [ cwd(Cwd), env(['HOME'=Home, 'PATH'=Path, 'LANG'='C.UTF-8']),
+                   [ cwd(Cwd), env(['HOME'=Home, 'PATH'=Path, 'LANG'='C.UTF-8', 'SWIPL'=Swipl]),
                      stdin(null), stdout(pipe(Out)), process(Pid)
                    ]),
     call_cleanup(read_string(Out, _, Output), close(Out)),

@@ -1,8 +1,8 @@
 :- module(test_coverage, []).
 :- use_module(library(plunit)).
-:- use_module(library(process)).
 :- use_module('../../prolog/tickprof').
 :- use_module(support/child).
+:- use_module(support/commands).
 :- use_module(support/known_logs).
 :- use_module(support/log_writer).
 
@@ -52,12 +52,6 @@ run_example(Level, Goal, Options, Result) :-
     format(string(Whole), "set_prolog_flag(profiling, ~w), consult(~q), ~s",
            [Level, Example, Goal]),
     run_child(Whole, Options, Result).
-
-tool_output(Tool, Arguments, Directory, Lines) :-
-    process_create(path(timeout), ['20', Tool|Arguments],
-                   [cwd(Directory), stdout(pipe(Out)), stderr(pipe(Out))]),
-    call_cleanup(read_string(Out, _, Text), close(Out)),
-    split_string(Text, "\n", "", Lines).
 
 :- begin_tests(coverage).
 
@@ -120,8 +114,8 @@ test(real_tools) :-
     with_directory(Directory,
         ( run_example(calls, "profinit, days(may, 1, _), profend, prof_export(latest, lcov, info)",
                       [cwd(Directory)], _),
-          tool_output(lcov, ['--summary', info], Directory, Summary),
-          tool_output(genhtml, ['-o', html, info], Directory, Pages)
+          tool_lines([lcov, '--summary', info], Directory, Summary),
+          tool_lines([genhtml, '-o', html, info], Directory, Pages)
         )),
     forall(member(Lines, [Summary, Pages]),
            ( has_line(Lines, "(2 of 13 lines)"), has_line(Lines, "(2 of 5 functions)") )).

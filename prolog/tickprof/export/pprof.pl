@@ -1,8 +1,8 @@
 :- module(tickprof_pprof,
           [ write_pprof/3               % +Profile, +Options, +Out
           ]).
-:- use_module(library(apply), [foldl/5, maplist/2, maplist/4]).
-:- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
+:- use_module(library(apply), [maplist/2, maplist/4]).
+:- use_module(library(assoc), [get_assoc/3]).
 :- use_module(library(lists), [max_list/2, member/2, min_list/2, nth1/3]).
 :- use_module(library(protobufs), [protobuf_message/2]).
 :- use_module(library(zlib), [zopen/3]).
@@ -24,8 +24,7 @@ write_pprof(Profile, Options, Out) :-
     atom_string(Summary.time, Clock),
     findall(Text, used_text(Clock, Frames, Stacks, Text), Used),
     sort([""|Used], Texts),             % the empty text sorts first, as pprof demands
-    foldl(indexed, Texts, Pairs, 0, _),
-    list_to_assoc(Pairs, Strings),
+    indices(Texts, Strings),
     setup_call_cleanup(
         zopen(Out, Zipped, [format(gzip), close_parent(false)]),
         ( set_stream(Zipped, encoding(octet)),
@@ -37,9 +36,6 @@ write_pprof(Profile, Options, Out) :-
                  write_field(Zipped, Field))
         ),
         close(Zipped)).
-
-indexed(Text, Text-Index, Index, Next) :-
-    Next is Index + 1.
 
 write_field(Out, Field) :-
     once(protobuf_message(protobuf([Field]), Bytes)),

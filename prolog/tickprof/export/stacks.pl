@@ -3,9 +3,11 @@
             numbered_stacks/4,          % +Unit, +Nodes, -Frames, -Stacks
             each_stack/3,               % +Stacks, -Path, -Samples
             thread_sums/2,              % +Samples, -Sums
-            thread_text/2               % +Thread, -Text
+            thread_text/2,              % +Thread, -Text
+            indices/2                   % +Keys, -Indices
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
+:- use_module(library(assoc), [list_to_assoc/2]).
 :- use_module(library(hashtable), [ht_get/3, ht_new/1, ht_pairs/2, ht_put/3, ht_size/2]).
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module(library(option), [option/3]).
@@ -128,3 +130,14 @@ thread_text([], "<unknown>") :-
     !.
 thread_text(Thread, Text) :-
     atom_string(Thread, Text).
+
+%!  indices(+Keys:list, -Indices:assoc) is det.
+%
+%   Indices gives each of the distinct Keys its position, from 0.
+
+indices(Keys, Indices) :-
+    foldl(indexed, Keys, Pairs, 0, _),
+    list_to_assoc(Pairs, Indices).
+
+indexed(Key, Key-Index, Index, Next) :-
+    Next is Index + 1.

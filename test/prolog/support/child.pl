@@ -9,6 +9,7 @@
             await/2,                    % +Child, :Condition
             with_directory/2,           % -Directory, :Goal
             directory_names/2,          % +Directory, -Names
+            checkout_path/2,            % +Relative, -Path
             contains/2                  % +Text, +Part
           ]).
 :- use_module(library(apply), [maplist/3]).
@@ -33,8 +34,9 @@ The child's output goes to files, so it never blocks on a full pipe.
 %!  run_child(+Goal, +Options:list, -Result:dict) is det.
 %
 %   Run Goal, a term or a string, and halt. The Goal `toplevel` starts the
-%   interactive toplevel. Result has `status` (exit(Code) or killed(Signal)),
-%   `out` and `err` (strings) and `files` (the names in the child's directory).
+%   interactive toplevel, and command(Words) runs any program. Result has `status`
+%   (exit(Code) or killed(Signal)), `out` and `err` (strings) and `files` (the
+%   names in the child's directory).
 %
 %     - load(Files): scripts to load first; workload(Name) is one of test/workloads
 %     - library(false): do not load library(tickprof)
@@ -88,14 +90,17 @@ assignment(Name=Value, Word) :-
     atomic_list_concat([Name, =, Value], Word).
 
 command(Goal, Options, Program, Arguments) :-
-    getenv('SWIPL', Prolog),
-    prolog_arguments(Goal, Options, Words),
+    (   Goal = command([First|Words])
+    ->  true
+    ;   getenv('SWIPL', First),
+        prolog_arguments(Goal, Options, Words)
+    ),
     (   option(terminal(true), Options)
-    ->  maplist(shell_word, [Prolog|Words], Quoted),
+    ->  maplist(shell_word, [First|Words], Quoted),
         atomic_list_concat([exec|Quoted], ' ', Line),
         Program = script,
         Arguments = ['--quiet', '--return', '--flush', '--command', Line, '/dev/null']
-    ;   Program = Prolog,
+    ;   Program = First,
         Arguments = Words
     ).
 
@@ -136,6 +141,8 @@ goal_word(Goal, Word) :-
     ->  Word = Goal
     ;   format(string(Word), "~k", [Goal])
     ).
+
+%!  checkout_path(+Relative:atom, -Path:atom) is det.
 
 checkout_path(Relative, Path) :-
     module_property(child, file(Here)),

@@ -1,0 +1,68 @@
+:- module(tickprof_cli,
+          [ tickprof_main/0
+          ]).
+:- use_module(library(readutil), [read_file_to_terms/3]).
+:- use_module('../tickprof', []).
+:- use_module(cli/arguments).
+:- use_module(cli/messages).
+:- autoload('cli/help', [print_help/0, print_help/1]).
+:- autoload('cli/reading', [read_logs/4]).
+:- autoload('cli/run', [prepare_program/3, run_program/1]).
+
+/** <module> The command line: pick the verb, and turn errors into one line and a status
+
+docs/command-line.md describes the verbs.
+*/
+
+%!  tickprof_main is det.
+%
+%   Obey the flag `argv`, and halt.
+
+tickprof_main :-
+    current_prolog_flag(argv, Argv),
+    catch(obey(Argv, Next), error(Formal, Context), give_up(Argv, error(Formal, Context))),
+    (   Next = run(Program)             % whose errors are its own, so not caught
+    ->  run_program(Program)
+    ;   Next = status(Status),
+        halt(Status)
+    ).
+
+obey(Argv, Next) :-
+    argv_command(Argv, Command),
+    (   Command = verb(run, Arguments, Options)
+    ->  prepare_program(Arguments, Options, Program),
+        Next = run(Program)
+    ;   on_signal(pipe, _, reader_has_gone),
+        carry_out(Command, Status),
+        flush_output,
+        Next = status(Status)
+    ).
+
+carry_out(version, 0) :-
+    module_property(tickprof_cli, file(Here)),
+    absolute_file_name('../../pack.pl', Pack, [relative_to(Here)]),
+    read_file_to_terms(Pack, Terms, []),
+    memberchk(version(Version), Terms),
+    format("tickprof ~w~n", [Version]).
+carry_out(help, 0) :-
+    print_help.
+carry_out(help(Verb), 0) :-
+    print_help(Verb).
+carry_out(verb(Verb, Logs, Options), Status) :-
+    read_logs(Verb, Logs, Options, Status).
+
+% 141 is what a shell reports for a program that SIGPIPE has killed.
+reader_has_gone(_Signal) :-
+    on_signal(pipe, _, ignore),
+    halt(141).
+
+give_up(Argv, Error) :-
+    complain(Error),
+    (   Error = error(tickprof_usage(_), _)
+    ->  (   Argv = [Verb|_], verb(Verb, _, _, _)
+        ->  format(user_error, "Try 'tickprof ~w --help'.~n", [Verb])
+        ;   format(user_error, "Try 'tickprof --help'.~n", [])
+        ),
+        halt(2)
+    ;   halt(1)
+    ).

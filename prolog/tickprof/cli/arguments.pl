@@ -1,0 +1,100 @@
+:- module(tickprof_arguments,
+          [ argv_command/2,             % +Argv, -Command
+            usage_error/1               % +Problem
+          ]).
+:- reexport(verbs, [verb/4]).
+:- use_module(library(apply), [include/3, maplist/3]).
+:- use_module(library(lists), [append/3, reverse/2]).
+:- use_module(library(main), [argv_options/4]).
+:- use_module('../options', [checked_options/3, is_option/1, text_term/2]).
+:- use_module(verbs, [verb_flag/5]).
+
+/** <module> From the words of a command line to a checked command
+*/
+
+%!  argv_command(+Argv:list(atom), -Command) is det.
+%
+%   Command is `version`, `help`, help(Verb) or verb(Verb, Operands, Options). Of a
+%   repeated flag, the last is the first in Options.
+%
+%   @error tickprof_usage(Problem)
+
+argv_command([], _) =>
+    usage_error(no_verb).
+argv_command(['--version'|_], Command) =>
+    Command = version.
+argv_command([help, Verb|_], Command) =>
+    argv_command([Verb, '--help'], Command).
+argv_command([Word|_], Command), memberchk(Word, [help, '--help', '-h']) =>
+    Command = help.
+argv_command([Verb|Words], Command), verb(Verb, _, _, _) =>
+    (   append(Own, [--|Passed], Words)
+    ->  true
+    ;   Own = Words, Passed = []
+    ),
+    (   ( memberchk('--help', Own) ; memberchk('-h', Own) )
+    ->  Command = help(Verb)
+    ;   verb_options(Verb, Own, Operands, Options),
+        verb_operands(Verb, Operands, Passed, All),
+        Command = verb(Verb, All, Options)
+    ).
+argv_command([Word|_], _) =>
+    usage_error(unknown_verb(Word)).
+
+%!  usage_error(+Problem:compound) is det.
+
+usage_error(Problem) :-
+    throw(error(tickprof_usage(Problem), _)).
+
+verb_operands(run, [], _, _) =>
+    usage_error(missing('a program')).
+verb_operands(_, Operands, Passed, All) =>
+    append(Operands, Passed, All).
+
+verb_options(Verb, Words, Operands, Options) :-
+    b_setval(tickprof_verb, Verb),
+    catch(( argv_options(tickprof_arguments:Words, Operands, Parsed, []),
+            reverse(Parsed, LastFirst),
+            maplist(converted(Verb), LastFirst, Options),
+            include(is_option, Options, OfLibrary),
+            checked_options([recording, report], OfLibrary, _)
+          ),
+          error(Formal, Context),
+          usage_error(flag(Verb, Formal, Context))).
+
+:- public opt_type/3.
+
+% library(main) asks for the flags here.
+opt_type(Flag, Name, Type) :-
+    b_getval(tickprof_verb, Verb),
+    verb_flag(Verb, Name, Given, _, _),
+    ( Flag = Name ; short_flag(Name, Flag) ),
+    (   memberchk(Given, [threads, thread, indicator, path_pair])
+    ->  Type = atom
+    ;   Type = Given
+    ).
+
+short_flag(goal, g).
+short_flag(output, o).
+
+converted(Verb, Parsed, Option) :-
+    Parsed =.. [Name, Given],
+    once(verb_flag(Verb, Name, Type, _, _)),
+    (   conversion(Type, Given, Value)
+    ->  Option =.. [Name, Value]
+    ;   Option = Parsed
+    ).
+
+% What does not convert is left for checked_options/3 to refuse.
+conversion(threads, Text, Threads) :-
+    Text \== all,
+    atomic_list_concat(Threads, ',', Text).
+conversion(thread, Text, Threads) :-
+    atomic_list_concat([First, Second|More], ',', Text),
+    Threads = [First, Second|More].
+conversion(indicator, Text, Indicator) :-
+    catch(text_term(Text, Indicator), error(syntax_error(_), _), fail).
+conversion(path_pair, Text, Old=New) :-
+    sub_atom(Text, Before, 1, After, =),
+    sub_atom(Text, 0, Before, _, Old),
+    sub_atom(Text, _, After, 0, New).

@@ -1,0 +1,30 @@
+:- module(tickprof_help,
+          [ print_help/0,
+            print_help/1                % +Verb
+          ]).
+:- use_module(messages, [flag_text/2]).
+:- use_module(verbs).
+
+/** <module> The command line's help
+*/
+
+%!  print_help is det.
+%!  print_help(+Verb:atom) is det.
+
+print_help :-
+    format("Usage: tickprof VERB [OPTION...] OPERAND...~n~nA sampling profiler for SWI-Prolog.~n~n"),
+    forall(verb(Verb, _, Summary, _), format("  ~w~t~12|~s~n", [Verb, Summary])),
+    format("~n'tickprof VERB --help' lists a verb's options, and 'tickprof --version' \c
+            prints the version.~n").
+
+print_help(Verb) :-
+    once(verb(Verb, Operands, Summary, _)),
+    format("Usage: tickprof ~w [OPTION...] ~w~n~nTo ~s.~n~n", [Verb, Operands, Summary]),
+    forall(verb_flag(Verb, Name, _, Value, Help), print_flag(Name, Value, Help)).
+
+print_flag(Name, Value, Help) :-
+    flag_text(Name, Flag),
+    (   Value == ''
+    ->  format("  ~w~t~26|~s~n", [Flag, Help])
+    ;   format("  ~w=~w~t~26|~s~n", [Flag, Value, Help])
+    ).

@@ -1,0 +1,119 @@
+:- module(tickprof_run,
+          [ prepare_program/3,          % +Operands, +Options, -Program
+            run_program/1               % +Program
+          ]).
+:- use_module(library(lists), [last/2, member/2, subtract/3]).
+:- use_module(library(option), [option/2]).
+:- use_module('../goal', ['$tickprof_goal'/2, report_to/3]).
+:- use_module('../recording').
+:- use_module(arguments, [usage_error/1]).
+:- use_module(messages).
+
+/** <module> tickprof run: load and start a program as swipl would, in this process
+*/
+
+:- dynamic owed_report/1.               % `wanted`, or why there is none
+
+%!  prepare_program(+Operands:list(atom), +Options:list, -Program) is det.
+%
+%   Check what can be checked before any of the program runs, and open the log.
+
+prepare_program([Given|Arguments], Options, program(File, Options)) :-
+    (   absolute_file_name(Given, File, [file_type(prolog), access(read), file_errors(fail)])
+    ->  true
+    ;   usage_error(no_program(Given))
+    ),
+    set_prolog_flag(argv, Arguments),
+    create_prolog_flag(associated_file, File, []),
+    % The variable TICKPROF may have started a run, whose log holds nothing yet.
+    (   close_run
+    ->  delete_closed_logs
+    ;   true
+    ),
+    open_run(Options, kept),
+    (   option(count(Level), Options)
+    ->  set_prolog_flag(profiling, Level)
+    ;   true
+    ).
+
+%!  run_program(+Program) is det.
+%
+%   Halts with the program's status.
+
+run_program(program(File, Options)) :-
+    current_prolog_flag(pid, Process),
+    at_halt(finish(Process, Options)),
+    on_signal(int, _, interrupt),
+    (   option(load(true), Options)
+    ->  start_sampling
+    ;   owe(halted_while_loading)
+    ),
+    init_goals(Before),
+    '$tickprof_goal'(load_files(user:File, []), _),
+    init_goals(After),
+    subtract(After, Before, Own),
+    catch(goals(File, Own, Options, Goals), error(tickprof_usage(Problem), _), refuse(Problem)),
+    start_sampling,
+    forall(member(Goal-Where, Goals), run_goal(Goal, Where)),
+    halt.
+
+init_goals(Goals) :-
+    findall(init(When, Goal, Where), system:'$init_goal'(when(When), Goal, Where), Goals).
+
+% Goals has Goal-Where, where Where is how swipl's own messages name the goal.
+goals(File, Declared, Options, Goals) :-
+    findall(Goal-(@(Goal, Where)), member(init(program, Goal, Where), Declared), Goals, Main),
+    (   option(goal(Text), Options)
+    ->  Main = [Given-Text],
+        parsed_goal(Text, Given)
+    ;   findall(Goal-(@(Goal, Where)), member(init(main, Goal, Where), Declared), Mains),
+        last(Mains, Last)
+    ->  Main = [Last]
+    ;   Main = [],
+        ( Goals \== [] ; option(load(true), Options) )
+    ->  true
+    ;   usage_error(no_goal(File))
+    ).
+
+% Only now are the program's operators known.
+parsed_goal(Text, user:Goal) :-
+    (   catch(term_string(Goal, Text, [module(user)]), error(syntax_error(_), _), fail),
+        callable(Goal),
+        Goal \== end_of_file
+    ->  true
+    ;   usage_error(bad_goal(Text))
+    ).
+
+refuse(Problem) :-
+    owe(error(tickprof_usage(Problem), _)),
+    halt(2).
+
+start_sampling :-
+    owe(wanted),
+    catch(ignore(resume_run(same)), error(Formal, Context), owe(error(Formal, Context))).
+
+owe(Report) :-
+    retractall(owed_report(_)),
+    assertz(owed_report(Report)).
+
+% This is what swipl runs its goals with, so failures get the same messages and statuses.
+run_goal(Goal, Where) :-
+    '$toplevel':run_init_goal(tickprof_run:'$tickprof_goal'(Goal, _), Where).
+
+% 130 is what a shell reports for a program that SIGINT has killed.
+interrupt(_Signal) :-
+    halt(130).
+
+% A forked child has a log of its own, but prints nothing.
+finish(Process, Options) :-
+    (   current_prolog_flag(pid, Process),
+        retract(owed_report(Report))
+    ->  ignore(close_run),
+        (   ( Report == wanted ; Report == halted_while_loading, option(count(_), Options) )
+        ->  catch(report_to(user_error, latest, Options), error(Formal, Context),
+                  complain(error(Formal, Context)))
+        ;   complain(Report),
+            delete_closed_logs
+        )
+    ;   true
+    ).

@@ -1,0 +1,127 @@
+:- module(tickprof_html,
+          [ write_html/3                % +Profile, +Options, +Out
+          ]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(assoc), [get_assoc/3]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(pairs), [pairs_values/2]).
+:- use_module(library(readutil), [read_file_to_string/3]).
+:- use_module('../counts', [profile_counts/2]).
+:- use_module('../json_text').
+:- use_module('../profile', [profile_logs/2]).
+:- use_module('../report/heading', [heading//3]).
+:- use_module('../report/text', [print_lines/1]).
+:- use_module('../rows/source', [source_rows/3]).
+:- use_module(stacks).
+
+/** <module> One page with a flame graph, a flat table and annotated source
+
+The page's parts are in html/, and html/profile.js describes the data. Users' text
+is only ever in that data, never in markup.
+*/
+
+% The parts become clauses, so that a saved state needs no files.
+term_expansion(part(Name), part(Name, Text)) :-
+    prolog_load_context(directory, Here),
+    atomic_list_concat([Here, html, Name], /, File),
+    read_file_to_string(File, Text, [encoding(utf8)]).
+
+part('head.html').
+part('body.html').
+part('page.css').
+part('profile.js').
+part('elements.js').
+part('flame.js').
+part('table.js').
+part('source.js').
+part('page.js').
+
+%!  write_html(+Profile, +Options:list, +Out:stream) is det.
+
+write_html(Profile, Options, Out) :-
+    export_nodes(Profile, line, Options, Nodes),
+    findall(Rows, source_rows(Nodes, [], Rows), [Clauses]),
+    numbered_stacks(line, Nodes, Frames, Stacks),
+    findall(Thread, sampled_thread(Stacks, Thread), Found),
+    sort(Found, Threads),
+    texts(Profile, Options, Frames, Clauses, Threads, Texts),
+    indices(Threads, ThreadIndices),
+    stack_numbers(Stacks, ThreadIndices, -1, 0, _, Tree, [], Samples, []),
+    maplist(part, ['head.html', 'page.css', 'body.html'], Parts),
+    format(Out, "<!DOCTYPE html>~n<html lang=\"en\">~n<head>~n~s<style>~n~s</style>~n</head>~n\c
+                 <body>~n~s", Parts),
+    format(Out, "<script type=\"application/json\" id=\"data\">~n\c
+                 {\"texts\":~w,~n\"tree\":~w,~n\"samples\":~w}~n</script>~n",
+           [Texts, Tree, Samples]),
+    forall(( part(Name, Script), file_name_extension(_, js, Name) ),
+           format(Out, "<script>~n~s</script>~n", [Script])),
+    format(Out, "</body>~n</html>~n", []).
+
+sampled_thread(Stacks, Thread) :-
+    each_stack(Stacks, _, Samples),
+    member(samples(Thread, _, _, _, _, _, _), Samples).
+
+texts(Profile, Options, Frames, Clauses, Threads, Json) :-
+    profile_logs(Profile, [Log|_]),
+    file_base_name(Log.script, Script),
+    atom_string(Script, Title),
+    heading_text(Profile, Options, Heading),
+    maplist(thread_text, Threads, ThreadNames),
+    findall(Path, frame_file(Frames, Path), Found),
+    sort(Found, Paths),
+    indices(Paths, Files),
+    maplist(atom_string, Paths, FileNames),
+    maplist(function_pair(Files), Frames, Pairs),
+    sort(1, @<, Pairs, Numbered),
+    pairs_values(Numbered, Functions),
+    maplist(frame_array(Files), Frames, FrameArrays),
+    maplist(clause_array(Files), Clauses, ClauseArrays),
+    inert_json(_{ title:Title, heading:Heading, threads:ThreadNames, files:FileNames,
+                  functions:Functions, frames:FrameArrays, clauses:ClauseArrays
+                }, Json).
+
+heading_text(Profile, Options, Text) :-
+    profile_counts(Profile, Counts),
+    with_output_to(string(Text),
+                   ( phrase(heading(Profile, Counts, Options), Lines), print_lines(Lines) )).
+
+frame_file(Frames, Path) :-
+    member(Frame, Frames),
+    ( get_dict(file, Frame, Path) ; get_dict(file, Frame.routine, Path) ).
+
+function_pair(Files, Frame, Function-[Name, Kind|Place]) :-
+    _{function:Function, routine:Label} :< Frame,
+    _{name:Name, kind:Kind} :< Label,
+    place(Files, Label, Place).
+
+frame_array(Files, Frame, [Function|Place]) :-
+    Function is Frame.function - 1,
+    place(Files, Frame, Place).
+
+clause_array(Files, Row, [Texts|Place]) :-
+    maplist(get_dict(text), Row.lines, Texts),
+    place(Files, Row, Place).
+
+place(Files, Dict, Place) :-
+    (   _{file:Path, line:Line} :< Dict,
+        get_assoc(Path, Files, File)
+    ->  Place = [File, Line]
+    ;   Place = [-1, 0]
+    ).
+
+%   stack_numbers(+Stacks, +Threads, +Parent, +Node0, -Node, -Tree, ?Tail, -Samples, ?Tail)
+
+stack_numbers([], _, _, Node, Node, Tree, Tree, Samples, Samples).
+stack_numbers([stack(Number, Own, Inner)|Stacks], Threads, Parent, Node0, Node,
+              [Parent, Frame|Tree0], Tree, Samples0, Samples) :-
+    Frame is Number - 1,
+    Node1 is Node0 + 1,
+    foldl(sample_numbers(Threads, Node0), Own, Samples0, Samples1),
+    stack_numbers(Inner, Threads, Node0, Node1, Node2, Tree0, Tree1, Samples1, Samples2),
+    stack_numbers(Stacks, Threads, Parent, Node2, Node, Tree1, Tree, Samples2, Samples).
+
+sample_numbers(Threads, Node, samples(Thread, _, State, _, _, Ticks, Time)) -->
+    { get_assoc(Thread, Threads, Index),
+      ( State == waiting -> Waiting = 1 ; Waiting = 0 )
+    },
+    [Node, Index, Waiting, Ticks, Time].

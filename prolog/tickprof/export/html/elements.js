@@ -1,0 +1,19 @@
+/* exported element, seconds */
+"use strict";
+
+/**
+ * Strings among the children become text nodes, so no name is ever read as markup.
+ * @param {string} tag
+ * @param {Object} properties
+ * @param {...(Node|string)} children
+ */
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** @param {number} microseconds */
+function seconds(microseconds) {
+  return (microseconds / 1e6).toFixed(3);
+}

@@ -1,0 +1,69 @@
+/* global element */
+/* exported showSource */
+"use strict";
+
+const MOST_CLAUSES = 50;
+
+/**
+ * Shows a function's sampled clauses, hottest first, or else the clauses that call it.
+ * @param {HTMLElement} area
+ * @param {Times} selection
+ * @param {number} owner the function
+ */
+function showSource(area, selection, owner) {
+  const { profile } = selection;
+  const { name } = profile.functions[owner];
+  const clausesBy = (frameOf) => annotatedClauses(profile,
+    selection.tally((node) => (profile.owner[node] === owner ? frameOf(node) : -1)));
+
+  let title = name;
+  let clauses = clausesBy((node) => profile.frame[node]);
+  if (clauses.length === 0) {
+    clauses = clausesBy((node) => callingFrame(profile, node));
+    title = `${name} has no source text here` +
+      (clauses.length > 0 ? ". Its time, at the lines that call it:" : ".");
+  }
+  if (clauses.length > MOST_CLAUSES) title += ` (${MOST_CLAUSES} of ${clauses.length} clauses)`;
+  area.replaceChildren(element("h2", {}, title),
+    element("table", {}, ...clauses.slice(0, MOST_CLAUSES).map((one) => listing(selection, one)),
+      element("caption", {}, clauses.length > 0 ? "Time whose line is not known is at a first line." : "")));
+  area.scrollTop = 0;
+}
+
+function callingFrame(profile, node) {
+  let caller = profile.parent[node];
+  while (caller >= 0 && !profile.clauseAt(profile.frame[caller])) caller = profile.parent[caller];
+  return caller < 0 ? -1 : profile.frame[caller];
+}
+
+function annotatedClauses(profile, sumsByFrame) {
+  const annotated = new Map();
+  for (const [frame, sums] of sumsByFrame) {
+    const clause = profile.clauseAt(frame);
+    if (!clause) continue;
+    if (!annotated.has(clause)) annotated.set(clause, { clause, time: 0, byLine: new Map() });
+    const entry = annotated.get(clause);
+    entry.time += sums.total;
+    entry.byLine.set(profile.frames[frame].line, sums);
+  }
+  return [...annotated.values()].sort((one, other) => other.time - one.time);
+}
+
+function listing(selection, { clause, byLine }) {
+  const { profile } = selection;
+  const cell = (className, text) => element("td", { className }, text);
+  const share = (time) => (time > 0 ? selection.percent(time) : "");
+  const place = cell("place", profile.placeText({ file: clause.file, line: clause.first }));
+  place.title = profile.files[clause.file];
+  const lines = clause.lines.map((text, index) => {
+    const number = clause.first + index;
+    const { self, total } = byLine.get(number) || { self: 0, total: 0 };
+    const row = element("tr", {}, cell("number", share(self)), cell("number", share(total)),
+      cell("number line", String(number)), cell("text", text));
+    row.style.setProperty("--share", 0.6 * Math.sqrt(total / selection.whole));
+    return row;
+  });
+  return element("tbody", {},
+    element("tr", {}, cell("number line", "self %"), cell("number line", "total %"), cell("", ""), place),
+    ...lines);
+}

@@ -1,0 +1,116 @@
+:- module(test_cli_run, []).
+:- encoding(utf8).
+:- use_module(library(plunit)).
+:- use_module('../../prolog/tickprof').
+:- use_module(support/child).
+:- use_module(support/child_logs, [complete/2, spun/2]).
+:- use_module(support/commands).
+:- use_module(support/programs, [must_equal/2, write_lines/3]).
+
+/** <module> tickprof run
+*/
+
+:- meta_predicate with_script(+, -, 0).
+
+with_script(Lines, Directory, Goal) :-
+    checkout_path('test/prolog/support/busy.pl', Busy),
+    format(string(Import), ":- use_module(~q).", [Busy]),
+    with_directory(Directory,
+                   ( directory_file_path(Directory, 'my café.pl', File),
+                     write_lines(File, [Import|Lines], []),
+                     Goal
+                   )).
+
+run(Flags, Directory, Result) :-
+    append([run, '--file=log'|Flags], ['my café.pl'], Arguments),
+    run_tickprof(Arguments, Directory, Result).
+
+log_in(Directory, Log) :-
+    directory_file_path(Directory, log, Log).
+
+echo(Command, Directory, Result) :-
+    with_child(Command, [cwd(Directory)], Child,
+               ( send_to_child(Child, "input.\n"), finish_child(Child, Result) )).
+
+:- begin_tests(run).
+
+test(a_script_runs_as_without_the_profiler,
+     forall(member(Ending, [true, 'halt', 'halt(7)', fail, 'throw(ball)', 'atom_length(_, _)']))) :-
+    format(string(Main), "main(Argv) :- read(T), print(T-Argv), nl, spin(0.05), ~w.", [Ending]),
+    Passed = ['--top=1', 'a b', '--help', '--', 'x.pl', é],
+    getenv('SWIPL', Prolog),
+    command_line([run, '--file=log', 'my café.pl', '--'|Passed], Command),
+    with_script([":- initialization(main, main).", Main], Directory,
+                ( echo(command([Prolog, 'my café.pl', '--'|Passed]), Directory, Plain),
+                  echo(Command, Directory, Profiled),
+                  log_in(Directory, Log),
+                  complete(Log, true)
+                )),
+    assertion(contains(Plain.out, "input-['--top=1'")),
+    must_equal(Profiled.status-Profiled.out, Plain.status-Plain.out),
+    assertion(contains(Profiled.err, "accounted for")).
+
+test(a_goal_is_the_only_root, Roots == ["(===>)/2"]) :-
+    with_script([":- op(700, xfx, ===>).", "_ ===> T :- spin(T), nonvar(T)."], Directory,
+                ( run(['-g', 'a ===> 0.4'], Directory, Result),
+                  log_in(Directory, Log),
+                  prof_rows(Log, [view(tree), threshold(50)], Rows)
+                )),
+    must_equal(Result.status-Result.out, exit(0)-""),
+    findall(Name, ( member(Row, Rows), _{depth:0, name:Name, predicate:_} :< Row ), Roots).
+
+test(loading_is_sampled_only_on_request) :-
+    with_script([":- spin(0.4).", ":- initialization(true, main)."], Directory,
+                ( run([], Directory, _),
+                  run(['--load'], Directory, _),
+                  log_in(Directory, First),
+                  atom_concat(First, '.1', Second),
+                  maplist(spun, [First, Second], [Without, With])
+                )),
+    assertion(Without =:= 0),
+    assertion(With > 0.2).
+
+test(counts, Calls == [3]) :-
+    with_script(["main :- p, p, p.", "p."], Directory,
+                ( run(['--count=calls', '-g', main], Directory, _),
+                  log_in(Directory, Log),
+                  prof_rows(Log, [], Rows)
+                )),
+    findall(Count, ( member(Row, Rows), _{name:"p/0", calls:Count} :< Row ), Calls).
+
+test(control_c, forall(member(Flags-Status, [[]-exit(1), ['-g', 'main([])']-exit(130)]))) :-
+    append([run|Flags], ['my café.pl'], Arguments),
+    command_line(Arguments, Command),
+    with_script([":- initialization(main, main).", "main(_) :- spin(0.2), say(ready), spin(100)."],
+                Directory,
+                with_child(Command, [cwd(Directory), signals(['--default-signal=PROF,INT'])], Child,
+                           ( await_output(Child, "ready"),
+                             signal_child(Child, int),
+                             finish_child(Child, Result)
+                           ))),
+    must_equal(Result.status, Status),
+    assertion(contains(Result.err, "busy:count_to/1")).
+
+test(refusals_leave_no_log,
+     forall(member(Lines-Flags-Status-Words,
+                   [ ["main."]-[]-2-"Name a goal with -g",
+                     ["main."]-['-g', 'a(']-2-"'a(' is no goal",
+                     ["main."]-['--sample-rate=0']-2-"--sample-rate must be from 1 to 10000",
+                     ["main."]-['--dir=nowhere']-1-"TICKPROF_DIR",
+                     [":- halt(3)."]-[]-3-"Try --load"
+                   ]))) :-
+    with_script(Lines, Directory, run(Flags, Directory, Result)),
+    must_equal(Result.status-Result.files, exit(Status)-['my café.pl']),
+    assertion(contains(Result.err, Words)).
+
+test(through_a_symbolic_link, Out == "tickprof 0.1.0\n") :-
+    checkout_path('scripts/tickprof', Script),
+    with_directory(Directory,
+                   ( directory_file_path(Directory, link, Link),
+                     link_file(Script, Link, symbolic),
+                     run_child(command([Link, '--version']), [env(['TICKPROF'='[]'])], Result)
+                   )),
+    must_equal(Result.files, []),
+    Out = Result.out.
+
+:- end_tests(run).
