@@ -88,6 +88,7 @@ refusal(Why) :-
 % The probe watches a garbage collection.
 probe(Result) :-
     Grammar = grammar_specimen(_, _),
+    non_terminal(grammar_specimen/2),   % which the saved states of 9.2 forget
     predicate_property(Grammar, file(File)),
     predicate_property(Grammar, line_count(Line)),
     current_prolog_flag(gc, Collect),

@@ -21,7 +21,7 @@ load_for_state :-
              \+ memberchk(Base, ['cli.pl', 'http.pl', 'INDEX.pl'])
            ),
            use_module(File, [])),
-    forall(lazy_import(Module, Head), '$define_predicate'(Module:Head)).
+    forall(lazy_import(Module, Head), ignore('$define_predicate'(Module:Head))).
 
 % Resolving these later would look for the files that they were declared with.
 lazy_import(Module, Head) :-

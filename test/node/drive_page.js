@@ -87,10 +87,11 @@ async function checkKeyboard(page) {
 }
 
 async function checkColours(page) {
-  const colourOf = async (kind) => (await background(page.locator(`#legend .${kind}`))).match(/rgb\(.*?\)/)[0];
-  assert.ok((await background(frame(page, "<garbage collection>"))).includes(await colourOf("collection")));
-  assert.ok((await background(frame(page, "system:sleep/1"))).includes(`${await colourOf("waiting")} 100%`));
-  assert.ok((await background(frame(page, "main/0"))).includes(`${await colourOf("waiting")} 0%`));
+  const colourOf = async (kind) => (await background(page.locator(`#legend .${kind}`))).match(/rgb.*?\)/)[0];
+  const [collection, waiting] = [await colourOf("collection"), await colourOf("waiting")];
+  for (const [name, colour] of [
+    ["<garbage collection>", collection], ["system:sleep/1", `${waiting} 100%`], ["main/0", `${waiting} 0%`],
+  ]) assert.ok((await background(frame(page, name))).includes(colour), name);
   const light = await background(page.locator("body"));
   await page.emulateMedia({ colorScheme: "dark" });
   assert.notEqual(await background(page.locator("body")), light);

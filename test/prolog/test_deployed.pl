@@ -16,10 +16,6 @@
 /** <module> Saved states, the variable TICKPROF, shared directories and daemons
 */
 
-here(Relative, Path) :-
-    module_property(test_deployed, file(Here)),
-    absolute_file_name(Relative, Path, [relative_to(Here)]).
-
 must_have_spun(Log) :-
     spun(Log, Seconds),
     assertion(Seconds > 0.1).
@@ -103,8 +99,8 @@ command_output(Program, Arguments, Options, Output) :-
 saved_state(Directory, SaveOptions, Goal, State) :-
     directory_file_path(Directory, sources, Sources),
     directory_file_path(Directory, state, State),
-    here('../../prolog', Library),
-    here('support/busy.pl', Busy),
+    checkout_path(prolog, Library),
+    checkout_path('test/prolog/support/busy.pl', Busy),
     copy_directory(Library, Sources),
     copy_file(Busy, Sources),
     getenv('SWIPL', Prolog),
@@ -150,13 +146,13 @@ answers(Port) :-
           fail).
 
 daemon_flags(Fork, Port, Flags) :-
-    here('programs/daemon.pl', Script),
-    format(atom(Listen), "--http=127.0.0.1:~d", [Port]),
+    checkout_path('test/prolog/programs/daemon.pl', Script),
+    format(atom(Listen), "--port=~d", [Port]),
     (   geteuid(0)
     ->  User = ['--user=nobody']
     ;   User = []
     ),
-    Flags = [Script, Fork, Listen, '--pidfile=pid'|User].
+    Flags = [Script, Fork, '--ip=127.0.0.1', Listen, '--pidfile=pid'|User].
 
 daemon_log(Directory, Process, Log) :-
     directory_file_path(Directory, pid, File),

@@ -17,7 +17,7 @@
 :- autoload('../report/diff', [diff_lines/3]).
 :- autoload('../report/slice', [print_clause_rows/2]).
 :- autoload('../slices', [dice_rows/3, slice_rows/2]).
-:- autoload(tables, [write_rows/2]).
+:- autoload(row_formats, [write_rows/2]).
 
 /** <module> The verbs that read logs
 */

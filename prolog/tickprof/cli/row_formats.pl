@@ -1,4 +1,4 @@
-:- module(tickprof_tables,
+:- module(tickprof_row_formats,
           [ write_rows/2                % +Format, +Rows
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
