@@ -240,7 +240,7 @@ prof_summary(Source, Summary) :-
 %     - top(+Count)
 %       Keep only the first rows.
 %     - sort(+Key)
-%       `self` (the default) or `total`.
+%       `self` (the default), `total` or `calls`.
 %     - thread(+Threads)
 %       Only the samples of the thread with this alias or number, of those that
 %       match a wildcard such as 'httpd@*', or of a list of these.

@@ -16,8 +16,6 @@ suite(sampling,
 suite(counting,
       [reverse, queens, symbolic, sorting, parsing, tabling, hot_clause],
       [calls, ports, profile, coverage]).
-suite(rates, [symbolic, queens, parsing], [hz250, hz1000, hz10000]).
-suite(idle, [idlers], [tickprof, wall]).
 suite(loop, [loop], [calls, coverage]).
 
 %!  program_file(?Name:atom, -File:atom) is nondet.

@@ -1,13 +1,12 @@
 /* Preloaded by the benchmark, it stands between the kernel and the SIGPROF handler.
- * With SHIM=empty the handler is never called, which gives the floor: the cost of the timer alone.
- * With SHIM=time it is timed, and the median in nanoseconds goes to the file $SHIM_RESULT. */
+ * After shim_empty() the handler is not called, which gives the floor: the cost of the timer alone.
+ * With SHIM_RESULT set it is timed, and the median in nanoseconds goes to that file. */
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 typedef int sigaction_function(int, const struct sigaction *, struct sigaction *);
@@ -16,8 +15,17 @@ enum { MOST_TIMES = 1 << 16 };
 
 static void (*real_handler)(int, siginfo_t *, void *);
 static bool timing;
+static atomic_bool empty;
 static long times[MOST_TIMES];
 static atomic_size_t time_count;
+
+void shim_empty(void) {
+  empty = true;
+}
+
+void shim_full(void) {
+  empty = false;
+}
 
 static long nanoseconds(void) {
   struct timespec now;
@@ -26,8 +34,12 @@ static long nanoseconds(void) {
 }
 
 static void shim(int signal, siginfo_t *info, void *context) {
-  if (!timing)
+  if (empty)
     return;
+  if (!timing) {
+    real_handler(signal, info, context);
+    return;
+  }
   const long start = nanoseconds();
   real_handler(signal, info, context);
   const long spent = nanoseconds() - start;
@@ -43,8 +55,7 @@ int sigaction(int signal, const struct sigaction *action, struct sigaction *old)
     *(void **)&real = dlsym(RTLD_NEXT, "sigaction");
   struct sigaction shimmed;
   if (signal == SIGPROF && action && (action->sa_flags & SA_SIGINFO)) {
-    const char *const mode = getenv("SHIM");
-    timing = mode && strcmp(mode, "time") == 0;
+    timing = getenv("SHIM_RESULT") != NULL;
     real_handler = action->sa_sigaction;
     shimmed = *action;
     shimmed.sa_sigaction = shim;

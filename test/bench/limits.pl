@@ -4,18 +4,24 @@
 :- use_module(library(process), [process_create/3, process_wait/2]).
 :- use_module(library(readutil), [read_file_to_terms/3]).
 
-/** <module> The figures that are no slowdowns: scripts/bench-limits
+/** <module> The command line of scripts/bench-limits
 
-Each is taken by a goal of limits_child.pl, in a fresh process.
+Each figure is taken in a fresh process, by a goal of a module that is named after its file.
 */
 
 %   figure(?Name, ?Goals)
 
+figure(cost,     [slices:cost(noise), slices:cost(250)]).
+figure(floor,    [slices:over_floor(250), slices:over_floor(1000), slices:over_floor(10000)]).
+figure(idle,     [slices:idle(cpu), slices:idle(wall)]).
 figure(handler,  [handler(main), handler(thread)]).
 figure(start,    [load, open]).
 figure(accuracy, [accuracy]).
 figure(memory,   [memory(state_machine, 250), memory(golomb, 10000)]).
 figure(logs,     [log(golomb), log(parsing), log(xref), log(tabling), log(state_machine)]).
+figure(scale,    [ scale:growth(samples), scale:growth(timeline), scale:growth(stacks),
+                   scale:growth(clauses)
+                 ]).
 
 :- public main/0.
 
@@ -34,24 +40,29 @@ measure_in(Directory, handler(Where)) :-
     !,
     directory_file_path(Directory, median, Result),
     getenv('HANDLER_SHIM', Shim),
-    run_child(Directory, handler(Where), ['LD_PRELOAD'=Shim, 'SHIM'=time, 'SHIM_RESULT'=Result]),
+    run_child(Directory, handler(Where), ['LD_PRELOAD'=Shim, 'SHIM_RESULT'=Result]),
     read_file_to_terms(Result, [Nanoseconds], []),
     Microseconds is Nanoseconds / 1000,
     format("Handler, 30 frames, ~w: median ~2f us~n", [Where, Microseconds]).
+measure_in(Directory, slices:over_floor(Rate)) :-
+    !,
+    getenv('HANDLER_SHIM', Shim),
+    run_child(Directory, slices:over_floor(Rate), ['LD_PRELOAD'=Shim]).
 measure_in(Directory, Goal) :-
     run_child(Directory, Goal, []).
 
 run_child(Directory, Goal, Environment) :-
     module_property(bench_limits, file(Here)),
-    absolute_file_name('limits_child.pl', Child, [relative_to(Here)]),
+    strip_module(limits_child:Goal, Module, Plain),
+    absolute_file_name(Module, Child, [relative_to(Here), extensions([pl]), access(read)]),
     absolute_file_name('../../prolog', Library, [relative_to(Here), file_type(directory)]),
     getenv('TICKPROF_FOREIGN', Foreign),
     current_prolog_flag(executable, Swipl),
     maplist(atom_concat, ['foreign=', 'library='], [Foreign, Library], [Binaries, Sources]),
-    format(atom(Query), "limits_child:~q", [Goal]),
+    format(atom(Query), "~q", [Module:Plain]),
     flush_output,
     process_create(path(timeout),
-                   [ '--foreground', 300, Swipl, '-f', none, '--no-packs', '-p', Binaries,
+                   [ '--foreground', 1800, Swipl, '-f', none, '--no-packs', '-p', Binaries,
                      '-p', Sources, '-g', Query, '-t', halt, Child
                    ],
                    [environment(['TICKPROF_DIR'=Directory|Environment]), process(Pid)]),

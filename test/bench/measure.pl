@@ -9,9 +9,8 @@
 :- use_module(library(readutil), [read_file_to_terms/3]).
 :- use_module(library(tickprof), [prof_load/2, prof_rows/3]).
 :- use_module(catalogue, [program_file/2]).
-:- use_module(modes, [has_empty_handler/1, mode_baseline/2]).
 
-/** <module> Measure a mode against a run of its baseline next to it
+/** <module> Measure a mode against a plain run next to it
 
 A run is a dict with `elapsed` and `cpu` in seconds. If it left a log, it also has
 `ticks`, `unknown` (ticks that are unknown or lost) and `bytes`.
@@ -23,12 +22,11 @@ A run is a dict with `elapsed` and `cpu` in seconds. If it left a log, it also h
 %   neighbours in time and swap places each round, so that a drift in speed cancels.
 
 measure_pair(Round, Program, Mode, pair{program:Program, mode:Mode, plain:Plain, run:Run}) :-
-    mode_baseline(Mode, Baseline),
     (   Round mod 2 =:= 1
-    ->  measure(Program, Baseline, Plain),
+    ->  measure(Program, plain, Plain),
         measure(Program, Mode, Run)
     ;   measure(Program, Mode, Run),
-        measure(Program, Baseline, Plain)
+        measure(Program, plain, Plain)
     ).
 
 measure(Program, Mode, Run) :-
@@ -55,11 +53,6 @@ run_child(Directory, Program, Mode, ResultFile) :-
     current_prolog_flag(executable, Swipl),
     search_path_argument(foreign, foreign(tickprof), executable, Foreign),
     search_path_argument(library, library(tickprof), prolog, Library),
-    (   has_empty_handler(Mode)
-    ->  getenv('HANDLER_SHIM', Preloaded),
-        Shim = ['LD_PRELOAD'=Preloaded, 'SHIM'=empty]
-    ;   Shim = []
-    ),
     % process_create/3 leaves SIGPROF blocked in the child, unlike a shell; env undoes that.
     process_create(path(env),
                    [ '--default-signal=PROF', timeout, '--foreground', '--signal=KILL', 120,
@@ -67,7 +60,7 @@ run_child(Directory, Program, Mode, ResultFile) :-
                      '--on-error=status', '-g', time_one_run, '-t', halt,
                      Child, '--', Mode, File, ResultFile
                    ],
-                   [environment(['TICKPROF_DIR'=Directory|Shim]), stdin(null), process(Pid)]),
+                   [environment(['TICKPROF_DIR'=Directory]), stdin(null), process(Pid)]),
     process_wait(Pid, Status),
     (   Status == exit(0)
     ->  true

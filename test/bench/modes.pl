@@ -1,7 +1,5 @@
 :- module(bench_modes,
-          [ mode/3,                     % ?Name, -Setup, -Goal
-            mode_baseline/2,            % +Mode, -Baseline
-            has_empty_handler/1         % ?Mode
+          [ mode/3                      % ?Name, -Setup, -Goal
           ]).
 
 /** <module> The ways in which the benchmark runs a program
@@ -18,11 +16,6 @@ mode(loaded,   use_module(library(tickprof)), main).
 mode(profile,  profile(true),                 profile(main)).
 mode(tickprof, use_module(library(tickprof)), (profinit, profon, main, profoff, profend)).
 mode(wall,     use_module(library(tickprof)), (profinit([time(wall)]), profon, main, profend)).
-mode(Name,     use_module(library(tickprof)), Goal) :-
-    Goal = (profinit([sample_rate(Hz)]), profon, main, profend),
-    (   rate_modes(Hz, Name, _)
-    ;   rate_modes(Hz, _, Name)
-    ).
 mode(calls,    bench_modes:counting(calls),   (profinit, main, profend)).
 mode(ports,    bench_modes:counting(on),      (profinit, main, profend)).
 mode(coverage, use_module(Library),           bench_modes:covered(Cover)) :-
@@ -30,27 +23,6 @@ mode(coverage, use_module(Library),           bench_modes:covered(Cover)) :-
     ->  Library = library(prolog_coverage), Cover = coverage(main, [silent(true)])
     ;   Library = library(test_cover), Cover = show_coverage(main)
     ).
-
-rate_modes(250,   hz250,   floor250).
-rate_modes(1000,  hz1000,  floor1000).
-rate_modes(10000, hz10000, floor10000).
-
-%!  mode_baseline(+Mode:atom, -Baseline:atom) is det.
-%
-%   The mode that Mode is compared with.
-
-mode_baseline(Mode, Baseline) :-
-    (   rate_modes(_, Mode, Floor)
-    ->  Baseline = Floor
-    ;   Baseline = plain
-    ).
-
-%!  has_empty_handler(?Mode:atom) is nondet.
-%
-%   Mode runs the same timer, but the signal handler does nothing.
-
-has_empty_handler(Mode) :-
-    rate_modes(_, _, Mode).
 
 :- public counting/1, covered/1.
 

@@ -1,9 +1,9 @@
 :- module(rates, []).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(filesex), [delete_directory_and_contents/1]).
-:- use_module(library(lists), [member/2, nth1/3]).
-:- use_module(library(readutil), [read_file_to_string/3]).
+:- use_module(library(lists), [member/2]).
 :- use_module('../../prolog/tickprof').
+:- use_module('../prolog/support/stopwatch', [reading/2]).
 
 /** <module> The rate that a busy thread is sampled at, against the one asked for
 */
@@ -78,14 +78,3 @@ compute(Clock, Duration, Taken) :-
 
 spin(0) :- !.
 spin(N) :- M is N - 1, spin(M).
-
-reading(wall, Seconds) :-
-    get_time(Seconds).
-reading(cpu, Seconds) :-
-    statistics(cputime, Seconds).
-reading(user, Seconds) :-
-    read_file_to_string('/proc/thread-self/stat', Text, []),
-    split_string(Text, " ", "", Fields),
-    nth1(14, Fields, Field),
-    number_string(Hundredths, Field),
-    Seconds is Hundredths / 100.

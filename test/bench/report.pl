@@ -5,21 +5,19 @@
 :- use_module(library(apply), [include/3, maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(estimate, [ratio_estimate/2]).
-:- use_module(modes, [mode_baseline/2]).
 
 /** <module> The benchmark's tables
 */
 
 %!  print_mode(+Programs:list(atom), +Pairs:list(dict), +Mode:atom) is det.
 %
-%   Print the ratios of Mode to its baseline, with a row for each program and one for their
+%   Print the ratios of Mode to plain runs, with a row for each program and one for their
 %   geometric mean. A mode that writes logs gets three more columns.
 
 print_mode(Programs, Pairs, Mode) :-
     include(has(mode, Mode), Pairs, ModePairs),
     maplist(program_pairs(ModePairs), Programs, Groups),
-    mode_baseline(Mode, Baseline),
-    format("~n~w / ~w~n~t~18|~w~t~43|~w", [Mode, Baseline, 'elapsed [95%]', 'process CPU [95%]']),
+    format("~n~w / plain~n~t~18|~w~t~43|~w", [Mode, 'elapsed [95%]', 'process CPU [95%]']),
     (   log_total([ModePairs], bytes, Bytes),
         Bytes > 0
     ->  format("~t~66|~t~w~8+~t~w~9+~t~w~14+~n", ['ticks/s', unknown, 'bytes/sample'])

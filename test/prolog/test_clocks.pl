@@ -1,39 +1,18 @@
 :- module(test_clocks, []).
-:- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(library(lists), [member/2]).
 :- use_module(library(plunit)).
-:- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module('../../prolog/tickprof').
 :- use_module(support/child).
 :- use_module(support/sampling).
+:- use_module(support/stopwatch).
 
 /* Every truth is measured in the run that is sampled, so a busy machine moves both sides. */
 
 :- load_workload(blocking).
 
 :- meta_predicate
-    timed(+, +, 0),
     for_cpu_seconds(+, 0),
     recorded(+, 0, -).
-
-reading(wall, Seconds) :-
-    get_time(Seconds).
-reading(cpu, Seconds) :-
-    statistics(cputime, Seconds).
-reading(user, Seconds) :-
-    read_file_to_string('/proc/thread-self/stat', Text, []),
-    split_string(Text, " ", "", Fields),
-    nth1(14, Fields, Field),
-    number_string(Hundredths, Field),
-    Seconds is Hundredths / 100.
-
-timed(Clock, Counter, Goal) :-
-    reading(Clock, Before),
-    call(Goal),
-    reading(Clock, After),
-    flag(Counter, Sum, Sum + After - Before).
-
-taken(Counter, Seconds) :-
-    flag(Counter, Seconds, 0).
 
 spin(0) :- !.
 spin(N) :- M is N - 1, spin(M).

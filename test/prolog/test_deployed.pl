@@ -149,7 +149,7 @@ daemon_flags(Fork, Port, Flags) :-
     checkout_path('test/prolog/programs/daemon.pl', Script),
     format(atom(Listen), "--port=~d", [Port]),
     (   geteuid(0)
-    ->  User = ['--user=nobody']
+    ->  User = ['--user=root']          % another user may be unable to read this Prolog's library
     ;   User = []
     ),
     Flags = [Script, Fork, '--ip=127.0.0.1', Listen, '--pidfile=pid'|User].

@@ -12,23 +12,14 @@
 :- use_module(support/child).
 :- use_module(support/invariants).
 :- use_module(support/sampling).
+:- use_module(support/stopwatch).
 
 :- load_workload(engine).
 
 :- meta_predicate
-    timed(+, 0),
     together(:),
     with_worker(+, 0),
     on_one_core(0).
-
-timed(Counter, Goal) :-
-    statistics(cputime, Before),
-    call(Goal),
-    statistics(cputime, After),
-    flag(Counter, Sum, Sum + After - Before).
-
-taken(Counter, Seconds) :-
-    flag(Counter, Seconds, 0).
 
 spin(0) :- !.
 spin(N) :- M is N - 1, spin(M).

@@ -3,6 +3,7 @@
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
 :- use_module(support/sampling).
+:- use_module(support/stopwatch).
 
 /* At 4,000 independent ticks a share's standard deviation is at most 0.8 points, so the
    4 points allowed against a measured truth are five deviations. */
@@ -12,21 +13,11 @@
 :- load_files(golomb:'../bench/programs/golomb', [if(not_loaded)]).
 
 :- meta_predicate
-    timed(+, 0),
     with_gc_thread(+, 0).
 
 % A workload's predicates exist only once the directives above have run.
 run(Workload) :-
     Workload:main.
-
-timed(Counter, Goal) :-
-    statistics(cputime, Before),
-    call(Goal),
-    statistics(cputime, After),
-    flag(Counter, Sum, Sum + After - Before).
-
-taken(Counter, Seconds) :-
-    flag(Counter, Seconds, 0).
 
 collecting(Seconds) :-
     statistics(garbage_collection, [_, _, Milliseconds|_]),

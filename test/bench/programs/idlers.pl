@@ -2,7 +2,9 @@
 :- initialization(forall(between(1, 62, _),
                          thread_create(thread_get_message(_), _, [detached(true)]))).
 
-main :- thread_create(countdown(15000000), Other), countdown(15000000), thread_join(Other).
+main :- in_two_threads(15000000).
+
+in_two_threads(Steps) :- thread_create(countdown(Steps), Other), countdown(Steps), thread_join(Other).
 
 countdown(0) :- !.
 countdown(Steps) :- Fewer is Steps - 1, countdown(Fewer).
