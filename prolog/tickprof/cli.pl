@@ -33,6 +33,7 @@ obey(Argv, Next) :-
     ->  prepare_program(Arguments, Options, Program),
         Next = run(Program)
     ;   on_signal(pipe, _, reader_has_gone),
+        set_prolog_flag(stack_limit, 8 000 000 000),    % for logs with very many stacks
         carry_out(Command, Status),
         flush_output,
         Next = status(Status)

@@ -1,7 +1,7 @@
 :- module(scale, []).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(filesex), [directory_file_path/3]).
-:- use_module(library(lists), [append/2, append/3, member/2]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(readutil), [read_file_to_codes/3, read_file_to_string/3]).
 :- use_module(library(tickprof)).
 :- use_module('../prolog/support/log_writer', [write_log/2]).
@@ -12,7 +12,7 @@
 :- public growth/1.
 
 sizes(samples,  1000000, 10000000).
-sizes(timeline, 100000,  1000000).
+sizes(timeline, 20000,   200000).
 sizes(stacks,   50000,   500000).
 sizes(clauses,  10000,   100000).
 
@@ -22,7 +22,7 @@ task(line,   report([by(line)])).
 task(View,   report([view(View)])) :- member(View, [tree, graph, source]).
 task(Format, export(Format)) :- member(Format, [folded, pprof, callgrind, speedscope, html]).
 
-% Only speedscope keeps each sample, so it gets shorter logs.
+% Only speedscope keeps each sample, so it needs logs in which no time repeats.
 suits(samples, Name) => Name \== speedscope.
 suits(timeline, Name) => Name == speedscope.
 suits(_, _) => true.
@@ -68,6 +68,7 @@ made_log(What, Size, Log) :-
 
 % A block decodes alone, so copies of one make a long log quickly.
 write_sized(samples, Count, Log) :-
+    !,
     code(1000, Code),
     write_log(Log, Code),
     size_file(Log, Offset),
@@ -81,17 +82,13 @@ write_sized(samples, Count, Log) :-
     setup_call_cleanup(open(Log, append, Out, [encoding(octet)]),
                        forall(between(2, Copies, _), write(Out, Block)),
                        close(Out)).
-write_sized(timeline, Count, Log) :-
-    write_sized(samples, Count, Log).
-write_sized(stacks, Count, Log) :-
-    code(1000, Code),
-    samples(stacks, Count, Samples),
-    append([Code, Samples], Events),
-    write_log(Log, Events).
-write_sized(clauses, Count, Log) :-
-    code(Count, Code),
-    samples(clauses, Count, Samples),
-    append([Code, Samples], Events),
+write_sized(Shape, Count, Log) :-
+    (   Shape == clauses
+    ->  code(Count, Code)
+    ;   code(1000, Code)
+    ),
+    samples(Shape, Count, Samples),
+    append(Code, Samples, Events),
     write_log(Log, Events).
 
 code(Clauses, [thread(1, main), file(1, '/gone.pl', unreadable)|Events]) :-
@@ -127,5 +124,8 @@ stack(stacks, Number, Sites) :-
               Site is 2 + 100 * Level + 10 * ((Number // 10 ^ (5 - Level)) mod 10)
             ),
             Sites).
+stack(timeline, Number, Sites) :-
+    Which is Number mod 1000,
+    stack(stacks, Which, Sites).
 stack(clauses, Number, [2, Site]) :-
     Site is Number + 1.
