@@ -41,6 +41,12 @@ static uint64_t goal_functor(const cursor *self, map *functors) {
   return functor;
 }
 
+static log_phase phase_of(vm_role role, bool in_body) {
+  if (role == VM_CALL)
+    return LOG_PHASE_CALL;
+  return in_body || role == VM_LEAVE ? LOG_PHASE_BODY : LOG_PHASE_HEAD;
+}
+
 /* Arguments are built before their goal's own instruction, so an instruction belongs to the next
  * goal that ends. What follows the last goal of a branch or of the clause belongs to that, unless
  * several branches lead there. Gives the goal's last instruction, if there is one. */
@@ -50,11 +56,8 @@ static bool find_goal(cursor code, size_t target, code_meaning *meaning, cursor 
   size_t join = 0; /* the last place up to the target at which branches meet */
   while (advance(&code)) {
     if (code.at <= target && target < code.next) {
-      const vm_role role = code.instruction->role;
       meaning->instruction = code.instruction;
-      meaning->phase = role == VM_CALL               ? LOG_PHASE_CALL
-                       : in_body || role == VM_LEAVE ? LOG_PHASE_BODY
-                                                     : LOG_PHASE_HEAD;
+      meaning->phase = phase_of(code.instruction->role, in_body);
       if (meaning->phase == LOG_PHASE_HEAD)
         return false;
     }

@@ -72,7 +72,8 @@ end(Log, Outcome) :-
     current_prolog_flag(pid, Process),
     (   retract(report_due(Process, Log, Out, Options))
     ->  Log = Run-File,
-        (   latest_run(Run)
+        (   latest_run(Run),
+            latest_log(_)
         ->  ignore(close_run),
             Source = latest
         ;   Source = File

@@ -2,6 +2,7 @@
           [ log_contents/2,             % +Log, -Facts
             print_contents/1            % +Log
           ]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../../prolog/tickprof').
 
@@ -26,8 +27,17 @@ fact(Profile, summary(Clock, Complete, Ticks, Accounted, Lost, Time)) :-
 fact(Profile, row(Unit, Name, Kind, Place, Ticks, Self, Total)) :-
     member(Unit, [predicate, clause, module, file, thread]),
     prof_rows(Profile, [by(Unit)], Rows),
-    member(Row, Rows),
-    _{name:Name, kind:Kind, ticks:Ticks} :< Row,
+    maplist(row_fact(Unit), Rows, Facts),
+    msort(Facts, Sorted),
+    member(row(Unit, Name, Kind, Place, Ticks, Self, Total), Sorted).
+
+% A clause's label, and its order among equals, depend on whether its source is on this machine.
+row_fact(Unit, Row, row(Unit, Name, Kind, Place, Ticks, Self, Total)) :-
+    (   get_dict(clause, Row, _)
+    ->  Name = Row.predicate
+    ;   Name = Row.name
+    ),
+    _{kind:Kind, ticks:Ticks} :< Row,
     findall(Value, ( member(Key, [file, line, clause]), get_dict(Key, Row, Value) ), Place),
     Self is round(Row.self * 1.0e6),
     Total is round(Row.total * 1.0e6).
