@@ -78,8 +78,12 @@ static void on_sigprof(int signal, siginfo_t *info, void *context) {
 bool sampler_claim_signal(void) {
   struct sigaction action;
   sigaction(SIGPROF, NULL, &action);
-  if (action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)
-    return action.sa_sigaction == on_sigprof;
+  const bool is_ours = action.sa_sigaction == on_sigprof;
+  if (!is_ours && action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)
+    return false;
+  /* on_signal/3 puts a handler back without its flags, and then the kernel fills in no siginfo. */
+  if (is_ours && (action.sa_flags & SA_SIGINFO))
+    return true;
   action = (struct sigaction){.sa_sigaction = on_sigprof, .sa_flags = SA_SIGINFO | SA_RESTART};
   /* Another handler that jumped out of ours would leave a record unfinished for ever. */
   sigfillset(&action.sa_mask);

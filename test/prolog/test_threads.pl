@@ -328,4 +328,10 @@ test(an_http_server_answers_every_request_and_shows_its_handler,
     own_share(Profile, square/1, Share),
     between_bounds(Least, 1, Share).
 
+test(a_thread_can_be_chosen_as_soon_as_it_is_created, forall(between(1, 30, _))) :-
+    with_directory(Directory,
+                   setup_call_cleanup(thread_create(thread_get_message(_), Thread),
+                                      ( profinit([dir(Directory), threads([Thread])]), profend ),
+                                      ( thread_send_message(Thread, done), thread_join(Thread) ))).
+
 :- end_tests(threads).

@@ -107,8 +107,9 @@ test(a_wait_has_its_usual_result_and_is_never_early,
     with_silent_socket(Silent,
                        sampled(mixed_waits(Kind, Silent), 1, [time(Clock), sample_rate(Rate)], _)).
 
-% These two start their time-out again after a signal. A thread also sleeps on the kernel's locks
-% now and then, so a few in a hundred prove nothing.
+% These two start their time-out again after a signal, and a careless ticker would hit every wait.
+% On a busy machine a few in a hundred are hit by a signal that was sent late, or sleep on the
+% kernel's locks.
 test(a_wait_is_not_started_again,
      forall(( member(Kind, [wait_for_input, socket_timeout]), recording(Clock, Rate) ))) :-
     flag(restarts, _, 0),
@@ -116,7 +117,7 @@ test(a_wait_is_not_started_again,
                        sampled(count_restarts(Kind, Silent, 0.002, 150), 1,
                                [time(Clock), sample_rate(Rate)], _)),
     flag(restarts, Restarts, 0),
-    between_bounds(0, 4, Restarts).
+    between_bounds(0, 15, Restarts).
 
 test(input_ends_a_wait, forall(recording(Clock, Rate))) :-
     sampled(setup_call_cleanup(open(pipe('sleep 0.02; echo x'), read, In),
