@@ -17,8 +17,14 @@
 %   Run Body once the first prompt shows. Options are those of run_child/3.
 
 with_toplevel(Options, Terminal, Body) :-
-    append(Options, [terminal(true), env(['TERM'=xterm])], All),
+    end_of_echo(Mark),
+    format(string(Hook), "assertz((user:expand_query(_, _, _, _) :- writeln(~q), fail))", [Mark]),
+    append(Options, [terminal(true), env(['TERM'=xterm]), flags(['-g', Hook])], All),
     with_child(toplevel, All, Terminal, ( await_output(Terminal, "?- "), Body )).
+
+% A line that is typed before the line editor is ready is echoed twice, the second time behind a
+% prompt. So the child marks the moment at which it has read a query.
+end_of_echo("<query read>").
 
 %!  query(+Terminal:dict, +Query:string, -Reply:string) is det.
 %!  query(+Terminal:dict, +Query:string, +Awaited:string, -Reply:string) is det.
@@ -31,7 +37,8 @@ query(Terminal, Query, Reply) :-
 
 query(Terminal, Query, Awaited, Reply) :-
     string_concat(Query, "\n", Line),
-    exchange(Terminal, Line, "\n", Awaited, Reply).
+    end_of_echo(Mark),
+    exchange(Terminal, Line, Mark, Awaited, Reply).
 
 %!  press(+Terminal:dict, +Keys:string, +Awaited:string, -Reply:string) is det.
 
