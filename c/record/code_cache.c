@@ -2,16 +2,23 @@
 
 #include "util/hash.h"
 
-/* The entry for this key, moved to the front of its set; or the front entry, emptied for it. */
-static known_code *entry_for(code_cache *cache, vm_address reference, vm_address definition) {
-  known_code *const set = cache->sets[hash_word(reference, definition << 1) % CODE_CACHE_SETS];
-  if (set[0].reference != reference || set[0].definition != definition) {
-    const known_code second = set[1];
-    set[1] = set[0];
-    set[0] = second.reference == reference && second.definition == definition
-                 ? second
-                 : (known_code){.reference = reference, .definition = definition};
-  }
+static known_code *set_of(code_cache *cache, vm_address reference, vm_address definition) {
+  return cache->sets[hash_word(reference, definition << 1) % CODE_CACHE_SETS];
+}
+
+static known_code *find_entry(code_cache *cache, vm_address reference, vm_address definition) {
+  known_code *const set = set_of(cache, reference, definition);
+  for (size_t way = 0; way < CODE_CACHE_WAYS; way++)
+    if (set[way].reference == reference && set[way].definition == definition)
+      return &set[way];
+  return NULL;
+}
+
+/* An empty entry, in place of the oldest of its set. */
+static known_code *new_entry(code_cache *cache, vm_address reference, vm_address definition) {
+  known_code *const set = set_of(cache, reference, definition);
+  set[1] = set[0];
+  set[0] = (known_code){.reference = reference, .definition = definition};
   return set;
 }
 
@@ -37,7 +44,9 @@ static bool announce(code_cache *cache, channel *to, known_code *code) {
 }
 
 static const known_code *predicate_code(code_cache *cache, channel *to, const vm_frame *frame) {
-  known_code *const code = entry_for(cache, 0, frame->definition);
+  known_code *code = find_entry(cache, 0, frame->definition);
+  if (!code)
+    code = new_entry(cache, 0, frame->definition);
   if (holds_for(code, frame->generation))
     return code;
   vm_predicate predicate;
@@ -55,19 +64,17 @@ static const known_code *predicate_code(code_cache *cache, channel *to, const vm
   return code;
 }
 
-static bool is_known_foreign(const code_cache *cache, vm_address definition) {
-  const known_code *const set = cache->sets[hash_word(0, definition << 1) % CODE_CACHE_SETS];
-  for (size_t way = 0; way < CODE_CACHE_WAYS; way++)
-    if (set[way].definition == definition && set[way].foreign)
-      return true;
-  return false;
-}
-
 static const known_code *clause_code(code_cache *cache, channel *to, const vm_frame *frame,
                                      bool leaf) {
-  known_code *const code = entry_for(cache, frame->clause_reference, frame->definition);
-  if (holds_for(code, frame->generation))
+  known_code *code = find_entry(cache, frame->clause_reference, frame->definition);
+  if (code && holds_for(code, frame->generation))
     return code;
+  /* In a foreign predicate's frame, the reference is that predicate's own data. */
+  const known_code *const predicate = find_entry(cache, 0, frame->definition);
+  if (predicate && predicate->foreign)
+    return NULL;
+  if (!code)
+    code = new_entry(cache, frame->clause_reference, frame->definition);
   vm_clause clause;
   if (!vm_clause_read(vm_clause_of(frame->clause_reference), &clause) ||
       clause.definition != frame->definition)
@@ -87,11 +94,8 @@ static const known_code *clause_code(code_cache *cache, channel *to, const vm_fr
 }
 
 const known_code *code_of_frame(code_cache *cache, channel *to, const vm_frame *frame, bool leaf) {
-  /* In a foreign predicate's frame, the reference is that predicate's own data. */
   const known_code *const clause =
-      frame->clause_reference && !is_known_foreign(cache, frame->definition)
-          ? clause_code(cache, to, frame, leaf)
-          : NULL;
+      frame->clause_reference ? clause_code(cache, to, frame, leaf) : NULL;
   return clause ? clause : predicate_code(cache, to, frame);
 }
 

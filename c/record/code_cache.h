@@ -11,8 +11,9 @@
 #include "record/channel.h"
 #include "vm/engine.h"
 
+/* One line of the processor's cache. */
 typedef struct {
-  vm_address reference; /* 0 in the entry for a predicate */
+  _Alignas(64) vm_address reference; /* 0 in the entry for a predicate */
   vm_address definition;
   uint64_t checked;        /* the generation of the last check */
   uint64_t oldest, newest; /* the span of generations that need none */

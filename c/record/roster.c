@@ -1,5 +1,8 @@
 #include "record/roster.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "record/clock.h"
 
 /* Beyond this many periods, unexplained time is not that of short Prolog threads: one of them
@@ -11,6 +14,9 @@ enum { MAX_UNCLAIMED_PERIODS = 64 };
 
 /* The process's clock is read a little after those of its threads. */
 #define CLOCKS_DISAGREE_BY (5 * MILLISECOND)
+
+/* Idle Prolog threads wake four times a second, to look for signals. That takes less than this. */
+#define A_MOMENT (200 * MICROSECOND)
 
 static clock_kind counted_kind(const roster *self) {
   return self->clock == LOG_CLOCK_USER ? CLOCK_KIND_USER : CLOCK_KIND_CPU;
@@ -27,10 +33,13 @@ static void add_thread(roster *self, pid_t tid, int64_t born) {
   if (number == MAX_THREADS || !map_put(&self->numbers, (uint64_t)tid, number + 1))
     return;
   self->end += number == self->end;
-  self->threads[number] = (thread_entry){.tid = tid, .looked = born};
+  self->threads[number] = (thread_entry){.tid = tid, .looked = born, .found = clock_now()};
   thread_post *const post = &self->sampler->posts[number];
   post->engine_slot = 0;
   post->tid = tid;
+  cpu_set_t cores;
+  if (sched_getaffinity(tid, sizeof cores, &cores) == 0)
+    CPU_OR(&self->cores, &self->cores, &cores);
 }
 
 static void add_new_threads(roster *self, int64_t born) {
@@ -92,11 +101,20 @@ static void remove_thread(roster *self, uint32_t number) {
   thread->tid = 0;
 }
 
+int64_t roster_read_cpu(roster *self, thread_entry *thread) {
+  const int64_t cpu = clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU));
+  if (cpu > thread->latest) {
+    self->explained += cpu - thread->latest;
+    thread->latest = cpu;
+  }
+  return cpu;
+}
+
 bool roster_look(roster *self, uint32_t number) {
   thread_entry *const thread = &self->threads[number];
   if (thread->tid == 0)
     return false;
-  const int64_t cpu = clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU));
+  const int64_t cpu = roster_read_cpu(self, thread);
   const int64_t counted = self->clock != LOG_CLOCK_USER ? cpu
                           : cpu == thread->cpu
                               ? thread->counted
@@ -114,7 +132,31 @@ bool roster_look(roster *self, uint32_t number) {
   thread->cpu = cpu;
   thread->counted = counted;
   thread->looked = now;
+  if (thread->moved > A_MOMENT)
+    thread->worked = now;
   return true;
+}
+
+void roster_pass(roster *self, uint32_t number, int64_t now) {
+  thread_entry *const thread = &self->threads[number];
+  thread->debt += now - thread->looked;
+  thread->looked = now;
+}
+
+void roster_look_at_ticker(roster *self) {
+  const uint64_t entry = map_get(&self->numbers, (uint64_t)self->ticker);
+  if (entry) {
+    roster_look(self, (uint32_t)entry - 1);
+    self->threads[entry - 1].debt = 0;
+  }
+}
+
+bool roster_explains_process(roster *self, int64_t slack) {
+  const int64_t process = clock_read(clock_of_process(CLOCK_KIND_CPU));
+  if (llabs(process - self->explained) < slack)
+    return true;
+  self->explained = process;
+  return false;
 }
 
 void roster_balance(roster *self, int64_t period) {

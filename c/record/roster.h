@@ -7,6 +7,8 @@
 #ifndef TICKPROF_RECORD_ROSTER_H
 #define TICKPROF_RECORD_ROSTER_H
 
+#include <sched.h>
+
 #include "record/sampler.h"
 #include "record/tasks.h"
 #include "util/map.h"
@@ -15,9 +17,12 @@
 typedef struct {
   pid_t tid;       /* 0 in a free entry */
   int64_t cpu;     /* its CPU clock at the last look */
+  int64_t latest;  /* the same, at the last reading, which may be later */
   int64_t moved;   /* how far that had moved since the look before */
   int64_t counted; /* its CPU or user clock, as the run counts it, at the last look */
   int64_t looked;  /* when that was */
+  int64_t found;   /* when it was first seen */
+  int64_t worked;  /* when it was last found to have run for more than a moment */
   int64_t debt;    /* on the run's clock */
   int64_t cpu_at_sample;
   uint64_t preemptions;
@@ -35,11 +40,14 @@ typedef struct {
   sampler *sampler;
   log_clock clock;
   DIR *tasks;
+  pid_t ticker;
   map selected; /* the tids to sample; empty for all */
   map numbers;  /* from tid to its index + 1 */
   uint32_t end; /* of the entries in use */
   int64_t process_counted;
   int64_t unclaimed; /* time of threads that ended unseen or unsampled */
+  int64_t explained; /* how far the process's CPU clock can be, going by the threads' */
+  cpu_set_t cores;   /* on which any of the threads may run */
   thread_entry threads[MAX_THREADS];
 } roster;
 
@@ -55,6 +63,20 @@ void roster_discover(roster *self, int64_t period);
 
 /* Reads a thread's clocks. False if the entry is free, or has just become so. */
 bool roster_look(roster *self, uint32_t number);
+
+/* The thread's CPU clock, or -1 if it has ended. */
+int64_t roster_read_cpu(roster *self, thread_entry *thread);
+
+/* A look at a parked thread that is known not to have run, with no system call. */
+void roster_pass(roster *self, uint32_t number, int64_t now);
+
+/* The ticker's time is on the process's clock, but is nobody's. */
+void roster_look_at_ticker(roster *self);
+
+/* Just after that: whether the process's clock shows less than `slack` beyond what readings of its
+ * threads' clocks have shown. If not, the caller must look at every thread. The kernel adds a
+ * thread's time to that clock only as it leaves a core, or at the kernel's tick. */
+bool roster_explains_process(roster *self, int64_t slack);
 
 /* After a look at every thread: notes the process's time that none of them explains. */
 void roster_balance(roster *self, int64_t period);

@@ -47,7 +47,7 @@ static void sample_own_thread(sampler *self, uint32_t thread, const ucontext_t *
     channel_count_lost(self->to, 1, weight);
     return;
   }
-  post->in_handler = true;
+  atomic_store_explicit(&post->in_handler, true, memory_order_relaxed);
   log_sample *const sample = &mine->message.header.sample;
   const vm_address engine = vm_u64(vm_pointer(post->engine_slot), 0);
   if (vm_engine_open(&mine->engine, engine, tid, !may_be_shifting(context)))
@@ -57,8 +57,8 @@ static void sample_own_thread(sampler *self, uint32_t thread, const ucontext_t *
   sample->thread = thread;
   sample->weight = weight;
   channel_send_sample(self->to, &mine->message.header);
-  post->in_handler = false;
-  atomic_flag_clear(&mine->taken);
+  atomic_store_explicit(&post->in_handler, false, memory_order_release);
+  atomic_flag_clear_explicit(&mine->taken, memory_order_release);
 }
 
 static void on_sigprof(int signal, siginfo_t *info, void *context) {
@@ -108,7 +108,7 @@ void sampler_signal(sampler *self, uint32_t thread, uint64_t weight) {
   /* exec() discards a timer's pending signal. Any other would kill the new program. */
   siginfo_t info = {.si_signo = SIGPROF, .si_code = SI_TIMER};
   info.si_value.sival_int = (int)thread;
-  syscall(SYS_rt_tgsigqueueinfo, getpid(), (pid_t)post->tid, SIGPROF, &info);
+  syscall(SYS_rt_tgsigqueueinfo, self->process, (pid_t)post->tid, SIGPROF, &info);
 }
 
 void sampler_signal_when_running(sampler *self, uint32_t thread, uint64_t weight) {

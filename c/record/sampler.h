@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
   channel *to;
+  pid_t process;
   bool user_time_only;
   thread_post posts[MAX_THREADS];
   walker walkers[WALKERS];

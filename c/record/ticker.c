@@ -75,6 +75,7 @@ static void *tick_until_stopped(void *argument) {
   ticker *const self = argument;
   task_be_punctual();
   pthread_mutex_lock(&self->lock);
+  self->visitor.threads.ticker = gettid();
   while (!self->stopping) {
     const struct timespec deadline = clock_timespec(self->next_tick);
     if (!self->sampling || self->sampler.to->broken)
@@ -106,6 +107,7 @@ ticker *ticker_start(channel *to, log_clock clock, const pid_t *tids, size_t tid
   pthread_cond_init(&self->changed, NULL);
   self->random = (uint64_t)clock_now();
   self->sampler.to = to;
+  self->sampler.process = getpid();
   self->sampler.user_time_only = clock == LOG_CLOCK_USER;
   roster *const threads = &self->visitor.threads;
   threads->sampler = &self->sampler;

@@ -11,11 +11,23 @@
 /* A thread that went without a core for less than this has not been waiting for a time-out. */
 #define SHORTEST_WAIT (100 * MICROSECOND)
 
+/* A thread that shares the ticker's core goes without it for up to this long at each tick. */
+#define LONGEST_TICK (500 * MICROSECOND)
+
 /* Long enough that a thread which gets its core back runs for most of it. */
 #define STEP_ASIDE (100 * MICROSECOND)
 
 /* A thread with less CPU time than this may still be on its way to Prolog. */
 #define STARTS_PROLOG (2 * MILLISECOND)
+
+/* Fewer idle threads than this are looked at sooner than shown to be idle. */
+enum { FEWEST_TO_PASS = 8 };
+
+/* More than it takes to read the process's clock, and less than it takes to leave a wait. */
+#define SHORTEST_RUN (10 * MICROSECOND)
+
+/* Bounds how long a run too short for the process's clock can go unnoticed. */
+enum { MOST_PASSES = 25 };
 
 typedef enum { USUAL_LOOK, FIRST_LOOK, SECOND_LOOK } look;
 
@@ -44,7 +56,8 @@ static void name_thread(visitor *self, uint32_t number, vm_address engine) {
     return;
   thread->named = true;
   thread->name_hash = hash;
-  thread->name_final = self->outside.engine.leaf && thread->cpu > STARTS_PROLOG;
+  thread->name_final = self->outside.engine.leaf &&
+                       (thread->cpu > STARTS_PROLOG || thread->looked - thread->found > SECOND);
   thread->collector = text.length == 2 && memcmp(name, "gc", 2) == 0;
   if (is_new && thread->collector && self->threads.clock == LOG_CLOCK_WALL)
     thread->debt = thread->cpu - thread->cpu_at_sample;
@@ -61,8 +74,8 @@ static vm_address identify(visitor *self, uint32_t number) {
   return thread->named ? engine : 0;
 }
 
-static bool has_moved(const thread_entry *thread) {
-  return clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU)) != thread->cpu;
+static bool has_moved(visitor *self, thread_entry *thread) {
+  return roster_read_cpu(&self->threads, thread) != thread->cpu;
 }
 
 static void repeat_stack(visitor *self, uint32_t number, log_state state) {
@@ -88,7 +101,7 @@ static void read_from_outside(visitor *self, uint32_t number, bool waiting) {
   thread_entry *const thread = &self->threads.threads[number];
   log_sample *const sample = &self->outside.message.header.sample;
   walk_stack(&self->outside, channel_of(self), &self->threads.sampler->posts[number].outer, NULL);
-  if (has_moved(thread))
+  if (has_moved(self, thread))
     return;
   sample->thread = number;
   sample->weight = roster_charge(&self->threads, number);
@@ -99,29 +112,22 @@ static void read_from_outside(visitor *self, uint32_t number, bool waiting) {
                    sample->state == LOG_STATE_WAITING;
 }
 
-/* Waits happen in foreign predicates, or in C that holds an engine but runs no query. */
-static bool may_be_waiting(visitor *self) {
-  vm_frame leaf;
-  vm_predicate predicate;
-  return !vm_engine_frame(&self->outside.engine, self->outside.engine.leaf, &leaf) ||
-         !vm_predicate_read(leaf.definition, &predicate) || predicate.foreign;
-}
-
-/* The thread has no core: it waits, or it was preempted, perhaps by the ticker itself. */
-static void visit_stopped(visitor *self, uint32_t number, vm_address engine, bool was_busy) {
+/* The thread has no core: it waits, or it was preempted, perhaps by the ticker itself. One that
+ * only stirred in a wait is taken to wait again, since asking the kernel costs more than the rest.
+ */
+static void visit_stopped(visitor *self, uint32_t number, vm_address engine, bool only_stirred) {
   thread_entry *const thread = &self->threads.threads[number];
   if (!vm_engine_open(&self->outside.engine, engine, thread->tid, false))
     return;
-  const bool foreign = may_be_waiting(self);
-  if (was_busy && !foreign) {
-    signal_thread(self, number);
+  if (only_stirred) {
+    read_from_outside(self, number, true);
     return;
   }
   const task_status status = task_status_of(self->threads.tasks, thread->tid);
   /* A thread is runnable too when it has been woken and still is in its wait. */
   const bool preempted = status.runnable && status.preemptions != thread->preemptions;
   thread->preemptions = status.preemptions;
-  if (preempted && !foreign)
+  if (preempted && vm_engine_runs_clause(engine))
     signal_thread(self, number);
   else if (preempted || roster_on_wall(&self->threads, thread))
     read_from_outside(self, number, !status.runnable);
@@ -140,6 +146,7 @@ static void leave_to_kernel(visitor *self, uint32_t number, int64_t period) {
 static void visit(visitor *self, uint32_t number, int64_t period, look kind) {
   thread_entry *const thread = &self->threads.threads[number];
   const int64_t looked_before = thread->looked;
+  const bool was_parked = thread->parked;
   if (!roster_look(&self->threads, number))
     return;
   if (thread->parked)
@@ -152,17 +159,21 @@ static void visit(visitor *self, uint32_t number, int64_t period, look kind) {
   if (!engine)
     return;
   const int64_t interval = thread->looked - looked_before;
-  const bool was_busy = interval - thread->moved < SHORTEST_WAIT && 2 * thread->moved > interval;
+  const int64_t stood = interval - thread->moved;
+  const bool was_busy = stood < SHORTEST_WAIT && stood < thread->moved;
   if (kind == SECOND_LOOK && interval > 4 * STEP_ASIDE) {
     leave_to_kernel(self, number, period); /* the ticker came back at the kernel's tick */
     return;
   }
-  if (has_moved(thread)) {
+  if (has_moved(self, thread)) {
+    self->on_cores++;
     thread->just_woken = !was_busy;
     if (was_busy)
       signal_thread(self, number);
+  } else if (stood < LONGEST_TICK && stood < thread->moved && vm_engine_runs_clause(engine)) {
+    signal_thread(self, number); /* waits happen in foreign predicates, or outside any query */
   } else if (was_busy || kind == FIRST_LOOK || roster_on_wall(&self->threads, thread)) {
-    visit_stopped(self, number, engine, was_busy);
+    visit_stopped(self, number, engine, was_parked && thread->moved < SHORTEST_WAIT);
   } else if (kind == USUAL_LOOK && period > 2 * STEP_ASIDE) {
     thread->displaced = 4 * thread->debt >= period;
   } else {
@@ -171,9 +182,9 @@ static void visit(visitor *self, uint32_t number, int64_t period, look kind) {
 }
 
 /* What it ran before the last look proves nothing: that may have been before its wait. */
-static bool keeps_running(const thread_entry *thread) {
+static bool keeps_running(visitor *self, thread_entry *thread) {
   for (;;) {
-    const int64_t ran = clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU)) - thread->cpu;
+    const int64_t ran = roster_read_cpu(&self->threads, thread) - thread->cpu;
     const int64_t stood = clock_now() - thread->looked - ran;
     if (stood >= LEAVES_A_WAIT || ran >= LEAVES_A_WAIT)
       return stood < LEAVES_A_WAIT;
@@ -184,7 +195,7 @@ static bool keeps_running(const thread_entry *thread) {
 static void signal_woken(visitor *self) {
   for (uint32_t number = 0; number < self->threads.end; number++) {
     thread_entry *const thread = &self->threads.threads[number];
-    if (thread->just_woken && keeps_running(thread))
+    if (thread->just_woken && keeps_running(self, thread))
       signal_thread(self, number);
     thread->just_woken = false;
   }
@@ -209,23 +220,82 @@ static void visit_displaced(visitor *self, int64_t period) {
   signal_woken(self);
 }
 
-void visit_threads(visitor *self, int64_t period) {
+static bool is_idle(const roster *threads, const thread_entry *thread, int64_t now) {
+  return roster_on_wall(threads, thread) ? thread->parked : now - thread->worked > SECOND;
+}
+
+/* Looking at idle threads delays the program only if the ticker has taken the last core. But then
+ * none of them is on a core, so any that has run shows on the process's clock. In wall time, the
+ * shortest run may have led to another wait. CPU time can stay owed until it is worth a sample. */
+static bool all_stayed_idle(visitor *self, uint32_t count, int64_t period) {
+  roster *const threads = &self->threads;
+  const int64_t slack = threads->clock == LOG_CLOCK_WALL ? SHORTEST_RUN : period / 4;
+  return count >= FEWEST_TO_PASS && self->on_cores + 1 >= CPU_COUNT(&threads->cores) &&
+         roster_explains_process(threads, slack) && self->passes < MOST_PASSES;
+}
+
+static void pass_idle(visitor *self, const uint32_t *idle, uint32_t count) {
+  const int64_t now = clock_now();
+  self->passes++;
+  for (uint32_t i = 0; i < count; i++) {
+    if (self->threads.threads[idle[i]].parked) {
+      roster_pass(&self->threads, idle[i], now);
+      repeat_stack(self, idle[i], LOG_STATE_WAITING);
+    }
+  }
+}
+
+static void visit_idle(visitor *self, const uint32_t *idle, uint32_t count, int64_t period) {
+  self->passes = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    visit(self, idle[i], period, USUAL_LOOK);
+    /* Its time is now explained twice, which could hide another's at the next tick. */
+    if (self->threads.threads[idle[i]].moved != 0)
+      self->passes = MOST_PASSES;
+  }
+}
+
+static void visit_newborn(visitor *self, int64_t period) {
   roster *const threads = &self->threads;
   const uint32_t known = threads->end;
   bool was_free[MAX_THREADS];
-  for (uint32_t number = 0; number < known; number++) {
-    visit(self, number, period, USUAL_LOOK);
+  for (uint32_t number = 0; number < known; number++)
     was_free[number] = threads->threads[number].tid == 0;
-  }
-  signal_woken(self);
-  /* Only now are the dead gone, so that a wrong count of threads means a birth. */
   roster_discover(threads, period);
   for (uint32_t number = 0; number < threads->end; number++)
     if (number >= known || was_free[number])
       visit(self, number, period, FIRST_LOOK);
   signal_woken(self);
+}
+
+void visit_threads(visitor *self, int64_t period) {
+  roster *const threads = &self->threads;
+  uint32_t idle[MAX_THREADS];
+  uint32_t idle_count = 0;
+  const int64_t now = clock_now();
+  self->on_cores = 0;
+  for (uint32_t number = 0; number < threads->end; number++) {
+    const thread_entry *const thread = &threads->threads[number];
+    if (thread->tid == 0 || thread->tid == threads->ticker)
+      continue;
+    if (is_idle(threads, thread, now))
+      idle[idle_count++] = number;
+    else
+      visit(self, number, period, USUAL_LOOK);
+  }
+  roster_look_at_ticker(threads);
+  const bool passing = all_stayed_idle(self, idle_count, period);
+  if (passing)
+    pass_idle(self, idle, idle_count);
+  else
+    visit_idle(self, idle, idle_count, period);
+  signal_woken(self);
+  /* Only now are the dead gone, so that a wrong count of threads means a birth. */
+  if (!passing)
+    visit_newborn(self, period);
   visit_displaced(self, period);
-  roster_balance(threads, period);
+  if (!passing)
+    roster_balance(threads, period);
 }
 
 void visit_to_settle(visitor *self, int64_t period) {

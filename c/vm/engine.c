@@ -93,9 +93,22 @@ bool vm_engine_open(vm_engine *engine, vm_address address, pid_t tid, bool stopp
   return true;
 }
 
+static bool is_frame(const void *bytes) {
+  return (vm_u32(bytes, layout.frame_flags) & FRAME_MAGIC_MASK) == FRAME_MAGIC;
+}
+
+bool vm_engine_runs_clause(vm_address address) {
+  char frame[FRAME_SIZE];
+  uint64_t flags;
+  return vm_read(vm_read_word(address + ENGINE_FRAME), frame, sizeof frame) && is_frame(frame) &&
+         vm_u64(frame, FRAME_PARENT) != 0 &&
+         vm_read(vm_u64(frame, FRAME_DEFINITION) + layout.definition_flags, &flags, sizeof flags) &&
+         !(flags & DEFINITION_IS_FOREIGN);
+}
+
 bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame) {
   const void *const bytes = stack_bytes(engine, address, FRAME_SIZE);
-  if (!bytes || (vm_u32(bytes, layout.frame_flags) & FRAME_MAGIC_MASK) != FRAME_MAGIC)
+  if (!bytes || !is_frame(bytes))
     return false;
   *frame = (vm_frame){
       .parent = vm_u64(bytes, FRAME_PARENT),

@@ -38,6 +38,10 @@ typedef struct {
  * thread's own signal handler, when it did not interrupt a stack shift. */
 bool vm_engine_open(vm_engine *engine, vm_address address, pid_t tid, bool stopped);
 
+/* Whether the engine's innermost frame is that of a predicate with clauses. Cheaper than opening
+ * it, but no proof that it is live. */
+bool vm_engine_runs_clause(vm_address address);
+
 typedef struct {
   vm_address parent;         /* through a call from C too; 0 at the root */
   vm_address return_address; /* in the parent's code */

@@ -19,6 +19,7 @@
 :- meta_predicate
     together(:),
     with_worker(+, 0),
+    among_idlers(0),
     on_one_core(0).
 
 spin(0) :- !.
@@ -136,6 +137,17 @@ race_to_open(Directory) :-
 user:message_hook(tickprof(_), warning, _) :-
     quiet.
 
+% Enough waiting threads that the ticker stops looking at each.
+among_idlers(Goal) :-
+    length(Idlers, 12),
+    on_one_core(setup_call_cleanup(maplist(start(test_threads, await_order(_)), Idlers),
+                                   once(Goal),
+                                   maplist(dismiss, Idlers))).
+
+dismiss(Idler) :-
+    thread_send_message(Idler, stop),
+    thread_join(Idler).
+
 % Threads inherit the cores of their creator, and so does the profiler's own.
 on_one_core(Goal) :-
     read_file_to_string('/proc/thread-self/status', Text, []),
@@ -145,9 +157,25 @@ on_one_core(Goal) :-
     split_string(Cores, ",-", "", [First|_]),
     setup_call_cleanup(use_cores(First), once(Goal), use_cores(Cores)).
 
+% The gc thread would keep its cores. It starts again when it is needed.
 use_cores(Cores) :-
+    set_prolog_gc_thread(stop),
     current_prolog_flag(pid, Main),
     process_create(path(taskset), ['-pc', Cores, Main], [stdout(null)]).
+
+% The sleeper is idle by the time that it is asked, and the newcomer is born among idle threads.
+late_work :-
+    sleep(1.2),
+    ask(sleeper, timed(sleeper, forall(between(1, 10, _), work))),
+    together([timed(newcomer, forall(between(1, 10, _), other_work))]).
+
+other_work :- \+ \+ spin(500000).
+
+short_nap :- \+ \+ sleep(0.01).
+long_nap :- \+ \+ sleep(0.03).
+
+naps :-
+    forall(between(1, 25, _), ( timed(wall, short, short_nap), timed(wall, long, long_nap) )).
 
 rally :-
     forall(between(1, 100, _),
@@ -305,6 +333,26 @@ test(waking_another_thread_is_not_blamed_for_its_work) :-
     prof_summary(Profile, Summary),
     share(Profile, [], _{predicate:system:thread_send_message/2}, total, Share),
     between_bounds(0, 1 - Working / Summary.seconds + 0.08, Share).
+
+test(work_that_starts_among_idle_threads_gets_its_time) :-
+    among_idlers(with_worker(sleeper, sampled(late_work, 200, [sample_rate(1000)], Profile))),
+    prof_summary(Profile, Summary),
+    forall(member(Counter-Predicate, [sleeper-work/0, newcomer-other_work/0]),
+           ( taken(Counter, Truth),
+             own_share(Profile, Predicate, Share),
+             between_bounds(0.8 * Truth, 1.2 * Truth, Share * Summary.seconds)
+           )).
+
+test(changing_waits_are_seen_among_idle_threads) :-
+    among_idlers(sampled(naps, 1, [time(wall), sample_rate(1000)], Profile)),
+    taken(short, Short),
+    taken(long, Long),
+    own_share(Profile, short_nap/0, ShortShare),
+    own_share(Profile, long_nap/0, LongShare),
+    Truth is Short / (Short + Long),
+    between_bounds(Truth - 0.08, Truth + 0.08, ShortShare / (ShortShare + LongShare)),
+    own_share(Profile, await_order/1, Idling),
+    between_bounds(0.8, 12 / 13 + 0.03, Idling).
 
 test(a_thread_without_prolog_is_left_out, forall(member(Clock, [cpu, wall]))) :-
     sampled(keep_scheduler_busy, 300, [time(Clock), sample_rate(10000)], Profile),

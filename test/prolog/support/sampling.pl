@@ -67,9 +67,10 @@ share(Profile, Options, Pattern, Measure, Share) :-
 between_bounds(Low, High, Value) :-
     Least is Low,
     Most is High,
-    (   Least =< Value, Value =< Most
+    Number is Value,
+    (   Least =< Number, Number =< Most
     ->  true
-    ;   throw(error(domain_error(between(Least, Most), Value), _))
+    ;   throw(error(domain_error(between(Least, Most), Number), _))
     ).
 
 %!  load_workload(+Name:atom) is det.
