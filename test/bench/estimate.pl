@@ -2,8 +2,7 @@
           [ ratio_estimate/2            % +Groups, -Estimate
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
-:- use_module(library(lists), [append/3, nth1/3, same_length/2, sum_list/2]).
-:- use_module(library(random), [random_member/2]).
+:- use_module(library(lists), [append/3, nth1/3, sum_list/2]).
 
 /** <module> A ratio and its 95% interval, from noisy measurements
 
@@ -67,8 +66,11 @@ bootstrap_interval(LogGroups, Low-High) :-
     nth1(1951, Sorted, High).
 
 resample(Values, Drawn) :-
-    same_length(Values, Drawn),
-    maplist(draw(Values), Drawn).
+    Urn =.. [urn|Values],
+    length(Values, Size),
+    length(Drawn, Size),
+    maplist(draw(Urn, Size), Drawn).
 
-draw(Values, Value) :-
-    random_member(Value, Values).
+draw(Urn, Size, Value) :-
+    Index is 1 + random(Size),
+    arg(Index, Urn, Value).

@@ -12,6 +12,7 @@ Each figure is taken in a fresh process, by a goal of a module that is named aft
 %   figure(?Name, ?Goals)
 
 figure(cost,     [slices:cost(noise), slices:cost(250)]).
+figure(deep,     [slices:deep]).
 figure(floor,    [slices:over_floor(250), slices:over_floor(1000), slices:over_floor(10000)]).
 figure(idle,     [slices:idle(cpu), slices:idle(wall)]).
 figure(handler,  [handler(main), handler(thread)]).

@@ -1,9 +1,11 @@
 % Assert and retract: transfers between accounts, which keep clause collection busy.
 :- dynamic balance/2.
 
-main :-
+main :- transfers(150 000).
+
+transfers(Count) :-
     forall(between(0, 999, Account), assertz(balance(Account, 100))),
-    forall(between(1, 150 000, Step), transfer(Step)),
+    forall(between(1, Count, Step), transfer(Step)),
     retractall(balance(_, _)).
 
 transfer(Step) :-

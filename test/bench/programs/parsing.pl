@@ -2,9 +2,11 @@
 :- use_module(library(dcg/basics)).
 :- use_module(library(dcg/high_order)).
 
-main :-
-    phrase(sample(5), Codes),
-    forall(between(1, 20, _), phrase(value(_), Codes)).
+main :- parse(5, 20).
+
+parse(Depth, Times) :-
+    phrase(sample(Depth), Codes),
+    forall(between(1, Times, _), phrase(value(_), Codes)).
 
 value(table(Settings)) --> "{", !, sequence(setting, `,`, Settings), "}".
 value(list(Values)) --> "[", !, sequence(padded_value, `,`, Values), "]".
