@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* Walking a short list costs less than a large hash map, which misses the cache at every use. */
+enum { MOST_SEARCHED = 4 };
+
 bool calls_init(call_trie *calls) {
   *calls = (call_trie){
       .nodes = VECTOR_OF(call_node),
@@ -21,7 +24,18 @@ static uint64_t edge(uint32_t parent, uint32_t frame) {
 }
 
 uint32_t calls_child(const call_trie *calls, uint32_t parent, uint32_t frame) {
-  return (uint32_t)map_get(&calls->child_of, edge(parent, frame));
+  const call_node *const caller = calls_node(calls, parent);
+  if (caller->children > MOST_SEARCHED)
+    return (uint32_t)map_get(&calls->child_of, edge(parent, frame));
+  uint32_t child = caller->first_child;
+  while (child != 0 && calls_node(calls, child)->frame != frame)
+    child = calls_node(calls, child)->next_sibling;
+  return child;
+}
+
+static bool index_child(call_trie *calls, uint32_t child) {
+  const call_node *const node = calls_node(calls, child);
+  return map_put(&calls->child_of, edge(node->parent, node->frame), child);
 }
 
 uint32_t calls_add_child(call_trie *calls, uint32_t parent, uint32_t frame, bool in_profiler) {
@@ -30,21 +44,31 @@ uint32_t calls_add_child(call_trie *calls, uint32_t parent, uint32_t frame, bool
                           .next_sibling = calls_node(calls, parent)->first_child,
                           .in_profiler = in_profiler};
   const uint32_t child = vector_add(&calls->nodes, &node);
-  if (child == 0 || !map_put(&calls->child_of, edge(parent, frame), child))
+  if (child == 0)
     return 0;
-  calls_node(calls, parent)->first_child = child;
+  call_node *const caller = calls_node(calls, parent);
+  caller->first_child = child;
+  if (caller->children > MOST_SEARCHED)
+    return index_child(calls, child) ? child : 0;
+  if (++caller->children > MOST_SEARCHED)
+    for (uint32_t each = child; each != 0; each = calls_node(calls, each)->next_sibling)
+      if (!index_child(calls, each))
+        return 0;
   return child;
 }
 
+/* Most calls have one leaf, so the first stays out of the index, at the head of its list. */
 static uint32_t leaf_of(call_trie *calls, leaf_key key) {
   call_node *const call = calls_node(calls, key.call);
-  /* Most calls have one leaf, and trying it first saves a cache miss in a large trie. */
-  if (call->first_leaf && memcmp(&calls_leaf(calls, call->first_leaf)->key, &key, sizeof key) == 0)
+  if (call->first_leaf == 0)
+    return call->first_leaf = vector_add(&calls->leaves.records, &(call_leaf){.key = key});
+  const call_leaf *const first = calls_leaf(calls, call->first_leaf);
+  if (memcmp(&first->key, &key, sizeof key) == 0)
     return call->first_leaf;
   const uint32_t known = calls->leaves.records.count;
-  const uint32_t leaf = intern(&calls->leaves, &(call_leaf){.key = key, .next = call->first_leaf});
+  const uint32_t leaf = intern(&calls->leaves, &(call_leaf){.key = key, .next = first->next});
   if (leaf > known)
-    call->first_leaf = leaf;
+    calls_leaf(calls, call->first_leaf)->next = leaf;
   return leaf;
 }
 

@@ -9,13 +9,14 @@
 
 enum { ROOT_CALL = 1 };
 
-/* Children and leaves are linked lists, newest first. */
+/* Children and leaves are linked lists. */
 typedef struct {
   uint32_t parent;
   uint32_t frame; /* 0 at the root */
   uint32_t first_child;
   uint32_t next_sibling;
   uint32_t first_leaf;
+  uint8_t children; /* counted only as far as a search of their list is worth it */
   bool in_profiler; /* the stack is the profiler's own work */
 } call_node;
 
@@ -35,7 +36,7 @@ typedef struct {
 
 typedef struct {
   vector nodes; /* of call_node */
-  map child_of; /* by parent and frame */
+  map child_of; /* by parent and frame, for the parents of many */
   interner leaves;
 } call_trie;
 

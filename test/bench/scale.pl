@@ -1,7 +1,8 @@
 :- module(scale, []).
+:- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(filesex), [directory_file_path/3]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/3, last/2, member/2, nth1/4]).
 :- use_module(library(readutil), [read_file_to_codes/3, read_file_to_string/3]).
 :- use_module(library(tickprof)).
 :- use_module('../prolog/support/log_writer', [write_log/2]).
@@ -31,14 +32,27 @@ growth(What) :-
     sizes(What, Small, Large),
     maplist(made_log(What), [Small, Large], Logs),
     format("Seconds for ~D and ~D ~w, replay included:~n", [Small, Large, What]),
-    forall(( task(Name, Task), suits(What, Name) ), print_growth(Name, Task, Logs)).
+    forall(( task(Name, Task), suits(What, Name) ), print_growth(Name, Task, Logs)),
+    last(Logs, Largest),
+    print_replay_rate(Largest).
 
-print_growth(Name, Task, Logs) :-
-    maplist(task_cost(Task), Logs, [Short-Before, Long-After]),
+% Short runs stand on both sides of the long one, so that a drift in speed cancels.
+print_growth(Name, Task, [Small, Large]) :-
+    maplist(task_cost(Task), [Small, Small, Small, Large, Small, Small, Small], Costs),
+    nth1(4, Costs, Long-After, Others),
+    Others = [_-Before|_],
+    aggregate_all(sum(Seconds / 6), member(Seconds-_, Others), Short),
     Ratio is Long / Short,
     format("  ~w~t~14|~t~2f~7+~t~2f~8+~t~1f times~13+   peak ~D and ~D MB~n",
            [Name, Short, Long, Ratio, Before, After]),
     flush_output.
+
+print_replay_rate(Log) :-
+    findall(Seconds, ( between(1, 5, _), task_cost(replay, Log, Seconds-_) ), Times),
+    msort(Times, [_, _, Median, _, _]),
+    prof_summary(Log, Summary),
+    Rate is Summary.ticks / Median / 1000000,
+    format("  Replay of the larger: ~1f million samples a second~n", [Rate]).
 
 % The peak is that of the process so far, so only the first task's is its own.
 task_cost(Task, Log, Seconds-Megabytes) :-
@@ -49,6 +63,8 @@ task_cost(Task, Log, Seconds-Megabytes) :-
     Seconds is End - Start,
     peak_megabytes(Megabytes).
 
+run(replay, Log) :-
+    prof_load(Log, _).
 run(report(Options), Log) :-
     with_output_to(string(_), prof_report(Log, Options)).
 run(export(Format), Log) :-

@@ -161,7 +161,7 @@ test(no_samples, Root == call(0, [], [])) :-
     '$tickprof_calls'(Replay, Root).
 test(trie, Root == call(0, [leaf(1, atom_gc, 0, 1, 1000)],
                         [ call(3, [leaf(1, waiting, 1, 1, 5)],
-                               [ call(4, [leaf(1, running, 2, 2, 2000), leaf(1, shift, 2, 1, 1000)],
+                               [ call(4, [leaf(1, shift, 2, 1, 1000), leaf(1, running, 2, 2, 2000)],
                                       []),
                                  call(2, [], [call(5, [leaf(1, running, 110, 1, 1000)], [])])
                                ]),
