@@ -27,9 +27,11 @@
             profile_data/3,             % :Indicator, ?Parameter, -Count
             profile_reset/0,
             '$offline_showprofres'/0,
+            '$profnode'/6,              % +Node, -Key, -Pred, -Ticks, -Left, -Right
+            '$get_pred_pinfo'/4,        % +Pred, -Module, -Name, -Arity
+            '$profglobs'/7,
             '$profison'/0
           ]).
-:- reexport(tickprof/foreign, ['$profnode'/6, '$get_pred_pinfo'/4, '$profglobs'/7]).
 :- use_module(library(error), [must_be/2, domain_error/2]).
 :- use_module(tickprof/count/levels, [reload_at_level/2]).
 :- use_module(tickprof/count/loaded, [loaded_count/3]).
@@ -54,7 +56,7 @@
     ?- profinit, profon, Goal, profoff, showprofres.
 
 or, for short, `?- tickprof(Goal).` All threads are sampled into a log named
-`PROFILING_<pid>`, which survives the process and can be read anywhere:
+``PROFILING_<pid>``, which survives the process and can be read anywhere:
 
     ?- prof_report('PROFILING_4711', [by(clause), top(10)]).
 
@@ -84,8 +86,8 @@ or_warn(Goal, Message) :-
 %       Where the log goes. The default is the flag `profile_dir`, else the
 %       variable `TICKPROF_DIR`, else the working directory.
 %     - file(+File)
-%       The log's name, by default `PROFILING_<pid>`. If it is taken, the log
-%       gets the suffix `.1`, `.2`, ... `%p` is the process id, `%h` the host
+%       The log's name, by default ``PROFILING_<pid>``. If it is taken, the log
+%       gets the suffix ``.1``, ``.2``, ... `%p` is the process id, `%h` the host
 %       name and `%t` the time.
 %     - time(+Clock)
 %       `cpu` (the default), `user` or `wall`.
@@ -368,20 +370,31 @@ profile_reset :-
     ignore(close_run),
     or_warn(replay_latest, no_log).
 
+% help/1 finds no text for a foreign predicate, so these three are not simply passed on.
+
 %!  '$profnode'(+Node, -Key:integer, -Pred, -Ticks:nonneg, -Left, -Right) is semidet.
 %
 %   One node of the latest replay's tree. Node 0 is the root, and `[]` is no
 %   child. Fails if the tree is empty; a stale or invented Node is an error.
 
+'$profnode'(Node, Key, Pred, Ticks, Left, Right) :-
+    tickprof_foreign:'$profnode'(Node, Key, Pred, Ticks, Left, Right).
+
 %!  '$get_pred_pinfo'(+Pred, -Module:atom, -Name:atom, -Arity:nonneg) is det.
 %
 %   Name the predicate of a node.
+
+'$get_pred_pinfo'(Pred, Module, Name, Arity) :-
+    tickprof_foreign:'$get_pred_pinfo'(Pred, Module, Name, Arity).
 
 %!  '$profglobs'(-Ticks:nonneg, -GC:nonneg, -CodeSpace:nonneg, -StackShift:nonneg,
 %!               -Malloc:nonneg, -Indexing:nonneg, -Overhead:nonneg) is det.
 %
 %   The tick counts of the latest replay. CodeSpace and Malloc cannot be
 %   observed, and are 0.
+
+'$profglobs'(Ticks, GC, CodeSpace, StackShift, Malloc, Indexing, Overhead) :-
+    tickprof_foreign:'$profglobs'(Ticks, GC, CodeSpace, StackShift, Malloc, Indexing, Overhead).
 
 %!  '$profison' is semidet.
 %

@@ -6,8 +6,7 @@
             count_position/2,           % +Count, -Position
             counts_by_source/2,         % +Counts, -Groups
             with_text_numbers/2,        % +Counts, -Numbered
-            is_clause_count/1,          % +Count
-            count_keys/1                % -Keys
+            is_clause_count/1           % +Count
           ]).
 :- use_module(library(apply), [convlist/3, foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/2, nth1/3]).
@@ -27,10 +26,6 @@ and `source`, which tells different texts of one file apart. Then:
     for a predicate `fails` and `exceptions`
   - if it could not be counted: only `uncounted`, the reason
 */
-
-%!  count_keys(-Keys:list(atom)) is det.
-
-count_keys([calls, exits, redos, fails, exceptions, choice_points]).
 
 %!  profile_counts(+Profile, -Counts:list(dict)) is det.
 %
@@ -100,8 +95,7 @@ group_sum(Key-[First|Others], Key-Sum) :-
 %!  add_count(+Count:dict, +Sum0:dict, -Sum:dict) is det.
 
 add_count(Count, Sum0, Sum) :-
-    count_keys(Keys),
-    foldl(add_key(Count), Keys, Sum0, Sum1),
+    foldl(add_key(Count), [calls, exits, redos, fails, exceptions, choice_points], Sum0, Sum1),
     (   get_dict(uncounted, Count, Reason)
     ->  Sum = Sum1.put(uncounted, Reason)
     ;   Sum = Sum1

@@ -103,7 +103,7 @@ remember_directory :-
                            [file_type(executable), access(read), file_errors(fail)])
     ->  file_directory_name(File, Directory),
         assertz(loaded_from(Directory))
-    ;   true
+    ;   print_message(error, tickprof(not_built))
     ).
 
 :- remember_directory.

@@ -34,7 +34,7 @@ begin(Options, Log) :-
     ->  Lifetime = kept
     ;   Lifetime = temporary
     ),
-    (   open_run(Options, Lifetime)
+    (   start_run(Options, Lifetime)
     ->  latest_run(Run),
         latest_log(File),
         Log = Run-File
@@ -42,7 +42,6 @@ begin(Options, Log) :-
         throw(error(permission_error(start, profile_run, Open),
                     context(tickprof/2, 'a run is already open; end it with profend')))
     ),
-    catch(resume_run(same), Error, ( close_run, throw(Error) )),
     current_output(Out),
     current_prolog_flag(pid, Process),
     assertz(report_due(Process, Log, Out, Options)).

@@ -61,6 +61,8 @@ log_problem(newer_version(Version)) -->
 log_problem(limit(What)) --> [ 'it passes the limit on the size of a ~w'-[What] ].
 log_problem(system(Message)) --> [ '~w'-[Message] ].
 
+message(not_built) -->
+    [ 'tickprof.so is missing. Build it with pack_rebuild(tickprof), or with scripts/build.' ].
 message(already_open) -->
     [ 'a run is already open. End it with profend or showprofres.' ].
 message(no_open_run(Predicate)) -->

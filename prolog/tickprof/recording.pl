@@ -1,5 +1,6 @@
 :- module(tickprof_recording,
           [ open_run/2,                 % +Options, +Lifetime
+            start_run/2,                % +Options, +Lifetime
             resume_run/1,               % +Period
             pause_run/0,
             toggle_run/0,
@@ -62,6 +63,14 @@ open_run(Options, Lifetime) :-
                  apply_last_call(Options)
                )).
 
+%!  start_run(+Options:list, +Lifetime:atom) is semidet.
+%
+%   Open a run and sample. If sampling is refused, no run stays open.
+
+start_run(Options, Lifetime) :-
+    open_run(Options, Lifetime),
+    catch(resume_run(same), Error, ( close_run, throw(Error) )).
+
 apply_last_call(Options) :-
     (   memberchk(last_call(LastCall), Options),
         LastCall == false
@@ -70,7 +79,6 @@ apply_last_call(Options) :-
     ).
 
 open_log(Place, Lifetime, Tids, Options) :-
-    \+ is_open,
     place_path(Place, Path),
     value_or_default(time(Clock), Options, cpu),
     value_or_default(max_size(MaxSize), Options, 0x40000000),

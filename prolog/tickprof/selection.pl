@@ -1,9 +1,11 @@
 :- module(tickprof_selection,
           [ focused/3,                  % +Options, +Nodes0, -Nodes
+            selects_samples/2,          % +Options, -Option
             without_hidden/3,           % +Hide, +Nodes0, -Nodes
             visible_classes/2           % +Hide, -Classes
           ]).
 :- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [member/2]).
 :- use_module(options, [indicator_pattern/2]).
 :- use_module(step).
 
@@ -49,6 +51,15 @@ node(_, [], []) -->
     !.
 node(Step, Samples, Children) -->
     [node(Step, Samples, Children)].
+
+%!  selects_samples(+Options:list, -Option:compound) is semidet.
+%
+%   Option keeps only a part of the samples, for which there are no counts.
+
+selects_samples(Options, Option) :-
+    member(Option, [thread(_), focus(_), ignore(_)]),
+    memberchk(Option, Options),
+    !.
 
 %!  visible_classes(+Hide:atom, -Classes:list(atom)) is det.
 

@@ -2,7 +2,7 @@
           [ start_from_environment/0
           ]).
 :- use_module(options, [checked_options/3, text_term/2]).
-:- use_module(recording, [close_run/0, open_run/2, resume_run/1]).
+:- use_module(recording, [start_run/2]).
 
 /** <module> Start a run because the variable TICKPROF asks for one
 */
@@ -22,7 +22,4 @@ start_from_environment :-
 start(Text) :-
     text_term(Text, Given),
     checked_options([recording], Given, Options),
-    (   open_run(Options, kept)
-    ->  catch(resume_run(same), Error, ( close_run, throw(Error) ))
-    ;   true
-    ).
+    ignore(start_run(Options, kept)).

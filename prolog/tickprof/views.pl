@@ -4,7 +4,7 @@
             profile_nodes/6,            % +Profile, +Unit, +Hide, +Options, -Nodes, -Unusable
             first_rows/3                % +Options, +Rows, -First
           ]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/3]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(call_tree).
 :- use_module(counts, [profile_counts/2]).
@@ -49,7 +49,7 @@ profile_view(Profile, Options, View) :-
     option(hide(Hide), Options, Default),
     profile_nodes(Profile, Unit, Hide, Options, Nodes, Unusable),
     profile_counts(Profile, Counts),
-    (   Counts \== [], selects_samples(Options)
+    (   Counts \== [], selects_samples(Options, _)
     ->  Fitting = []
     ;   Fitting = Counts
     ),
@@ -75,12 +75,6 @@ profile_nodes(Profile, Unit, Hide, Options, Nodes, Unusable) :-
     ;   Placed = Focused
     ),
     without_hidden(Hide, Placed, Nodes).
-
-% Counts are those of the whole run, and would not match the times of a part.
-selects_samples(Options) :-
-    member(Option, [thread(_), focus(_), ignore(_)]),
-    memberchk(Option, Options),
-    !.
 
 view_unit(flat, Options, Unit) :-
     option(by(Unit), Options, predicate).

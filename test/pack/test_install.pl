@@ -47,6 +47,7 @@ command(_, Swipl, [tickprof]) :-
 source_kind(directory).
 source_kind(archive).
 source_kind(git).
+source_kind(clone).
 
 %!  pack_source(+Kind, +Sandbox, -Spec, -Options) is det.
 %
@@ -67,6 +68,8 @@ pack_source(git, Sandbox, tickprof, [pack(tickprof), url(URL), git(true)]) :-
     git(Sandbox, [init]),
     git(Sandbox, [add, '.']),
     git(Sandbox, [commit, '-m', 'Add the pack']).
+pack_source(clone, Sandbox, '.', []) :-
+    pack_source(git, Sandbox, _, _).
 
 git(Sandbox, Arguments) :-
     run(Sandbox, tickprof, path(git),
@@ -74,7 +77,8 @@ git(Sandbox, Arguments) :-
 
 % With no server set, the installer neither asks nor tells the network anything.
 install(Sandbox, Spec, Options) :-
-    prolog(Sandbox, '.',
+    ( Spec == '.' -> Where = tickprof ; Where = '.' ),
+    prolog(Sandbox, Where,
            [ use_module(library(prolog_pack)),
              set_setting(prolog_pack:server, ''),
              pack_install(Spec, [ interactive(false), global(false),

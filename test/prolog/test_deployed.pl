@@ -3,15 +3,16 @@
                                   delete_directory_and_contents/1, directory_file_path/3
                                 ]).
 :- use_module(library(http/http_open), [http_open/3]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [member/2]).
 :- use_module(library(plunit)).
-:- use_module(library(process), [process_create/3, process_kill/2, process_wait/2]).
+:- use_module(library(process), [process_kill/2]).
 :- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module(library(socket), [tcp_bind/2, tcp_close_socket/1, tcp_socket/1]).
 :- use_module(library(uid), [geteuid/1]).
 :- use_module('../../prolog/tickprof').
 :- use_module(support/child).
 :- use_module(support/child_logs).
+:- use_module(support/commands, [tool_lines/3]).
 
 /** <module> Saved states, the variable TICKPROF, shared directories and daemons
 */
@@ -88,13 +89,6 @@ test(a_read_only_directory_names_the_variable) :-
 
 :- end_tests(directories).
 
-command_output(Program, Arguments, Options, Output) :-
-    append([stdin(null), stdout(pipe(Out)), stderr(pipe(Out)), process(Process)], Options, All),
-    process_create(path(timeout), [100, Program|Arguments], All),
-    call_cleanup(read_string(Out, _, Output), close(Out)),
-    process_wait(Process, Status),
-    assertion(Status-Output = exit(0)-_).
-
 % The state is made from a copy of the sources, which is then deleted.
 saved_state(Directory, SaveOptions, Goal, State) :-
     directory_file_path(Directory, sources, Sources),
@@ -109,7 +103,7 @@ saved_state(Directory, SaveOptions, Goal, State) :-
            "asserta(user:file_search_path(foreign, ~q)), use_module([tickprof, busy]), \c
             retract(user:file_search_path(foreign, ~q)), qsave_program(~q, ~q)",
            [Binaries, Binaries, State, [goal(Goal), toplevel(halt)|SaveOptions]]),
-    command_output(Prolog, ['-f', none, '--no-packs', '-g', Save, '-t', halt], [cwd(Sources)], _),
+    tool_lines([Prolog, '-f', none, '--no-packs', '-g', Save, '-t', halt], Sources, _),
     delete_directory_and_contents(Sources).
 
 :- begin_tests(saved_states).
@@ -123,10 +117,11 @@ test(it_records_and_reports, forall(member(Autoload, [true, false]))) :-
            ),
     with_directory(Directory,
                    ( saved_state(Directory, [autoload(Autoload)], Goal, State),
-                     command_output(State, [],
-                                    [cwd(/), environment(['TICKPROF'='[]', 'TICKPROF_DIR'=Directory])],
-                                    Output)
+                     run_child(command([State]),
+                               [cwd(/), env(['TICKPROF'='[]', 'TICKPROF_DIR'=Directory])], Result)
                    )),
+    string_concat(Result.out, Result.err, Output),
+    assertion(Result.status-Output = exit(0)-_),
     assertion(contains(Output, "busy:spin/1")),
     assertion(contains(Output, "<spontaneous>")),
     assertion(contains(Output, "is gone")),

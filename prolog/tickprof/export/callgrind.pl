@@ -3,8 +3,7 @@
           ]).
 :- use_module(library(apply), [maplist/2]).
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4]).
-:- use_module(library(lists), [sum_list/2]).
-:- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module(library(hashtable), [ht_get/3, ht_new/1, ht_pairs/2, ht_put/3]).
 :- use_module('../tally', [samples_sum/3]).
 :- use_module(plain_name).
 :- use_module(stacks).
@@ -23,32 +22,37 @@ write_callgrind(Profile, Options, Out) :-
     numbered_stacks(line, Nodes, List, Stacks),
     compound_name_arguments(Frames, frames, List),
     empty_assoc(Nothing),
-    phrase(costs(Stacks, Frames, 0, Nothing, 0, Whole), Costs),
-    keysort(Costs, Sorted),
-    group_pairs_by_key(Sorted, Groups),
+    ht_new(Table),
+    add_costs(Stacks, Frames-Table, 0, Nothing, 0, Whole),
+    ht_pairs(Table, Costs),
     format(Out, "# callgrind format~nversion: 1~ncreator: tickprof~npositions: line~n\c
                  events: Microseconds~nsummary: ~d~n", [Whole]),
-    maplist(write_cost(Out, Frames), Groups).
+    maplist(write_cost(Out, Frames), Costs).
 
-% Gives (Frame-self)-Time and (Frame-calls(Callee))-Time.
-costs([], _, _, _, Time, Time) -->
-    [].
-costs([stack(Number, Samples, Inner)|Stacks], Frames, Caller, Running0, Time0, Time) -->
-    { samples_sum(Samples, _, Self),
-      arg(Number, Frames, Frame),
-      put_assoc(Frame.function, Running0, true, Running)
-    },
-    [(Number-self)-Self],
-    costs(Inner, Frames, Number, Running, Self, Total),
-    (   { get_assoc(Frame.function, Running0, _) }
-    ->  []
-    ;   [(Caller-calls(Number))-Total]
+% Table has a sum(Time) for each Frame-self and Frame-calls(Callee).
+add_costs([], _, _, _, Time, Time).
+add_costs([stack(Number, Samples, Inner)|Stacks], Frames-Table, Caller, Running0, Time0, Time) :-
+    samples_sum(Samples, _, Self),
+    add_cost(Table, Number-self, Self),
+    arg(Number, Frames, Frame),
+    put_assoc(Frame.function, Running0, true, Running),
+    add_costs(Inner, Frames-Table, Number, Running, Self, Total),
+    (   get_assoc(Frame.function, Running0, _)
+    ->  true
+    ;   add_cost(Table, Caller-calls(Number), Total)
     ),
-    { Time1 is Time0 + Total },
-    costs(Stacks, Frames, Caller, Running0, Time1, Time).
+    Time1 is Time0 + Total,
+    add_costs(Stacks, Frames-Table, Caller, Running0, Time1, Time).
 
-write_cost(Out, Frames, (Number-What)-Times) :-
-    sum_list(Times, Time),
+add_cost(Table, Key, More) :-
+    (   ht_get(Table, Key, Sum)
+    ->  arg(1, Sum, Before),
+        After is Before + More,
+        nb_setarg(1, Sum, After)
+    ;   ht_put(Table, Key, sum(More))
+    ).
+
+write_cost(Out, Frames, (Number-What)-sum(Time)) :-
     numbered_frame(Number, Frames, Frame),
     write_function(Out, "fl", "fn", Frame),
     % A clause may be in another file than its predicate's first.

@@ -3,10 +3,11 @@
             untimed_heading//2,         % +Profile, +Options
             footing//1                  % +Profile
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3, maplist/3]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [list_to_set/2, max_list/2, member/2]).
 :- use_module('../log_files', [own_log/2]).
 :- use_module('../profile').
+:- use_module('../selection', [selects_samples/2]).
 :- use_module('../texts', [text_conflicts/2]).
 :- use_module(text).
 
@@ -51,7 +52,7 @@ untimed_heading(Profile, Options) -->
     ->  paragraph([bold], "Clause coverage of 1 run", [])
     ;   paragraph([bold], "Clause coverage of ~D runs", [Runs])
     ),
-    (   { member(Option, [thread(_), focus(_), ignore(_)]), memberchk(Option, Options) }
+    (   { selects_samples(Options, Option) }
     ->  caution("Counts are those of whole runs, so ~q has no effect.", [Option])
     ;   []
     ),

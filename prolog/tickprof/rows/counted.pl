@@ -25,7 +25,7 @@ with_counts(Unit, Counts, Pairs0, Pairs) :-
     assoc_to_list(Rows, Pairs).
 
 keyed_count(predicate, Count, Count.predicate-Count) :-
-    \+ get_dict(clause, Count, _).
+    \+ is_clause_count(Count).
 keyed_count(clause, Count, clause(Count.predicate, Number, Count.file, Count.line)-Count) :-
     get_dict(clause, Count, Number).
 
@@ -47,13 +47,10 @@ count_row(Count, Row) :-
 %   The predicates that left choice points and were never redone, most first.
 
 choice_rows(Counts, Rows) :-
-    exclude(is_clause, Counts, Predicates),
+    exclude(is_clause_count, Counts, Predicates),
     include(leaves_unused_choices, Predicates, Leaving),
     maplist(count_row, Leaving, Unsorted),
     sort(choice_points, @>=, Unsorted, Rows).
-
-is_clause(Count) :-
-    get_dict(clause, Count, _).
 
 leaves_unused_choices(Count) :-
     _{choice_points:Left, redos:0} :< Count,

@@ -5,7 +5,7 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(modules), [in_temporary_module/3]).
-:- use_module(library(readutil), [read_file_to_string/3]).
+:- use_module(library(readutil), [read_stream_to_codes/2]).
 :- use_module('../foreign', ['$tickprof_file_hash'/2]).
 
 /** <module> Read terms from a source file without loading it
@@ -34,43 +34,20 @@ source_lines(file(Path, Status), Result) :-
     ).
 
 file_lines(Path, Lines) :-
-    setup_call_cleanup(open(Path, read, In, [bom(true)]), source_text(Path, In, Text), close(In)),
-    split_string(Text, "\n", "", Raw),
-    maplist(without_return, Raw, List),
+    file_text(Path, Text),
+    split_string(Text, "\n", "\r", List),
     compound_name_arguments(Lines, lines, List).
 
-source_text(Path, In, Text) :-
-    (   stream_property(In, bom(true))
-    ->  true
-    ;   file_encoding(Path, Encoding),
-        set_stream(In, encoding(Encoding))
-    ),
-    read_string(In, _, Text).
-
-without_return(Raw, Line) :-
-    split_string(Raw, "", "\r", [Line]).
-
-% An included file takes its encoding from elsewhere, so the bytes have a say too.
-file_encoding(Path, Encoding) :-
-    read_file_to_string(Path, Bytes, [encoding(octet)]),
-    (   is_utf8(Bytes),
-        \+ declares_latin_1(Bytes)
-    ->  Encoding = utf8
-    ;   Encoding = iso_latin_1
-    ).
-
-is_utf8(Bytes) :-
-    string_codes(Bytes, Codes),
-    catch(( string_bytes(Text, Codes, utf8), string_bytes(Text, Again, utf8) ), error(_, _), fail),
-    Again == Codes.
-
-declares_latin_1(Bytes) :-
-    split_string(Bytes, "\n", " \t", Lines),
-    member(Line, Lines),
-    sub_string(Line, 0, _, _, ":-"),
-    split_string(Line, "()", ":- \t'", ["encoding", Name|_]),
-    memberchk(Name, ["iso_latin_1", "ISO-8859-1", "iso-8859-1", "octet"]),
-    !.
+% string_bytes/3 takes a byte that is no UTF-8 as Latin-1, so it reads both.
+file_text(Path, Text) :-
+    setup_call_cleanup(open(Path, read, In, [bom(true)]),
+                       (   stream_property(In, bom(true))
+                       ->  read_string(In, _, Text)
+                       ;   set_stream(In, encoding(octet)),
+                           read_stream_to_codes(In, Bytes),
+                           string_bytes(Text, Bytes, utf8)
+                       ),
+                       close(In)).
 
 %!  terms_at_lines(+Path:atom, +Lines:compound, +Numbers:list(integer), -Terms:list) is det.
 %
@@ -106,8 +83,8 @@ loader(Path, Module, Loader, Lines) :-
     member(Name, Names),
     file_name_extension(_, pl, Name),
     prolog_file(Name, Directory, Loader),
-    read_file_to_string(Loader, Bytes, [encoding(octet)]),
-    once(sub_string(Bytes, _, _, _, Stem)),
+    file_text(Loader, Text),
+    once(sub_string(Text, _, _, _, Stem)),
     file_lines(Loader, Lines),
     once(( file_directive(Lines, Module, Directive), loaded_file(Directive, Loader, Path) )).
 
@@ -260,23 +237,8 @@ prolog_file(Spec, Directory, File) :-
     exists_file(File).
 
 module_exports(File, Exports) :-
-    setup_call_cleanup(open(File, read, In, [bom(true)]),
-                       ( header_encoding(File, In), header_exports(In, Exports) ),
-                       close(In)).
-
-% Most headers are ASCII, and then the rest of the file need not be read.
-header_encoding(File, In) :-
-    (   stream_property(In, bom(true))
-    ->  true
-    ;   set_stream(In, encoding(iso_latin_1)),
-        peek_string(In, 4000, Start),
-        string_bytes(Start, Bytes, utf8),
-        length(Bytes, Length),
-        \+ string_length(Start, Length)
-    ->  file_encoding(File, Encoding),
-        set_stream(In, encoding(Encoding))
-    ;   set_stream(In, encoding(iso_latin_1))
-    ).
+    file_text(File, Text),
+    setup_call_cleanup(open_string(Text, In), header_exports(In, Exports), close(In)).
 
 header_exports(In, Exports) :-
     quiet_read(In, user, Term, []),
