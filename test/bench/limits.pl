@@ -1,8 +1,9 @@
 :- module(bench_limits, []).
-:- use_module(library(apply), [maplist/2, maplist/4]).
-:- use_module(library(filesex), [delete_directory_and_contents/1, directory_file_path/3]).
-:- use_module(library(process), [process_create/3, process_wait/2]).
+:- use_module(library(apply), [maplist/2]).
+:- use_module(library(filesex), [directory_file_path/3]).
 :- use_module(library(readutil), [read_file_to_terms/3]).
+:- use_module('../prolog/support/child', [with_directory/2]).
+:- use_module(process, [run_prolog/3]).
 
 /** <module> The command line of scripts/bench-limits
 
@@ -15,9 +16,11 @@ figure(cost,     [slices:cost(noise), slices:cost(250)]).
 figure(deep,     [slices:deep]).
 figure(floor,    [slices:over_floor(250), slices:over_floor(1000), slices:over_floor(10000)]).
 figure(idle,     [slices:idle(cpu), slices:idle(wall)]).
-figure(handler,  [handler(main), handler(thread)]).
+figure(handler,  [ handler(main, 250), handler(main, 10000), handler(thread, 250),
+                   handler(thread, 10000)
+                 ]).
 figure(start,    [load, open]).
-figure(accuracy, [accuracy]).
+figure(accuracy, [accuracy, lines]).
 figure(memory,   [memory(state_machine, 250), memory(golomb, 10000)]).
 figure(logs,     [log(golomb), log(parsing), log(xref), log(tabling), log(state_machine)]).
 figure(scale,    [ scale:growth(samples), scale:growth(timeline), scale:growth(stacks),
@@ -32,19 +35,16 @@ main :-
            maplist(measure, Goals)).
 
 measure(Goal) :-
-    tmp_file(limits, Directory),
-    setup_call_cleanup(make_directory(Directory),
-                       measure_in(Directory, Goal),
-                       delete_directory_and_contents(Directory)).
+    with_directory(Directory, measure_in(Directory, Goal)).
 
-measure_in(Directory, handler(Where)) :-
+measure_in(Directory, handler(Where, Rate)) :-
     !,
     directory_file_path(Directory, median, Result),
     getenv('HANDLER_SHIM', Shim),
-    run_child(Directory, handler(Where), ['LD_PRELOAD'=Shim, 'SHIM_RESULT'=Result]),
+    run_child(Directory, handler(Where, Rate), ['LD_PRELOAD'=Shim, 'SHIM_RESULT'=Result]),
     read_file_to_terms(Result, [Nanoseconds], []),
     Microseconds is Nanoseconds / 1000,
-    format("Handler, 30 frames, ~w: median ~2f us~n", [Where, Microseconds]).
+    format("Handler, 30 frames, ~w at ~D Hz: median ~2f us~n", [Where, Rate, Microseconds]).
 measure_in(Directory, slices:over_floor(Rate)) :-
     !,
     getenv('HANDLER_SHIM', Shim),
@@ -56,15 +56,5 @@ run_child(Directory, Goal, Environment) :-
     module_property(bench_limits, file(Here)),
     strip_module(limits_child:Goal, Module, Plain),
     absolute_file_name(Module, Child, [relative_to(Here), extensions([pl]), access(read)]),
-    absolute_file_name('../../prolog', Library, [relative_to(Here), file_type(directory)]),
-    getenv('TICKPROF_FOREIGN', Foreign),
-    current_prolog_flag(executable, Swipl),
-    maplist(atom_concat, ['foreign=', 'library='], [Foreign, Library], [Binaries, Sources]),
     format(atom(Query), "~q", [Module:Plain]),
-    flush_output,
-    process_create(path(timeout),
-                   [ '--foreground', 1800, Swipl, '-f', none, '--no-packs', '-p', Binaries,
-                     '-p', Sources, '-g', Query, '-t', halt, Child
-                   ],
-                   [environment(['TICKPROF_DIR'=Directory|Environment]), process(Pid)]),
-    process_wait(Pid, exit(0)).
+    run_prolog(Directory, ['-g', Query, Child], Environment).

@@ -6,7 +6,7 @@
 tickprof is loaded by each goal, and called through `user`, since loading it is measured too.
 */
 
-:- public handler/1, load/0, open/0, accuracy/0, memory/2, log/1.
+:- public handler/2, load/0, open/0, accuracy/0, lines/0, memory/2, log/1.
 :- dynamic fact/1, spent/2.
 
 :- meta_predicate elapsed(0, -), for_seconds(+, 0).
@@ -32,9 +32,9 @@ load_program(Name) :-
     once(program_file(Name, File)),
     load_files(user:File, []).
 
-handler(Where) :-
+handler(Where, Rate) :-
     load_tickprof,
-    api(( profinit, profon )),
+    api(( profinit([sample_rate(Rate)]), profon )),
     (   Where == main
     ->  for_seconds(2, nested(20))
     ;   thread_create(for_seconds(2, nested(26)), Thread),
@@ -90,6 +90,24 @@ print_share(Name, Number, Rows, Sampled, Whole) :-
     Share is 100 * Total / Sampled,
     Truth is 100 * Spent / Whole,
     format("  ~w~t~16|~1f% against ~1f%~n", [Name, Share, Truth]).
+
+two_lines :-
+    timed_phase(calls),
+    timed_phase(backtracking),
+    leaf.
+
+lines :-
+    load_tickprof,
+    api(( profinit([sample_rate(1000)]), profon )),
+    for_seconds(4, two_lines),
+    api(( profend, prof_summary(latest, Summary), prof_rows(latest, [by(line)], Rows) )),
+    predicate_property(two_lines, line_count(Head)),
+    First is Head + 1,
+    once(( member(Row, Rows), _{predicate:_:two_lines/0, line:First, total:Total} :< Row )),
+    aggregate_all(sum(Seconds), spent(calls, Seconds), Spent),
+    aggregate_all(sum(Seconds), spent(_, Seconds), Whole),
+    format("The first of two calls in a clause, at ~D ticks: ~1f% against ~1f%~n",
+           [Summary.ticks, 100 * Total / Summary.seconds, 100 * Spent / Whole]).
 
 memory(Program, Rate) :-
     load_tickprof,

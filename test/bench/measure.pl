@@ -2,13 +2,13 @@
           [ measure_pair/4              % +Round, +Program, +Mode, -Pair
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
-:- use_module(library(filesex),
-              [delete_directory_and_contents/1, directory_file_path/3, directory_member/3]).
+:- use_module(library(filesex), [directory_file_path/3, directory_member/3]).
 :- use_module(library(lists), [member/2]).
-:- use_module(library(process), [process_create/3, process_wait/2]).
 :- use_module(library(readutil), [read_file_to_terms/3]).
 :- use_module(library(tickprof), [prof_load/2, prof_rows/3]).
+:- use_module('../prolog/support/child', [with_directory/2]).
 :- use_module(catalogue, [program_file/2]).
+:- use_module(process, [run_prolog/3]).
 
 /** <module> Measure a mode against a plain run next to it
 
@@ -30,11 +30,7 @@ measure_pair(Round, Program, Mode, pair{program:Program, mode:Mode, plain:Plain,
     ).
 
 measure(Program, Mode, Run) :-
-    tmp_file(bench, Directory),
-    setup_call_cleanup(
-        make_directory(Directory),
-        measure_in(Directory, Program, Mode, Run),
-        delete_directory_and_contents(Directory)).
+    with_directory(Directory, measure_in(Directory, Program, Mode, Run)).
 
 measure_in(Directory, Program, Mode, Run) :-
     directory_file_path(Directory, result, ResultFile),
@@ -50,28 +46,7 @@ run_child(Directory, Program, Mode, ResultFile) :-
     once(program_file(Program, File)),
     module_property(bench_measure, file(ThisFile)),
     absolute_file_name('child.pl', Child, [relative_to(ThisFile)]),
-    current_prolog_flag(executable, Swipl),
-    search_path_argument(foreign, foreign(tickprof), executable, Foreign),
-    search_path_argument(library, library(tickprof), prolog, Library),
-    % process_create/3 leaves SIGPROF blocked in the child, unlike a shell; env undoes that.
-    process_create(path(env),
-                   [ '--default-signal=PROF', timeout, '--foreground', '--signal=KILL', 120,
-                     Swipl, '-f', none, '--no-packs', '-p', Foreign, '-p', Library,
-                     '--on-error=status', '-g', time_one_run, '-t', halt,
-                     Child, '--', Mode, File, ResultFile
-                   ],
-                   [environment(['TICKPROF_DIR'=Directory]), stdin(null), process(Pid)]),
-    process_wait(Pid, Status),
-    (   Status == exit(0)
-    ->  true
-    ;   throw(error(process_error(Program-Mode, Status), _))
-    ).
-
-% The child gets the tickprof that this process has loaded.
-search_path_argument(Alias, Spec, Type, Argument) :-
-    absolute_file_name(Spec, File, [file_type(Type), access(read)]),
-    file_directory_name(File, Directory),
-    format(atom(Argument), "~w=~w", [Alias, Directory]).
+    run_prolog(Directory, ['-g', time_one_run, Child, '--', Mode, File, ResultFile], []).
 
 log_figures(Log, run{ticks:Ticks, unknown:Unknown, bytes:Bytes}) :-
     size_file(Log, Bytes),

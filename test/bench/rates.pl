@@ -1,8 +1,8 @@
 :- module(rates, []).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(filesex), [delete_directory_and_contents/1]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../../prolog/tickprof').
+:- use_module('../prolog/support/child', [with_directory/2]).
 :- use_module('../prolog/support/stopwatch', [reading/2]).
 
 /** <module> The rate that a busy thread is sampled at, against the one asked for
@@ -56,16 +56,14 @@ print_row(Cells) :-
     flush_output.
 
 record(Clock, Rate, Duration, Summary, Kernel) :-
-    tmp_file(tickprof, Directory),
     thread_self(Me),
-    setup_call_cleanup(make_directory(Directory),
-                       ( profinit([dir(Directory), time(Clock), sample_rate(Rate), threads([Me])]),
-                         profon,
-                         compute(Clock, Duration, Kernel),
-                         profend,
-                         prof_summary(latest, Summary)
-                       ),
-                       delete_directory_and_contents(Directory)).
+    with_directory(Directory,
+                   ( profinit([dir(Directory), time(Clock), sample_rate(Rate), threads([Me])]),
+                     profon,
+                     compute(Clock, Duration, Kernel),
+                     profend,
+                     prof_summary(latest, Summary)
+                   )).
 
 compute(Clock, Duration, Taken) :-
     reading(Clock, Start),
