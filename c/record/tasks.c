@@ -25,16 +25,27 @@ pid_t tasks_next(DIR *tasks) {
   return 0;
 }
 
+/* `text` is left empty if the file cannot be read. */
+static void read_task_file(DIR *tasks, pid_t tid, const char *name, char *text, size_t capacity) {
+  (void)snprintf(text, capacity, "%d/%s", tid, name);
+  const int file = openat(dirfd(tasks), text, O_RDONLY | O_CLOEXEC);
+  const ssize_t length = file < 0 ? 0 : read(file, text, capacity - 1);
+  if (file >= 0)
+    close(file);
+  text[length > 0 ? length : 0] = '\0';
+}
+
+int64_t task_time_queued(DIR *tasks, pid_t tid) {
+  char text[96];
+  read_task_file(tasks, tid, "schedstat", text, sizeof text);
+  const char *const second = strchr(text, ' ');
+  return second ? strtoll(second, NULL, 10) : 0;
+}
+
 task_status task_status_of(DIR *tasks, pid_t tid) {
   static const char preemptions[] = "\nnonvoluntary_ctxt_switches:";
   char text[8192];
-  (void)snprintf(text, sizeof text, "%d/status", tid);
-  const int file = openat(dirfd(tasks), text, O_RDONLY | O_CLOEXEC);
-  if (file < 0)
-    return (task_status){0};
-  const ssize_t length = read(file, text, sizeof text - 1);
-  close(file);
-  text[length > 0 ? length : 0] = '\0';
+  read_task_file(tasks, tid, "status", text, sizeof text);
   const char *const count = strstr(text, preemptions);
   return (task_status){
       .runnable = strstr(text, "\nState:\tR") != NULL,

@@ -23,6 +23,10 @@ typedef struct {
 
 task_status task_status_of(DIR *tasks, pid_t tid);
 
+/* The nanoseconds for which the thread has queued for a core, up to the last time that it got one.
+ * 0 on a kernel that does not count them. */
+int64_t task_time_queued(DIR *tasks, pid_t tid);
+
 /* Starts a thread that takes no signals, so that the host's go where they went before.
  * Returns 0 or an error number. */
 int task_start(pthread_t *thread, const char *name, void *(*main)(void *), void *argument);

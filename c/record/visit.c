@@ -143,6 +143,13 @@ static void leave_to_kernel(visitor *self, uint32_t number, int64_t period) {
     sampler_signal_when_running(self->threads.sampler, number, weight);
 }
 
+/* For a thread that ran while the ticker stepped aside. One that had queued for long has only gone
+ * on from where it lost its core, and a ticker that took long came back at the kernel's tick. */
+static bool was_displaced(const visitor *self, const thread_entry *thread, int64_t interval) {
+  return interval <= 4 * STEP_ASIDE &&
+         task_time_queued(self->threads.tasks, thread->tid) - thread->queued < LONGEST_TICK;
+}
+
 static void visit(visitor *self, uint32_t number, int64_t period, look kind) {
   thread_entry *const thread = &self->threads.threads[number];
   const int64_t looked_before = thread->looked;
@@ -161,8 +168,8 @@ static void visit(visitor *self, uint32_t number, int64_t period, look kind) {
   const int64_t interval = thread->looked - looked_before;
   const int64_t stood = interval - thread->moved;
   const bool was_busy = stood < SHORTEST_WAIT && stood < thread->moved;
-  if (kind == SECOND_LOOK && interval > 4 * STEP_ASIDE) {
-    leave_to_kernel(self, number, period); /* the ticker came back at the kernel's tick */
+  if (kind == SECOND_LOOK && !was_displaced(self, thread, interval)) {
+    leave_to_kernel(self, number, period);
     return;
   }
   if (has_moved(self, thread)) {
@@ -176,6 +183,7 @@ static void visit(visitor *self, uint32_t number, int64_t period, look kind) {
     visit_stopped(self, number, engine, was_parked && thread->moved < SHORTEST_WAIT);
   } else if (kind == USUAL_LOOK && period > 2 * STEP_ASIDE) {
     thread->displaced = 4 * thread->debt >= period;
+    thread->queued = thread->displaced ? task_time_queued(self->threads.tasks, thread->tid) : 0;
   } else {
     leave_to_kernel(self, number, period);
   }

@@ -20,6 +20,7 @@
     together(:),
     with_worker(+, 0),
     among_idlers(0),
+    beside_rival(0),
     on_one_core(0).
 
 spin(0) :- !.
@@ -177,6 +178,17 @@ long_nap :- \+ \+ sleep(0.03).
 naps :-
     forall(between(1, 25, _), ( timed(wall, short, short_nap), timed(wall, long, long_nap) )).
 
+beside_rival(Goal) :-
+    setup_call_cleanup(thread_create(( repeat, brief_work, thread_peek_message(stop) ), Rival),
+                       once(Goal),
+                       dismiss(Rival)).
+
+long_step :- \+ \+ spin(15000).
+short_step :- \+ \+ spin(5000).
+
+timed_steps :-
+    forall(between(1, 300, _), ( timed(long, long_step), timed(short, short_step) )).
+
 rally :-
     forall(between(1, 100, _),
            ( timed(working, spin(10000)), ask(partner, timed(working, spin(10000))) )).
@@ -333,6 +345,16 @@ test(waking_another_thread_is_not_blamed_for_its_work) :-
     prof_summary(Profile, Summary),
     share(Profile, [], _{predicate:system:thread_send_message/2}, total, Share),
     between_bounds(0, 1 - Working / Summary.seconds + 0.08, Share).
+
+% A thread loses its core as it reads its clock, mostly after the long step.
+test(a_thread_is_not_sampled_where_it_gets_its_core_back,
+     condition(exists_file('/proc/self/schedstat'))) :-
+    on_one_core(beside_rival(sampled(timed_steps, 800, [sample_rate(250), threads([main])],
+                                     Profile))),
+    taken(long, Long),
+    taken(short, Short),
+    own_share(Profile, short_step/0, Share),
+    between_bounds(0.05, Short / (Short + Long) + 0.19, Share).
 
 test(work_that_starts_among_idle_threads_gets_its_time) :-
     among_idlers(with_worker(sleeper, sampled(late_work, 200, [sample_rate(1000)], Profile))),
