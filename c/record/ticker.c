@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "record/clock.h"
-#include "record/visit.h"
+#include "record/round.h"
 #include "util/hash.h"
 #include "util/pages.h"
 
@@ -44,7 +44,7 @@ static void tick(ticker *self) {
   const int64_t max_delay = 8 * self->period;
   channel *const to = self->sampler.to;
   watch_for_clash(self);
-  visit_threads(&self->visitor, self->period);
+  round_sample(&self->visitor, self->period);
   if (ring_used(&to->queue) > to->queue.capacity)
     sem_post(&to->doorbell); /* an eighth full: the capacity counts words */
   /* Jitter that spans one whole period makes each tick's place in a loop of that period
@@ -155,7 +155,7 @@ void ticker_pause(ticker *self) {
   if (self->sampling) {
     self->sampling = false;
     self->next_tick -= clock_now();
-    visit_to_settle(&self->visitor, self->period);
+    round_settle(&self->visitor, self->period);
     const log_event event = {.kind = LOG_PAUSE, .time = channel_time(to)};
     channel_send_event(to, &event, (log_text){0});
   }

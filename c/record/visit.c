@@ -20,17 +20,6 @@
 /* A thread with less CPU time than this may still be on its way to Prolog. */
 #define STARTS_PROLOG (2 * MILLISECOND)
 
-/* Fewer idle threads than this are looked at sooner than shown to be idle. */
-enum { FEWEST_TO_PASS = 8 };
-
-/* More than it takes to read the process's clock, and less than it takes to leave a wait. */
-#define SHORTEST_RUN (10 * MICROSECOND)
-
-/* Bounds how long a run too short for the process's clock can go unnoticed. */
-enum { MOST_PASSES = 25 };
-
-typedef enum { USUAL_LOOK, FIRST_LOOK, SECOND_LOOK } look;
-
 static channel *channel_of(const visitor *self) {
   return self->threads.sampler->to;
 }
@@ -112,9 +101,8 @@ static void read_from_outside(visitor *self, uint32_t number, bool waiting) {
                    sample->state == LOG_STATE_WAITING;
 }
 
-/* The thread has no core: it waits, or it was preempted, perhaps by the ticker itself. One that
- * only stirred in a wait is taken to wait again, since asking the kernel costs more than the rest.
- */
+/* The thread has no core: it waits, or it was preempted, perhaps by the ticker itself. Asking the
+ * kernel which is costly, so one that only stirred in a wait is taken to wait again. */
 static void visit_stopped(visitor *self, uint32_t number, vm_address engine, bool only_stirred) {
   thread_entry *const thread = &self->threads.threads[number];
   if (!vm_engine_open(&self->outside.engine, engine, thread->tid, false))
@@ -150,7 +138,7 @@ static bool was_displaced(const visitor *self, const thread_entry *thread, int64
          task_time_queued(self->threads.tasks, thread->tid) - thread->queued < LONGEST_TICK;
 }
 
-static void visit(visitor *self, uint32_t number, int64_t period, look kind) {
+void visit(visitor *self, uint32_t number, int64_t period, look kind) {
   thread_entry *const thread = &self->threads.threads[number];
   const int64_t looked_before = thread->looked;
   const bool was_parked = thread->parked;
@@ -189,6 +177,16 @@ static void visit(visitor *self, uint32_t number, int64_t period, look kind) {
   }
 }
 
+void visit_parked(visitor *self, uint32_t number, int64_t now) {
+  roster_pass(&self->threads, number, now);
+  repeat_stack(self, number, LOG_STATE_WAITING);
+}
+
+void visit_without_sample(visitor *self, uint32_t number) {
+  if (roster_look(&self->threads, number))
+    identify(self, number);
+}
+
 /* What it ran before the last look proves nothing: that may have been before its wait. */
 static bool keeps_running(visitor *self, thread_entry *thread) {
   for (;;) {
@@ -199,8 +197,7 @@ static bool keeps_running(visitor *self, thread_entry *thread) {
   }
 }
 
-/* Done after the others, so that one delay serves them all. */
-static void signal_woken(visitor *self) {
+void visit_woken(visitor *self) {
   for (uint32_t number = 0; number < self->threads.end; number++) {
     thread_entry *const thread = &self->threads.threads[number];
     if (thread->just_woken && keeps_running(self, thread))
@@ -211,8 +208,8 @@ static void signal_woken(visitor *self) {
 
 /* A thread without a core may have lost it to the ticker just now. Or it may have stood since it
  * woke another, or since the kernel's tick: sampling it there would blame that place for time in
- * which nothing ran. Only the first kind runs on when the ticker steps aside. */
-static void visit_displaced(visitor *self, int64_t period) {
+ * which nothing ran. So the ticker steps aside, to see which kind it is. */
+void visit_displaced(visitor *self, int64_t period) {
   const struct timespec pause = clock_timespec(STEP_ASIDE);
   bool stepped_aside = false;
   for (uint32_t number = 0; number < self->threads.end; number++) {
@@ -225,92 +222,5 @@ static void visit_displaced(visitor *self, int64_t period) {
     thread->displaced = false;
     visit(self, number, period, SECOND_LOOK);
   }
-  signal_woken(self);
-}
-
-static bool is_idle(const roster *threads, const thread_entry *thread, int64_t now) {
-  return roster_on_wall(threads, thread) ? thread->parked : now - thread->worked > SECOND;
-}
-
-/* Looking at idle threads delays the program only if the ticker has taken the last core. But then
- * none of them is on a core, so any that has run shows on the process's clock. In wall time, the
- * shortest run may have led to another wait. CPU time can stay owed until it is worth a sample. */
-static bool all_stayed_idle(visitor *self, uint32_t count, int64_t period) {
-  roster *const threads = &self->threads;
-  const int64_t slack = threads->clock == LOG_CLOCK_WALL ? SHORTEST_RUN : period / 4;
-  return count >= FEWEST_TO_PASS && self->on_cores + 1 >= CPU_COUNT(&threads->cores) &&
-         roster_explains_process(threads, slack) && self->passes < MOST_PASSES;
-}
-
-static void pass_idle(visitor *self, const uint32_t *idle, uint32_t count) {
-  const int64_t now = clock_now();
-  self->passes++;
-  for (uint32_t i = 0; i < count; i++) {
-    if (self->threads.threads[idle[i]].parked) {
-      roster_pass(&self->threads, idle[i], now);
-      repeat_stack(self, idle[i], LOG_STATE_WAITING);
-    }
-  }
-}
-
-static void visit_idle(visitor *self, const uint32_t *idle, uint32_t count, int64_t period) {
-  self->passes = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    visit(self, idle[i], period, USUAL_LOOK);
-    /* Its time is now explained twice, which could hide another's at the next tick. */
-    if (self->threads.threads[idle[i]].moved != 0)
-      self->passes = MOST_PASSES;
-  }
-}
-
-static void visit_newborn(visitor *self, int64_t period) {
-  roster *const threads = &self->threads;
-  const uint32_t known = threads->end;
-  bool was_free[MAX_THREADS];
-  for (uint32_t number = 0; number < known; number++)
-    was_free[number] = threads->threads[number].tid == 0;
-  roster_discover(threads, period);
-  for (uint32_t number = 0; number < threads->end; number++)
-    if (number >= known || was_free[number])
-      visit(self, number, period, FIRST_LOOK);
-  signal_woken(self);
-}
-
-void visit_threads(visitor *self, int64_t period) {
-  roster *const threads = &self->threads;
-  uint32_t idle[MAX_THREADS];
-  uint32_t idle_count = 0;
-  const int64_t now = clock_now();
-  self->on_cores = 0;
-  for (uint32_t number = 0; number < threads->end; number++) {
-    const thread_entry *const thread = &threads->threads[number];
-    if (thread->tid == 0 || thread->tid == threads->ticker)
-      continue;
-    if (is_idle(threads, thread, now))
-      idle[idle_count++] = number;
-    else
-      visit(self, number, period, USUAL_LOOK);
-  }
-  roster_look_at_ticker(threads);
-  const bool passing = all_stayed_idle(self, idle_count, period);
-  if (passing)
-    pass_idle(self, idle, idle_count);
-  else
-    visit_idle(self, idle, idle_count, period);
-  signal_woken(self);
-  /* Only now are the dead gone, so that a wrong count of threads means a birth. */
-  if (!passing)
-    visit_newborn(self, period);
-  visit_displaced(self, period);
-  if (!passing)
-    roster_balance(threads, period);
-}
-
-void visit_to_settle(visitor *self, int64_t period) {
-  roster_discover(&self->threads, period);
-  for (uint32_t number = 0; number < self->threads.end; number++)
-    if (roster_look(&self->threads, number))
-      identify(self, number);
-  roster_balance(&self->threads, period);
-  roster_settle(&self->threads);
+  visit_woken(self);
 }

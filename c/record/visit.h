@@ -15,10 +15,18 @@ typedef struct {
   bool may_signal; /* false while someone else's handler has SIGPROF */
 } visitor;
 
-/* Looks at every thread, and samples those that are due. */
-void visit_threads(visitor *self, int64_t period);
+typedef enum { USUAL_LOOK, FIRST_LOOK, SECOND_LOOK } look;
 
-/* Looks at every thread, and samples none. */
-void visit_to_settle(visitor *self, int64_t period);
+/* Looks at a thread, and samples it or leaves it to one of the next two. */
+void visit(visitor *self, uint32_t number, int64_t period, look kind);
+
+/* These need a delay, so they are called once for all the threads that were left to them. */
+void visit_woken(visitor *self);
+void visit_displaced(visitor *self, int64_t period);
+
+/* Samples a parked thread that is known not to have run, with no system call. */
+void visit_parked(visitor *self, uint32_t number, int64_t now);
+
+void visit_without_sample(visitor *self, uint32_t number);
 
 #endif
