@@ -10,17 +10,17 @@
 #include "util/pages.h"
 
 struct ticker {
+  sampler sampler;
+  visitor visitor;
   pthread_t thread;
   pthread_mutex_t lock;
   pthread_cond_t changed;
-  bool sampling, stopping;
-  bool clash_reported;
   int64_t period;
   int64_t next_tick; /* while paused, the time that was left until it */
   uint64_t random;
   int postponements; /* of the next tick */
-  sampler sampler;
-  visitor visitor;
+  bool sampling, stopping;
+  bool clash_reported;
 };
 
 static int64_t random_below(ticker *self, int64_t limit) {

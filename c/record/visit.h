@@ -8,8 +8,8 @@
 #include "record/roster.h"
 
 typedef struct {
-  roster threads;
   walker outside;
+  roster threads;
   int on_cores;    /* threads that were seen running at this tick */
   int passes;      /* ticks since the idle threads were looked at */
   bool may_signal; /* false while someone else's handler has SIGPROF */
