@@ -1,7 +1,6 @@
 #include "record/roster.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "record/clock.h"
 
