@@ -109,6 +109,19 @@ int64_t roster_read_cpu(roster *self, thread_entry *thread) {
   return cpu;
 }
 
+/* The user clock counts the kernel's ticks, and a thread on a crowded core can miss half of those.
+ * So they only say which share of the exact CPU time was the user's. */
+static int64_t gain_user_time(thread_entry *thread, int64_t cpu, int64_t user_ticks) {
+  const int64_t ticked = clock_read(clock_of_thread(thread->tid, CLOCK_KIND_TICKS));
+  if (ticked <= thread->ticked)
+    return 0;
+  const double share = (double)user_ticks / (double)(ticked - thread->ticked);
+  const int64_t gain = (int64_t)(share * (double)(cpu - thread->cpu_at_tick));
+  thread->ticked = ticked;
+  thread->cpu_at_tick = cpu;
+  return gain;
+}
+
 bool roster_look(roster *self, uint32_t number) {
   thread_entry *const thread = &self->threads[number];
   if (thread->tid == 0)
@@ -124,7 +137,12 @@ bool roster_look(roster *self, uint32_t number) {
     return false;
   }
   const int64_t now = clock_now();
-  thread->debt += roster_on_wall(self, thread) ? now - thread->looked : counted - thread->counted;
+  if (roster_on_wall(self, thread))
+    thread->debt += now - thread->looked;
+  else if (self->clock != LOG_CLOCK_USER)
+    thread->debt += cpu - thread->cpu;
+  else if (cpu != thread->cpu)
+    thread->debt += gain_user_time(thread, cpu, counted - thread->counted);
   self->unclaimed -= counted - thread->counted;
   thread->moved = cpu - thread->cpu;
   thread->parked = thread->parked && thread->moved == 0;

@@ -25,7 +25,8 @@ typedef struct {
   int64_t worked;  /* when it was last found to have run for more than a moment */
   int64_t debt;    /* on the run's clock */
   int64_t cpu_at_sample;
-  int64_t queued; /* for a core, as it stood when the ticker stepped aside */
+  int64_t ticked, cpu_at_tick; /* the clock of the kernel's ticks, and the CPU's when that moved */
+  int64_t queued;              /* for a core, as it stood when the ticker stepped aside */
   uint64_t preemptions;
   uint64_t name_hash;
   bool named;      /* it has been seen to run Prolog, and the log has its name */

@@ -133,13 +133,10 @@ test(user_time_is_limited_to_the_kernels_tick_and_says_so) :-
 % The kernel itself only samples whether time is the user's, hence the wide bounds.
 test(user_time_leaves_out_the_kernels_work) :-
     recorded([time(user), sample_rate(100)],
-             ( profon,
-               timed(user, user, ( compute(0.6), for_cpu_seconds(0.6, call_kernel) ))
-             ),
+             ( profon, compute(0.6), for_cpu_seconds(0.6, call_kernel) ),
              Profile),
-    taken(user, User),
     prof_summary(Profile, Summary),
-    between_bounds(User - 0.3, User + 0.3, Summary.seconds),
+    between_bounds(0.35, 0.9, Summary.seconds),
     share(Profile, [], _{predicate:test_clocks:call_kernel/0}, total, Calling),
     between_bounds(0, 0.3, Calling).
 

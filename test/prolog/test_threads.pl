@@ -356,6 +356,15 @@ test(a_thread_is_not_sampled_where_it_gets_its_core_back,
     own_share(Profile, short_step/0, Share),
     between_bounds(0.05, Short / (Short + Long) + 0.19, Share).
 
+% Such a thread also misses many of the kernel's ticks, by which user time is counted.
+test(user_time_is_whole_on_a_crowded_core) :-
+    Goal = timed(crowded, forall(between(1, 4, _), timed_steps)),
+    on_one_core(beside_rival(sampled(Goal, 0, [time(user), sample_rate(100), threads([main])],
+                                     Profile))),
+    maplist(taken, [crowded, long, short], [Cpu, _, _]),
+    prof_summary(Profile, Summary),
+    between_bounds(0.7 * Cpu, 1.1 * Cpu, Summary.seconds).
+
 test(work_that_starts_among_idle_threads_gets_its_time) :-
     among_idlers(with_worker(sleeper, sampled(late_work, 200, [sample_rate(1000)], Profile))),
     prof_summary(Profile, Summary),
