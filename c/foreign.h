@@ -20,6 +20,9 @@
 bool get_predicate(term_t head, predicate_t *predicate);
 bool get_uint32(term_t term, uint32_t *value);
 
+bool is_layout_known(void);
+
+void install_probing(void);
 void install_recording(void);
 void install_counting(void);
 void install_reading(void);

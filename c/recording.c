@@ -13,27 +13,6 @@
 #include "util/file_hash.h"
 #include "vm/probe.h"
 
-static atomic_bool layout_known;
-
-/* '$tickprof_probe'(:Grammar, +File, +Line, :Dynamic, -Result): Result is `known` or
- * unknown(Part). */
-static foreign_t probe(term_t grammar, term_t file, term_t line, term_t dynamic, term_t result) {
-  vm_specimens known = {.running = PL_predicate("$tickprof_probe", 5, FOREIGN_MODULE)};
-  if (!get_predicate(grammar, &known.grammar) || !PL_get_atom_ex(file, &known.file) ||
-      !get_uint32(line, &known.line) || !get_predicate(dynamic, &known.dynamic))
-    return FALSE;
-  const char *const unknown = layout_known ? NULL : vm_probe(&known);
-  layout_known = !unknown;
-  return (foreign_t)(unknown
-                         ? PL_unify_term(result, PL_FUNCTOR_CHARS, "unknown", 1, PL_CHARS, unknown)
-                         : PL_unify_atom_chars(result, "known"));
-}
-
-/* '$tickprof_built_for'(-Version) */
-static foreign_t built_for(term_t version) {
-  return (foreign_t)PL_unify_integer(version, PLVERSION);
-}
-
 /* '$tickprof_kernel_tick'(-Microseconds) */
 static foreign_t kernel_tick(term_t period) {
   return (foreign_t)PL_unify_int64(period, clock_kernel_tick() / MICROSECOND);
@@ -81,7 +60,7 @@ static foreign_t open_run(term_t log, term_t clock, term_t flags, term_t script,
   run_options options = {.tids = tids, .header.prolog_version = PL_version_info(PL_VERSION_SYSTEM)};
   char *script_text;
   uint32_t clock_number;
-  if (!layout_known || !get_log_options(log, &options.log) || !get_uint32(clock, &clock_number) ||
+  if (!is_layout_known() || !get_log_options(log, &options.log) || !get_uint32(clock, &clock_number) ||
       !get_uint32(flags, &options.header.flags) ||
       !PL_get_nchars(script, &options.header.script.length, &script_text,
                      CVT_ATOM | CVT_EXCEPTION | BUF_STACK | REP_UTF8) ||
@@ -226,8 +205,6 @@ static int close_at_exit(int status, void *closure) {
 }
 
 void install_recording(void) {
-  DEFINE_FOREIGN("$tickprof_probe", 5, probe);
-  DEFINE_FOREIGN("$tickprof_built_for", 1, built_for);
   DEFINE_FOREIGN("$tickprof_kernel_tick", 1, kernel_tick);
   DEFINE_FOREIGN("$tickprof_open", 6, open_run);
   DEFINE_FOREIGN("$tickprof_resume", 2, resume_run);

@@ -6,6 +6,7 @@
 __attribute__((visibility("default"))) install_t install_tickprof(void);
 
 install_t install_tickprof(void) {
+  install_probing();
   install_recording();
   install_counting();
   install_reading();

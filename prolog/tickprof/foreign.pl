@@ -1,6 +1,5 @@
 :- module(tickprof_foreign,
-          [ must_know_vm/0,
-            '$tickprof_kernel_tick'/1,
+          [ '$tickprof_kernel_tick'/1,
             '$tickprof_open'/6,
             '$tickprof_resume'/2,
             '$tickprof_pause'/0,
@@ -30,7 +29,7 @@
 :- use_module(library(shlib), [use_foreign_library/1]).
 :- use_module(messages, []).
 
-/** <module> Load the shared object, and check that it understands this VM
+/** <module> Load the shared object
 
 The C sources describe the foreign predicates. Reading logs needs no knowledge
 of the VM, so it works even where recording is refused.
@@ -51,53 +50,6 @@ user:file_search_path(tickprof_binary, Directory) :-
 % A saved state finds the shared object where the process that saved it did.
 :- dynamic loaded_from/1.
 
-:- dynamic vm_refused/1.
-:- volatile vm_refused/1.
-
-% Specimens whose contents the probe knows.
-:- dynamic dynamic_specimen/0.
-grammar_specimen --> grammar_specimen.
-
-%!  must_know_vm is det.
-%
-%   @error tickprof_vm(Why) if samples cannot be taken from this Prolog.
-
-must_know_vm :-
-    (   vm_refused(Why)
-    ->  throw(error(tickprof_vm(Why), _))
-    ;   true
-    ).
-
-check_vm :-
-    retractall(vm_refused(_)),
-    (   refusal(Why)
-    ->  assertz(vm_refused(Why)),
-        print_message(error, error(tickprof_vm(Why), _))
-    ;   true
-    ).
-
-refusal(Why) :-
-    '$tickprof_built_for'(Built),
-    current_prolog_flag(version, Running),
-    (   Built =\= Running
-    ->  Why = built_for(Built, Running)
-    ;   probe(unknown(Part)),
-        Why = layout(Part)
-    ).
-
-% The probe watches a garbage collection.
-probe(Result) :-
-    Grammar = grammar_specimen(_, _),
-    non_terminal(grammar_specimen/2),   % which the saved states of 9.2 forget
-    predicate_property(Grammar, file(File)),
-    predicate_property(Grammar, line_count(Line)),
-    current_prolog_flag(gc, Collect),
-    set_prolog_flag(gc, true),
-    '$tickprof_probe'(tickprof_foreign:Grammar, File, Line,
-                      tickprof_foreign:dynamic_specimen, Found),
-    set_prolog_flag(gc, Collect),
-    Result = Found.
-
 remember_directory :-
     (   absolute_file_name(tickprof_binary(tickprof), File,
                            [file_type(executable), access(read), file_errors(fail)])
@@ -108,4 +60,3 @@ remember_directory :-
 
 :- remember_directory.
 :- use_foreign_library(tickprof_binary(tickprof)).
-:- initialization(check_vm, now).

@@ -9,9 +9,6 @@
     prolog:message//1,
     prolog:error_message//1.
 
-prolog:error_message(tickprof_vm(Why)) -->
-    [ 'tickprof cannot record on this SWI-Prolog: ' ],
-    vm_problem(Why).
 prolog:error_message(tickprof_log(File, Why)) -->
     [ 'Cannot read ~q: '-[File] ],
     log_problem(Why).
@@ -36,15 +33,6 @@ how_to_count -->
     [ 'Call set_prolog_flag(profiling, on) before loading the program, ',
       'or prof_instrument(File, on) after.'
     ].
-
-vm_problem(built_for(Built, Running)) -->
-    { version_text(Built, Old), version_text(Running, New) },
-    [ 'it was built for ~w and this is ~w. Run pack_rebuild(tickprof).'-[Old, New] ].
-vm_problem(layout(process_vm_readv)) -->
-    !,
-    [ 'the system call process_vm_readv is not allowed here' ].
-vm_problem(layout(Part)) -->
-    [ 'the layout of its ~w is not the expected one'-[Part] ].
 
 %!  version_text(+Number:nonneg, -Text:atom) is det.
 

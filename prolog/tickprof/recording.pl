@@ -15,13 +15,14 @@
             latest_pieces/1,            % -Files
             log_failure/2               % +File, -Text
           ]).
-:- use_module(library(error), [existence_error/2]).
 :- use_module(library(lists), [last/2, member/2]).
 :- use_module(count/loaded, [retire_unloaded/0]).
 :- use_module(foreign).
 :- use_module(labels, [record_labels/0]).
 :- use_module(last_call).
 :- use_module(log_files).
+:- use_module(probe, [must_know_vm/0]).
+:- use_module(threads, [system_threads/2]).
 
 /** <module> The life of a run
 
@@ -139,26 +140,6 @@ script(Script) :-
     (   current_prolog_flag(associated_file, Script)
     ->  true
     ;   Script = ''
-    ).
-
-system_threads(all, []).
-system_threads([], []).
-system_threads([Thread|Threads], [Tid|Tids]) :-
-    (   system_thread(Thread, 5000, Tid)
-    ->  system_threads(Threads, Tids)
-    ;   existence_error(thread, Thread)
-    ).
-
-% A thread that was just created has no id until it first runs.
-system_thread(Thread, Tries, Tid) :-
-    is_thread(Thread),
-    (   thread_property(Thread, system_thread_id(Tid))
-    ->  true
-    ;   Tries > 0,
-        thread_property(Thread, status(running)),
-        sleep(0.001),
-        Left is Tries - 1,
-        system_thread(Thread, Left, Tid)
     ).
 
 %!  resume_run(+Period) is semidet.

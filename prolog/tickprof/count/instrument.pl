@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module('../foreign').
+:- use_module('../probe', [must_know_vm/0]).
 :- use_module(declarations).
 :- use_module(errors, [restore_names_in_errors/0]).
 :- use_module(levels, [loading_level/2]).

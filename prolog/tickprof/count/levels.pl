@@ -3,7 +3,7 @@
             loading_level/2             % +File, -Level
           ]).
 :- use_module(library(error), [domain_error/2, existence_error/2, must_be/2, permission_error/3]).
-:- use_module('../foreign', [must_know_vm/0]).
+:- use_module('../probe', [must_know_vm/0]).
 :- autoload(instrument, [start_instrumenting/0]).
 :- autoload(tables, [keeping_tables/1]).
 
