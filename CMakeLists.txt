@@ -57,10 +57,10 @@ enable_testing()
 if(TICKPROF_UNIT_TESTS)
   add_subdirectory(test/c)
 else()
-  # The installer's only test. Loading checks the VM's layout, so an unsupported Prolog stops here.
-  add_test(NAME library_loads
+  # The installer's only test. An unsupported Prolog stops here.
+  add_test(NAME prolog_is_supported
            COMMAND "${SWIPL}" -f none --no-packs --on-error=status
                    -p "foreign=$<TARGET_FILE_DIR:tickprof>"
                    -p "library=${PROJECT_SOURCE_DIR}/prolog"
-                   -g "use_module(library(tickprof))" -t halt)
+                   -g "use_module(library(tickprof))" -g tickprof_probe:must_know_vm -t halt)
 endif()

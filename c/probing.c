@@ -1,8 +1,16 @@
-/* The foreign predicates that tell whether this process can be recorded. */
+/* The foreign predicates that tell whether this process can be recorded, and find its threads. */
 #include <SWI-Prolog.h>
+#include <errno.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "foreign.h"
+#include "record/syscalls.h"
+#include "record/tasks.h"
+#include "vm/engine.h"
 #include "vm/probe.h"
 
 static atomic_bool layout_known;
@@ -21,6 +29,62 @@ static foreign_t probe(term_t grammar, term_t file, term_t line, term_t dynamic,
                          : PL_unify_atom_chars(result, "known"));
 }
 
+static foreign_t unify_failure(term_t term, const char *name, int error) {
+  char text[100];
+  return (foreign_t)PL_unify_term(term, PL_FUNCTOR_CHARS, name, 1, PL_MBCHARS,
+                                  strerror_r(error, text, sizeof text));
+}
+
+/* Also false if /proc is that of another namespace, where threads have other ids. */
+static bool proc_lists_caller(void) {
+  char path[sizeof TASKS_DIRECTORY + 16];
+  struct stat status;
+  (void)snprintf(path, sizeof path, TASKS_DIRECTORY "/%d", gettid());
+  return stat(path, &status) == 0;
+}
+
+/* '$tickprof_obstacle'(-Why): no_proc, denied(Call) or no_trial(Message). Fails if the system
+ * allows all that a run needs. */
+static foreign_t obstacle(term_t why) {
+  if (!proc_lists_caller())
+    return (foreign_t)PL_unify_atom_chars(why, "no_proc");
+  const char *denied = NULL;
+  const int error = syscalls_find_denied(&denied);
+  if (error)
+    return unify_failure(why, "no_trial", error);
+  return denied && PL_unify_term(why, PL_FUNCTOR_CHARS, "denied", 1, PL_CHARS, denied);
+}
+
+static bool add_thread_ids(term_t tail, pid_t tid) {
+  vm_engine engine;
+  const vm_address slot = vm_engine_slot(tid);
+  if (!vm_engine_open(&engine, vm_read_word(slot), slot, false))
+    return true;
+  const vm_thread thread = vm_engine_thread(&engine);
+  const term_t head = PL_new_term_ref();
+  bool ok = head != 0;
+  for (size_t i = 0; ok && i < thread.count; i++)
+    ok = PL_unify_list(tail, head, tail) &&
+         PL_unify_term(head, PL_FUNCTOR_CHARS, "-", 2, NUMBER_ARG(thread.ids[i]), NUMBER_ARG(tid));
+  return ok;
+}
+
+/* '$tickprof_threads'(-Pairs): Id-Tid, with Prolog's and the kernel's id, for each thread and each
+ * running engine. One that is starting or changing engines just now is missing. */
+static foreign_t thread_ids(term_t pairs) {
+  if (!layout_known)
+    return FALSE;
+  DIR *const tasks = opendir(TASKS_DIRECTORY);
+  if (!tasks)
+    return (foreign_t)PL_resource_error(errno == ENOMEM ? "memory" : "max_files");
+  const term_t tail = PL_copy_term_ref(pairs);
+  bool ok = true;
+  for (pid_t tid = tasks_next(tasks); ok && tid != 0; tid = tasks_next(tasks))
+    ok = add_thread_ids(tail, tid);
+  closedir(tasks);
+  return ok && PL_unify_nil(tail);
+}
+
 /* '$tickprof_built_for'(-Version) */
 static foreign_t built_for(term_t version) {
   return (foreign_t)PL_unify_integer(version, PLVERSION);
@@ -32,5 +96,7 @@ bool is_layout_known(void) {
 
 void install_probing(void) {
   DEFINE_FOREIGN("$tickprof_probe", 5, probe);
+  DEFINE_FOREIGN("$tickprof_obstacle", 1, obstacle);
+  DEFINE_FOREIGN("$tickprof_threads", 1, thread_ids);
   DEFINE_FOREIGN("$tickprof_built_for", 1, built_for);
 }

@@ -35,9 +35,8 @@ static walker *take_walker(sampler *self) {
 
 static void sample_own_thread(sampler *self, uint32_t thread, const ucontext_t *context) {
   thread_post *const post = &self->posts[thread];
-  const pid_t tid = post->tid;
-  if (post->engine_slot != vm_own_engine_slot() ||
-      (self->user_time_only && returns_from_kernel(context)))
+  const vm_address slot = vm_own_engine_slot();
+  if (post->engine_slot != slot || (self->user_time_only && returns_from_kernel(context)))
     return;
   const uint64_t weight = atomic_exchange(&post->owed, 0);
   if (weight == 0)
@@ -49,8 +48,8 @@ static void sample_own_thread(sampler *self, uint32_t thread, const ucontext_t *
   }
   atomic_store_explicit(&post->in_handler, true, memory_order_relaxed);
   log_sample *const sample = &mine->message.header.sample;
-  const vm_address engine = vm_u64(vm_pointer(post->engine_slot), 0);
-  if (vm_engine_open(&mine->engine, engine, tid, !may_be_shifting(context)))
+  const vm_address engine = vm_u64(vm_pointer(slot), 0);
+  if (vm_engine_open(&mine->engine, engine, slot, !may_be_shifting(context)))
     walk_stack(mine, self->to, &post->outer, context);
   else
     *sample = (log_sample){.state = LOG_STATE_UNKNOWN};
@@ -108,7 +107,11 @@ void sampler_signal(sampler *self, uint32_t thread, uint64_t weight) {
   /* exec() discards a timer's pending signal. Any other would kill the new program. */
   siginfo_t info = {.si_signo = SIGPROF, .si_code = SI_TIMER};
   info.si_value.sival_int = (int)thread;
-  syscall(SYS_rt_tgsigqueueinfo, self->process, (pid_t)post->tid, SIGPROF, &info);
+  /* A filter that was added in mid-run can deny the call. The time of an ended thread stays owed.
+   */
+  if (syscall(SYS_rt_tgsigqueueinfo, self->process, (pid_t)post->tid, SIGPROF, &info) != 0 &&
+      errno != ESRCH)
+    channel_count_lost(self->to, 1, atomic_exchange(&post->owed, 0));
 }
 
 void sampler_signal_when_running(sampler *self, uint32_t thread, uint64_t weight) {

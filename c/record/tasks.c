@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "record/clock.h"
+#include "record/syscalls.h"
 
 size_t tasks_count(DIR *tasks) {
   struct stat directory;
@@ -66,6 +67,8 @@ int task_start(pthread_t *thread, const char *name, void *(*main)(void *), void 
 }
 
 void task_be_punctual(void) {
+  if (syscalls_may_be_filtered())
+    return;
   prctl(PR_SET_TIMERSLACK, 1UL);
   /* Since Linux 6.12 a thread with a short slice preempts others as it wakes. libc has no header
    * for the structure. */

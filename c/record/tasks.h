@@ -31,7 +31,8 @@ int64_t task_time_queued(DIR *tasks, pid_t tid);
  * Returns 0 or an error number. */
 int task_start(pthread_t *thread, const char *name, void *(*main)(void *), void *argument);
 
-/* Asks the scheduler to wake the calling thread on time, even if every core is busy. */
+/* Asks the scheduler to wake the calling thread on time, even if every core is busy. Does nothing
+ * under a system-call filter, which might kill the process for asking. */
 void task_be_punctual(void);
 
 #endif

@@ -31,16 +31,24 @@ static vm_address engine_of(visitor *self, uint32_t number) {
   return vm_read_word(post->engine_slot);
 }
 
+static bool open_from_outside(visitor *self, uint32_t number, vm_address engine) {
+  const vm_address slot = self->threads.sampler->posts[number].engine_slot;
+  return vm_engine_open(&self->outside.engine, engine, slot, false);
+}
+
 /* A thread that C starts, as the gc thread, has its engine before it has its alias. */
 static void name_thread(visitor *self, uint32_t number, vm_address engine) {
   thread_entry *const thread = &self->threads.threads[number];
-  if (!vm_engine_open(&self->outside.engine, engine, thread->tid, false))
+  if (!open_from_outside(self, number, engine))
     return;
   char name[MAX_EVENT_TEXT];
   const log_text text = {name, vm_engine_thread_name(&self->outside.engine, name, sizeof name)};
   const uint64_t hash = hash_bytes(HASH_SEED, name, text.length);
   const log_event event = {.kind = LOG_THREAD, .thread = {.thread = number}};
   const bool is_new = !thread->named || hash != thread->name_hash;
+  /* If the thread has just ended, the name may be that of a new one which took over its slot. */
+  if (is_new && clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU)) < 0)
+    return;
   if (is_new && !channel_send_event(channel_of(self), &event, text))
     return;
   thread->named = true;
@@ -105,7 +113,7 @@ static void read_from_outside(visitor *self, uint32_t number, bool waiting) {
  * kernel which is costly, so one that only stirred in a wait is taken to wait again. */
 static void visit_stopped(visitor *self, uint32_t number, vm_address engine, bool only_stirred) {
   thread_entry *const thread = &self->threads.threads[number];
-  if (!vm_engine_open(&self->outside.engine, engine, thread->tid, false))
+  if (!open_from_outside(self, number, engine))
     return;
   if (only_stirred) {
     read_from_outside(self, number, true);

@@ -61,18 +61,17 @@ static vm_activity activity_of(const char *copy) {
 }
 
 /* A thread that is ending still points at its freed engine, which may by now be another's. */
-static bool is_live_engine(const char *copy, pid_t tid) {
-  const pid_t owner =
-      (pid_t)(uint32_t)vm_read_word(vm_u64(copy, layout.engine_info) + layout.info_tid);
-  return owner == tid || (tid == layout.main_tid && owner == layout.main_tid_in_prolog);
+static bool is_live_engine(const char *copy, vm_address slot) {
+  const vm_address owner = vm_read_word(vm_u64(copy, layout.engine_info) + layout.info_pthread);
+  return owner + layout.own_slot_distance == slot;
 }
 
-bool vm_engine_open(vm_engine *engine, vm_address address, pid_t tid, bool stopped) {
+bool vm_engine_open(vm_engine *engine, vm_address address, vm_address slot, bool stopped) {
   const bool in_place = stopped && address != 0 && address == layout.static_engine;
   const char *const copy = in_place ? vm_pointer(address) : engine->window;
   if ((!in_place && !vm_read(address, engine->window, layout.engine_size)) ||
       vm_u64(copy, ENGINE_MAGIC) != layout.engine_magic ||
-      (!in_place && !is_live_engine(copy, tid)))
+      (!in_place && !is_live_engine(copy, slot)))
     return false;
   engine->info = vm_u64(copy, layout.engine_info);
   engine->leaf = vm_u64(copy, ENGINE_FRAME);
@@ -163,18 +162,23 @@ static size_t write_number(uint32_t number, char *text, size_t capacity) {
   return length;
 }
 
-size_t vm_engine_thread_name(const vm_engine *engine, char *text, size_t capacity) {
-  enum { MAX_NESTED_ENGINES = 64 };
-  vm_address info = engine->info;
-  uint64_t symbol = vm_read_word(info + layout.info_symbol);
-  uint64_t alias = 0;
+vm_thread vm_engine_thread(const vm_engine *engine) {
+  vm_thread thread = {.ids = {(uint32_t)vm_read_word(engine->info + INFO_ID)}};
+  uint64_t symbol = vm_read_word(engine->info + layout.info_symbol);
   char handle[HANDLE_SIZE];
   /* An engine's handle names whoever is running it. */
-  for (int i = 0; i < MAX_NESTED_ENGINES && read_handle(symbol, handle); i++) {
-    info = vm_u64(handle, HANDLE_INFO);
-    alias = vm_u64(handle, HANDLE_ALIAS);
+  while (thread.count < VM_MAX_NESTED_ENGINES && read_handle(symbol, handle)) {
+    thread.ids[thread.count++] = (uint32_t)vm_read_word(vm_u64(handle, HANDLE_INFO) + INFO_ID);
+    thread.alias = vm_u64(handle, HANDLE_ALIAS);
     symbol = vm_u64(handle, HANDLE_HOST);
   }
-  const size_t length = vm_atom_text(alias, text, capacity);
-  return length ? length : write_number((uint32_t)vm_read_word(info + INFO_ID), text, capacity);
+  if (thread.count == 0)
+    thread.count = 1; /* it has no handle */
+  return thread;
+}
+
+size_t vm_engine_thread_name(const vm_engine *engine, char *text, size_t capacity) {
+  const vm_thread thread = vm_engine_thread(engine);
+  const size_t length = vm_atom_text(thread.alias, text, capacity);
+  return length ? length : write_number(thread.ids[thread.count - 1], text, capacity);
 }

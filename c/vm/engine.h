@@ -34,9 +34,9 @@ typedef struct {
   char window[VM_WINDOW_SIZE]; /* the part of the stack that was copied last */
 } vm_engine;
 
-/* False unless `address` is a live engine that thread `tid` runs. Give `stopped` only in that
- * thread's own signal handler, when it did not interrupt a stack shift. */
-bool vm_engine_open(vm_engine *engine, vm_address address, pid_t tid, bool stopped);
+/* False unless `address` is a live engine of the thread that has this `slot`. Give `stopped` only
+ * in that thread's own signal handler, when it did not interrupt a stack shift. */
+bool vm_engine_open(vm_engine *engine, vm_address address, vm_address slot, bool stopped);
 
 /* Whether the engine's innermost frame is that of a predicate with clauses. Cheaper than opening
  * it, but no proof that it is live. */
@@ -60,6 +60,16 @@ vm_address vm_engine_saved_pc(vm_engine *engine);
 
 /* The procedure that a meta-call's code has called, given the return address; or 0. */
 vm_address vm_engine_called(vm_engine *engine, vm_address pc);
+
+enum { VM_MAX_NESTED_ENGINES = 64 };
+
+typedef struct {
+  uint32_t ids[VM_MAX_NESTED_ENGINES]; /* Prolog's: the engine's own first, its thread's last */
+  size_t count;
+  uint64_t alias; /* of the thread, or 0 */
+} vm_thread;
+
+vm_thread vm_engine_thread(const vm_engine *engine);
 
 /* Writes the alias or else the number of the thread that runs `engine`. Returns the length. */
 size_t vm_engine_thread_name(const vm_engine *engine, char *text, size_t capacity);

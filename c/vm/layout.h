@@ -1,6 +1,6 @@
 /* Where SWI-Prolog keeps what the profiler reads. Private to c/vm.
  *
- * The constants are the same from 9.0 to 10.0; `layout` holds what differs between versions or
+ * The constants are the same from 9.0 to 10.1; `layout` holds what differs between versions or
  * builds. probe.c checks the former and finds the latter before anything else is read. */
 #ifndef TICKPROF_VM_LAYOUT_H
 #define TICKPROF_VM_LAYOUT_H
@@ -87,7 +87,7 @@ typedef struct {
   size_t engine_info;
   size_t engine_size;           /* enough to cover the fields above */
   _Atomic size_t engine_signal; /* the signal being handled; 0 until found */
-  size_t info_tid;
+  size_t info_pthread;
   size_t info_symbol;
   size_t frame_flags;
   size_t definition_module;
@@ -104,9 +104,6 @@ typedef struct {
   uint64_t own_slot_distance; /* the same, from pthread_self() */
 
   vm_address static_engine; /* the main thread's, if it lies in static data and so is never freed */
-
-  /* After a fork, Prolog goes on calling the main thread by the id that it had in the parent. */
-  pid_t main_tid, main_tid_in_prolog;
 
   uint64_t atom_nil, atom_system, atom_library;
   vm_address meta_call, collect_atoms, collect_clauses;

@@ -198,11 +198,7 @@ static bool probe_collector(const vm_specimens *known) {
          (uint32_t)vm_read_word(flags + GC_ENTERED) == 0;
 }
 
-static pid_t own_tid_in_prolog(void) {
-  const vm_address info = vm_read_word(current_engine() + layout.engine_info);
-  return (pid_t)(uint32_t)vm_read_word(info + layout.info_tid);
-}
-
+/* The record also has the kernel's id of the thread, but many builds leave that 0. */
 static bool probe_threads(const vm_specimens *known) {
   (void)known;
   const vm_address engine = current_engine();
@@ -214,18 +210,11 @@ static bool probe_threads(const vm_specimens *known) {
     const size_t back_link = offset_of_word(info, INFO_SIZE, engine);
     layout.engine_info = at;
     layout.info_symbol = back_link + INFO_SYMBOL_AFTER_ENGINE;
-    /* The kernel's id of the thread is the field before that link. */
-    layout.info_tid = back_link - VM_WORD;
-    if (back_link && (own_tid_in_prolog() == gettid() || gettid() == getpid()))
-      return own_tid_in_prolog() > 0;
+    layout.info_pthread = offset_of_word(info, INFO_SIZE, (uint64_t)pthread_self());
+    if (back_link && layout.info_pthread)
+      return true;
   }
   return false;
-}
-
-static void adopt_process(void) {
-  vm_memory_attach();
-  layout.main_tid = getpid();
-  layout.main_tid_in_prolog = gettid() == getpid() ? own_tid_in_prolog() : getpid();
 }
 
 static void *measure_thread_data(void *distance) {
@@ -239,16 +228,20 @@ static bool is_place(vm_address place, uint64_t word, const void *wanted) {
   return place == *(const vm_address *)wanted;
 }
 
+static uint64_t distance_in_new_thread;
+
+static bool probe_new_thread(const vm_specimens *known) {
+  (void)known;
+  pthread_t other;
+  return pthread_create(&other, NULL, measure_thread_data, &distance_in_new_thread) == 0 &&
+         pthread_join(other, NULL) == 0;
+}
+
 /* If libswipl itself was opened by dlopen(), its thread-local data is at no fixed distance. */
 static bool probe_engine_slot(const vm_specimens *known) {
   (void)known;
   uint64_t here = 0;
-  uint64_t elsewhere = 0;
-  pthread_t other;
   measure_thread_data(&here);
-  if (pthread_create(&other, NULL, measure_thread_data, &elsewhere) != 0)
-    return false;
-  pthread_join(other, NULL);
   size_t size;
   const vm_address data = image_thread_data(&size);
   const size_t after = offset_of_word(data - VM_WORD, size + VM_WORD, current_engine());
@@ -256,11 +249,7 @@ static bool probe_engine_slot(const vm_specimens *known) {
   layout.own_slot_distance = vm_engine_slot(gettid()) - (vm_address)pthread_self();
   const vm_address main_engine = vm_read_word(vm_engine_slot(getpid()));
   layout.static_engine = image_find_static(is_place, &main_engine);
-  return here == elsewhere && after != NOT_FOUND;
-}
-
-static bool probe_reads(const vm_specimens *known) {
-  return vm_read_word(vm_address_of(&known->file)) == known->file;
+  return here == distance_in_new_thread && after != NOT_FOUND;
 }
 
 const char *vm_probe(const vm_specimens *known) {
@@ -268,11 +257,16 @@ const char *vm_probe(const vm_specimens *known) {
     bool (*passes)(const vm_specimens *);
     const char *part;
   } probes[] = {
-      {probe_reads, "process_vm_readv"}, {probe_definitions, "predicates"},
-      {probe_clauses, "clauses"},        {probe_atoms, "atoms"},
-      {probe_sources, "source files"},   {probe_instructions, "instructions"},
-      {probe_frames, "frames"},          {probe_collector, "collector"},
-      {probe_threads, "threads"},        {probe_engine_slot, "thread-local data"},
+      {probe_definitions, "predicates"},
+      {probe_clauses, "clauses"},
+      {probe_atoms, "atoms"},
+      {probe_sources, "source files"},
+      {probe_instructions, "instructions"},
+      {probe_frames, "frames"},
+      {probe_collector, "collector"},
+      {probe_threads, "threads"},
+      {probe_new_thread, "new thread"},
+      {probe_engine_slot, "thread-local data"},
   };
   vm_memory_attach();
   layout.atom_nil = ATOM_nil;
@@ -284,8 +278,7 @@ const char *vm_probe(const vm_specimens *known) {
   for (size_t i = 0; i < sizeof probes / sizeof *probes; i++)
     if (!probes[i].passes(known))
       return probes[i].part;
-  adopt_process();
-  pthread_atfork(NULL, NULL, adopt_process);
+  pthread_atfork(NULL, NULL, vm_memory_attach);
   return NULL;
 }
 

@@ -4,11 +4,11 @@
 :- use_module(foreign, []).
 :- use_module(messages, [version_text/2]).
 
-/** <module> Check that the shared object understands this VM
-*/
+/** <module> Check that this process can be recorded
 
-:- dynamic vm_refused/1.
-:- volatile vm_refused/1.
+Nothing is checked at load, so a program that only loads the library, or only
+reads logs, runs wherever Prolog does.
+*/
 
 % Specimens whose contents the probe knows.
 :- dynamic dynamic_specimen/0.
@@ -16,30 +16,25 @@ grammar_specimen --> grammar_specimen.
 
 %!  must_know_vm is det.
 %
-%   @error tickprof_vm(Why) if samples cannot be taken from this Prolog.
+%   The system's rules are checked each time, since a process can tighten them.
+%   The VM's layout is probed until it has been found.
+%
+%   @error tickprof_vm(Why) if samples cannot be taken from this process.
 
 must_know_vm :-
-    (   vm_refused(Why)
+    (   with_mutex(tickprof_probe, refusal(Why))
     ->  throw(error(tickprof_vm(Why), _))
     ;   true
     ).
 
-check_vm :-
-    retractall(vm_refused(_)),
-    (   refusal(Why)
-    ->  assertz(vm_refused(Why)),
-        print_message(error, error(tickprof_vm(Why), _))
-    ;   true
-    ).
-
-refusal(Why) :-
+refusal(built_for(Built, Running)) :-
     tickprof_foreign:'$tickprof_built_for'(Built),
     current_prolog_flag(version, Running),
-    (   Built =\= Running
-    ->  Why = built_for(Built, Running)
-    ;   probe(unknown(Part)),
-        Why = layout(Part)
-    ).
+    Built =\= Running.
+refusal(Why) :-
+    tickprof_foreign:'$tickprof_obstacle'(Why).
+refusal(layout(Part)) :-
+    probe(unknown(Part)).
 
 % The probe watches a garbage collection.
 probe(Result) :-
@@ -48,25 +43,58 @@ probe(Result) :-
     predicate_property(Grammar, file(File)),
     predicate_property(Grammar, line_count(Line)),
     current_prolog_flag(gc, Collect),
-    set_prolog_flag(gc, true),
+    setup_call_cleanup(
+        set_prolog_flag(gc, true),
+        probe(Grammar, File, Line, Found),
+        set_prolog_flag(gc, Collect)),
+    Result = Found.
+
+% The probe also reads its caller's frame, which must be that of a plain clause.
+probe(Grammar, File, Line, Result) :-
     tickprof_foreign:'$tickprof_probe'(tickprof_probe:Grammar, File, Line,
                                        tickprof_probe:dynamic_specimen, Found),
-    set_prolog_flag(gc, Collect),
     Result = Found.
 
 :- multifile prolog:error_message//1.
 
 prolog:error_message(tickprof_vm(Why)) -->
-    [ 'tickprof cannot record on this SWI-Prolog: ' ],
-    vm_problem(Why).
+    [ 'tickprof cannot record ' ],
+    cause_and_remedy(Why).
 
-vm_problem(built_for(Built, Running)) -->
+cause_and_remedy(built_for(Built, Running)) -->
     { version_text(Built, Old), version_text(Running, New) },
-    [ 'it was built for ~w and this is ~w. Run pack_rebuild(tickprof).'-[Old, New] ].
-vm_problem(layout(process_vm_readv)) -->
+    [ 'on this SWI-Prolog: it was built for ~w and this is ~w.'-[Old, New], nl,
+      'Run pack_rebuild(tickprof).'
+    ].
+cause_and_remedy(no_proc) -->
+    [ 'here: /proc does not list the threads of this process.', nl,
+      'Mount it in this container or chroot: mount -t proc proc /proc'
+    ].
+cause_and_remedy(denied(Call)) -->
+    [ 'here: the system call ~w is not allowed.'-[Call], nl,
+      'Allow it in the container\'s seccomp profile, or add SystemCallFilter=~w '-[Call],
+      'to the systemd unit.'
+    ].
+cause_and_remedy(no_trial(Message)) -->
+    [ 'here: a system-call filter may be in force, and no child process could be started ',
+      'to try it safely (~w).'-[Message], nl,
+      'Let this process start one: allow the system call clone, or raise its limit on ',
+      'processes or memory.'
+    ].
+cause_and_remedy(layout('new thread')) -->
     !,
-    [ 'the system call process_vm_readv is not allowed here' ].
-vm_problem(layout(Part)) -->
-    [ 'the layout of its ~w is not the expected one'-[Part] ].
-
-:- initialization(check_vm, now).
+    [ 'here: it could not start a thread.', nl,
+      'Raise the limit on processes (ulimit -u, TasksMax=) or on memory.'
+    ].
+cause_and_remedy(layout('thread-local data')) -->
+    !,
+    [ 'in this process: it cannot find Prolog\'s threads, as happens when another program ',
+      'opens libswipl with dlopen.', nl,
+      'Run the code with swipl, or start that program with LD_PRELOAD set to libswipl\'s path.'
+    ].
+cause_and_remedy(layout(Part)) -->
+    { current_prolog_flag(version, Running), version_text(Running, Version) },
+    [ 'on this SWI-Prolog: the layout of its ~w is not one that tickprof knows '-[Part],
+      '(this is version ~w).'-[Version], nl,
+      'Use a newer tickprof, or a version of SWI-Prolog that its docs/platforms.md lists.'
+    ].

@@ -75,6 +75,10 @@ test(only_a_scan_is_spent_finding_clauses, [setup(add_facts), cleanup(retractall
     between_bounds(0.8, 1.001, Scan),
     between_bounds(0, 0.7, Indexed).
 
+test(profglobs_counts_the_ticks_that_select_a_clause, Ticks-Indexing == 10-2) :-
+    known(_),
+    '$profglobs'(Ticks, _, _, _, _, Indexing, _).
+
 test(profglobs_reports_indexing) :-
     run_child("forall(between(1, 50000, K), assertz(f(g(g(g(g(g(g(g(g(g(K)))))))))))), \c
                profinit([sample_rate(2000)]), profon, statistics(cputime, Start), \c
@@ -83,7 +87,7 @@ test(profglobs_reports_indexing) :-
                '$profglobs'(Ticks, _, _, _, _, Indexing, _), print(Indexing/Ticks)",
               [], Result),
     term_string(Indexing/Ticks, Result.out),
-    between_bounds(1, Ticks, Indexing).
+    between_bounds(0.7, 1, Indexing / Ticks).
 
 test(instructions_of_a_real_loop, [condition(current_prolog_flag(arch, 'x86_64-linux'))]) :-
     sampled(forall(between(1, 100, _), spin), 200, [], Profile),

@@ -1,0 +1,161 @@
+:- module(test_platforms, []).
+:- use_module(library(debug), [assertion/1]).
+:- use_module(library(filesex), [delete_directory_and_contents/1, directory_file_path/3]).
+:- use_module(library(lists), [append/2, append/3, member/2]).
+:- use_module(library(plunit)).
+:- use_module(library(process), [process_create/3]).
+:- use_module(library(readutil), [read_file_to_string/3]).
+:- use_module(support/child).
+:- use_module(support/sampling).
+
+/** <module> The probe, its refusals, and real seccomp filters
+*/
+
+:- dynamic tools/1.
+
+build_tools :-
+    tmp_file(tools, Directory),
+    make_directory(Directory),
+    assertz(tools(Directory)),
+    build_tool(with_filter, []),
+    build_tool(watchful_host, ['-shared', '-fPIC']).
+
+build_tool(Name, Flags) :-
+    format(atom(Relative), "test/prolog/support/~w.c", [Name]),
+    checkout_path(Relative, Source),
+    tool(Name, Tool),
+    process_create(path(cc), ['-D_GNU_SOURCE', '-o', Tool, Source|Flags], []).
+
+tool(Name, Path) :-
+    tools(Directory),
+    directory_file_path(Directory, Name, Path).
+
+delete_tools :-
+    forall(retract(tools(Directory)), delete_directory_and_contents(Directory)).
+
+% Runs Goal in a host that would notice a child, under a filter that forbids Calls.
+filtered(Action, Calls, Goal, Variables, Result) :-
+    tool(with_filter, Filter),
+    tool(watchful_host, Host),
+    atomic_list_concat(Calls, ',', Names),
+    getenv('SWIPL', Swipl),
+    getenv('TICKPROF_FOREIGN', Binaries),
+    atom_concat('foreign=', Binaries, Foreign),
+    checkout_path('prolog/tickprof.pl', Library),
+    checkout_path('test/prolog/support/busy.pl', Busy),
+    run_child(command([ Filter, Action, Names, Swipl, '-f', none, '--no-packs', '--on-error=status',
+                        '-p', Foreign, '-g', Goal, '-t', halt, Library, Busy
+                      ]),
+              [env(['LD_PRELOAD'=Host|Variables])], Result).
+
+required(Call) :-
+    member(Call, [ process_vm_readv, get_robust_list, rt_tgsigqueueinfo, timer_create,
+                   timer_settime, timer_delete, pwrite64, ftruncate
+                 ]).
+
+refusal("catch(profinit, error(tickprof_vm(Why), _), print(Why))").
+
+% Prints the share of spin/1 and the number of ticks that have a stack.
+recording("profinit([sample_rate(2000)]), profon, spin(0.3), profend, \c
+           prof_summary(latest, S), _{seconds:All, accounted:Ticks} :< S, \c
+           prof_rows(latest, [], Rows), member(R, Rows), \c
+           _{predicate:busy:spin/1, total:Spin} :< R, Share is Spin / All, print(Share-Ticks)").
+
+must_have_recorded(Result) :-
+    assertion(Result.status-Result.err == exit(0)-""),
+    term_string(Share-Ticks, Result.out),
+    between_bounds(0.7, 1.001, Share),
+    between_bounds(10, inf, Ticks).
+
+:- begin_tests(filters, [setup(build_tools), cleanup(delete_tools)]).
+
+test(a_denied_call_is_refused_and_the_host_notices_nothing,
+     [ forall(( required(Call), Action = kill
+              ; member(Call, [process_vm_readv, rt_tgsigqueueinfo]), member(Action, [deny, trap])
+              )),
+       Outcome == exit(0)-denied(Call)-""-[]
+     ]) :-
+    refusal(Goal),
+    filtered(Action, [Call], Goal, [], Result),
+    term_string(Why, Result.out),
+    Outcome = Result.status-Why-Result.err-Result.files.
+
+test(optional_calls_are_not_made) :-
+    recording(Recording),
+    string_concat("set_prolog_gc_thread(false), ", Recording, Goal), % it names itself with prctl
+    filtered(kill, [sched_getattr, sched_setattr, setrlimit, prctl], Goal, [], Result),
+    must_have_recorded(Result).
+
+test(a_filter_that_cannot_be_tried_is_refused) :-
+    refusal(Goal),
+    filtered(deny, [fork], Goal, [], Result),
+    term_string(Why, Result.out),
+    assertion(subsumes_term(no_trial(_), Why)).
+
+test(loading_and_reading_make_no_risky_call) :-
+    findall(Call, required(Call), Required),
+    append([Required, [fork, sched_setattr]], Calls),
+    checkout_path('test/golden/version_1.log', Log),
+    format(string(Goal), "prof_report(~q, [])", [Log]),
+    filtered(kill, Calls, Goal, [], Result),
+    assertion(Result.status-Result.err == exit(0)-""),
+    assertion(contains(Result.out, "accounted for")).
+
+test(the_variable_gives_a_warning_and_the_program_runs) :-
+    filtered(kill, [process_vm_readv], "write(ran)", ['TICKPROF'='[]'], Result),
+    assertion(Result.status-Result.out-Result.files == exit(0)-"ran"-[]),
+    assertion(contains(Result.err, "the system call process_vm_readv is not allowed")),
+    assertion(contains(Result.err, "SystemCallFilter=process_vm_readv")).
+
+test(the_manual_lists_every_call_that_is_tried) :-
+    checkout_path('docs/platforms.md', Page),
+    checkout_path('c/record/syscalls.c', Source),
+    read_file_to_string(Page, Manual, [encoding(utf8)]),
+    read_file_to_string(Source, Code, []),
+    split_string(Code, "(,", " \n", Words),
+    findall(Call, ( append(_, [Macro, _, Call|_], Words),
+                    string_concat(Before, "ALLOWED", Macro),
+                    \+ contains(Before, "#define")
+                  ),
+            Calls),
+    assertion(forall(( required(Call), atom_string(Call, Name) ), memberchk(Name, Calls))),
+    forall(member(Call, Calls), assertion(contains(Manual, Call))).
+
+:- end_tests(filters).
+
+:- begin_tests(probe).
+
+test(the_first_profinit_may_come_from_anywhere,
+     forall(member(Place, [ "thread_create(G, T), thread_join(T)",
+                            "engine_create(x, G, E), engine_next(E, x)",
+                            "thread_create((engine_create(x, G, E), engine_next(E, x)), T), \c
+                             thread_join(T)",
+                            "debug, G, nodebug",
+                            "set_prolog_flag(gc, false), G, current_prolog_flag(gc, false)",
+                            "transaction(G)",
+                            "sig_atomic(G)",
+                            "thread_signal(main, G), sleep(0.01)",
+                            "numlist(1, 1000000, L), G, length(L, _)",
+                            "concurrent(2, [tickprof_probe:must_know_vm, G], [])"
+                          ]))) :-
+    format(string(Goal), "G = profinit([sample_rate(2000)]), ~s", [Place]),
+    recording(Recording),
+    string_concat("profinit([sample_rate(2000)])", Rest, Recording),
+    string_concat(Goal, Rest, Whole),
+    checkout_path('test/prolog/support/busy.pl', Busy),
+    run_child(Whole, [load([Busy])], Result),
+    must_have_recorded(Result).
+
+% The probe is told a wrong line for its specimen, which is how a moved field would look.
+test(an_unknown_layout_is_refused_at_profinit) :-
+    run_child("wrap_predicate(tickprof_probe:probe(G, F, _, R), moved, _, \c
+                              tickprof_foreign:'$tickprof_probe'(tickprof_probe:G, F, 9999, \c
+                                  tickprof_probe:dynamic_specimen, R)), \c
+               catch(profinit, E, (E = error(tickprof_vm(layout(_)), _), print_message(warning, E))), \c
+               \\+ profon",
+              [], Result),
+    assertion(contains(Result.err, "cannot record on this SWI-Prolog: the layout of its clauses")),
+    assertion(contains(Result.err, "Use a newer tickprof")),
+    assertion(Result.status-Result.files == exit(0)-[]).
+
+:- end_tests(probe).
