@@ -162,10 +162,12 @@ static bool probe_frames(const vm_specimens *known) {
                                                       FRAME_MAGIC_MASK, FRAME_MAGIC);
   const size_t level = layout.frame_flags - FRAME_LEVEL_BEFORE_FLAGS;
   const size_t generation = layout.frame_flags - FRAME_GENERATION_BEFORE_FLAGS;
+  /* In debug mode, a choice point follows the frame and its arguments. */
+  const vm_address last_choice = frame + 4 * (size_t)FRAME_SIZE;
   vm_clause caller;
   return layout.engine_magic != 0 &&
          vm_read_word(engine + ENGINE_CHOICE) - vm_address_of(context.qf) <
-             frame - vm_address_of(context.qf) &&
+             last_choice - vm_address_of(context.qf) &&
          vm_read_word(engine + ENGINE_QUERY) == vm_address_of(context.qf) &&
          vm_read_word(engine + ENGINE_STACK_BASE) < parent && parent < frame &&
          frame < vm_read_word(engine + ENGINE_STACK_MAX) &&

@@ -19,6 +19,7 @@
 :- meta_predicate
     together(:),
     with_worker(+, 0),
+    with_driver(0),
     among_idlers(0),
     beside_rival(0),
     on_one_core(0).
@@ -95,6 +96,20 @@ process_timed(Counter, Goal) :-
     call(Goal),
     thread_statistics(main, cputime, After),
     flag(Counter, Sum, Sum + After - Before).
+
+with_driver(Goal) :-
+    thread_self(Me),
+    setup_call_cleanup(
+        ( message_queue_create(_, [alias(orders)]),
+          thread_create(live_in_engine(Me), _, [alias(driver)])
+        ),
+        ( thread_get_message(inside), once(Goal) ),
+        ( thread_send_message(orders, stop), thread_join(driver), message_queue_destroy(orders) )).
+
+work_in_engine :-
+    thread_self(Me),
+    thread_send_message(orders, work(Me)),
+    thread_get_message(done).
 
 live_in_engine(Client) :-
     engine_create(x, ( thread_send_message(Client, inside), serve_queue ), Engine, [alias(motor)]),
@@ -286,16 +301,7 @@ test(work_in_an_engine_gets_its_share) :-
            )).
 
 test(a_thread_that_lives_in_an_engine_keeps_its_name) :-
-    thread_self(Me),
-    setup_call_cleanup(
-        ( message_queue_create(_, [alias(orders)]),
-          thread_create(live_in_engine(Me), _, [alias(driver)])
-        ),
-        ( thread_get_message(inside),
-          sampled(( thread_send_message(orders, work(Me)), thread_get_message(done) ),
-                  200, [], Profile)
-        ),
-        ( thread_send_message(orders, stop), thread_join(driver), message_queue_destroy(orders) )),
+    with_driver(sampled(work_in_engine, 200, [], Profile)),
     thread_share(Profile, driver, Share),
     between_bounds(0.8, 1.001, Share).
 
@@ -306,6 +312,20 @@ test(only_the_listed_threads_are_sampled,
                         100, [threads([chosen]), time(Clock)], Profile)),
     prof_rows(Profile, [by(thread)], Rows),
     maplist(get_dict(name), Rows, Names).
+
+test(a_chosen_thread_is_found_inside_an_engine, Names == ["driver"]) :-
+    with_driver(sampled(( work_in_engine, work ), 50, [threads([driver])], Profile)),
+    prof_rows(Profile, [by(thread)], Rows),
+    maplist(get_dict(name), Rows, Names).
+
+test(a_chosen_thread_that_has_ended_does_not_stand_for_all, Ticks == 0) :-
+    setup_call_cleanup(thread_create(true, Thread),
+                       ( once(( repeat, sleep(0.001), thread_property(Thread, status(true)) )),
+                         sampled(work, 0, [threads([Thread])], Profile)
+                       ),
+                       thread_join(Thread)),
+    prof_summary(Profile, Summary),
+    Ticks = Summary.ticks.
 
 test(each_step_of_a_run_may_come_from_another_thread) :-
     with_directory(Directory,

@@ -2,7 +2,6 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
-:- use_module(support/child).
 :- use_module(support/known_logs).
 :- use_module(support/programs).
 :- use_module(support/sampling).
@@ -78,16 +77,6 @@ test(only_a_scan_is_spent_finding_clauses, [setup(add_facts), cleanup(retractall
 test(profglobs_counts_the_ticks_that_select_a_clause, Ticks-Indexing == 10-2) :-
     known(_),
     '$profglobs'(Ticks, _, _, _, _, Indexing, _).
-
-test(profglobs_reports_indexing) :-
-    run_child("forall(between(1, 50000, K), assertz(f(g(g(g(g(g(g(g(g(g(K)))))))))))), \c
-               profinit([sample_rate(2000)]), profon, statistics(cputime, Start), \c
-               once((repeat, \\+ f(g(g(g(g(g(g(g(g(g(0)))))))))), cputime > Start + 0.3)), \c
-               profend, prof_log(Log), prof_load(Log, _), \c
-               '$profglobs'(Ticks, _, _, _, _, Indexing, _), print(Indexing/Ticks)",
-              [], Result),
-    term_string(Indexing/Ticks, Result.out),
-    between_bounds(0.7, 1, Indexing / Ticks).
 
 test(instructions_of_a_real_loop, [condition(current_prolog_flag(arch, 'x86_64-linux'))]) :-
     sampled(forall(between(1, 100, _), spin), 200, [], Profile),

@@ -27,12 +27,16 @@ static const struct {
 };
 
 static int forbid(uint32_t number, uint32_t action) {
-  const uint32_t exempt_flags = number == SYS_clone ? CLONE_THREAD : 0;
+  /* Prolog itself makes threads and names them. */
+  const uint16_t test = number == SYS_prctl ? BPF_JEQ : BPF_JSET;
+  const uint32_t exempt = number == SYS_prctl   ? PR_SET_NAME
+                          : number == SYS_clone ? CLONE_THREAD
+                                                : 0;
   struct sock_filter code[] = {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 3),
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
-      BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, exempt_flags, 1, 0),
+      BPF_JUMP(BPF_JMP | test | BPF_K, exempt, 1, 0),
       BPF_STMT(BPF_RET | BPF_K, action),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
   };
