@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "log/blocks.h"
+#include "log/identity.h"
 
 /* A few milliseconds of work, so that Ctrl-C and time limits act at once. */
 enum { EVENTS_BETWEEN_SIGNALS = 1 << 14 };
@@ -126,7 +127,21 @@ static foreign_t pl_replay_part(term_t file, term_t start, term_t window, term_t
   return replay_part(file, offset, scope, blob);
 }
 
+/* '$tickprof_identify'(+File, -log(StartTime, Process, Size, InUse)): fails unless File is a log.
+ */
+static foreign_t pl_identify(term_t file, term_t term) {
+  char *path;
+  log_identity identity;
+  return PL_get_file_name(file, &path, PL_FILE_OSPATH | PL_FILE_NOERRORS) &&
+         log_identify(path, &identity) &&
+         PL_unify_term(term, PL_FUNCTOR_CHARS, "log", 4, NUMBER_ARG(identity.start_time),
+                       NUMBER_ARG(identity.process), NUMBER_ARG(identity.size), PL_BOOL,
+                       (int)identity.in_use);
+}
+
 void install_reading(void) {
+  DEFINE_FOREIGN("$tickprof_identify", 2, pl_identify);
+  install_reading_blob();
   DEFINE_FOREIGN("$tickprof_replay", 5, pl_replay_part);
   DEFINE_FOREIGN("$tickprof_replay", 2, pl_replay);
   install_reading_run();

@@ -18,7 +18,8 @@ typedef struct {
 /* Takes `run` over, makes it the latest replay and unifies `blob` with it. */
 bool publish_replay(replay *run, term_t blob);
 
-/* The replay of a blob, alive as long as the term. NULL after raising a type error. */
+/* The replay of a blob, alive as long as the term or until '$tickprof_release'/1. NULL after
+ * raising an error. */
 const replay *get_replay(term_t blob);
 
 /* NULL before the first replay. */
@@ -35,6 +36,7 @@ bool unify_predicate_name(term_t name, const replay *run, const named_predicate 
 /* Unifies `list` with the names of the set bits; `names` starts at bit 0 and ends with NULL. */
 bool unify_flags(term_t list, uint32_t flags, const char *const names[]);
 
+void install_reading_blob(void);
 void install_reading_run(void);
 void install_reading_tables(void);
 void install_reading_calls(void);

@@ -34,22 +34,28 @@ static void make_latest(shared_replay *shared) {
   release_replay(previous);
 }
 
-static shared_replay *replay_of_blob(atom_t blob) {
-  return *(shared_replay **)PL_blob_data(blob, NULL, NULL);
+typedef struct {
+  _Atomic(shared_replay *) shared; /* NULL once it is released */
+  int64_t serial;
+} replay_handle;
+
+static replay_handle *handle_of_blob(atom_t blob) {
+  return PL_blob_data(blob, NULL, NULL);
 }
 
 static void acquire_blob(atom_t blob) {
-  atomic_fetch_add(&replay_of_blob(blob)->references, 1);
+  shared_replay *const shared = handle_of_blob(blob)->shared;
+  atomic_fetch_add(&shared->references, 1);
 }
 
 static int release_blob(atom_t blob) {
-  release_replay(replay_of_blob(blob));
+  release_replay(atomic_exchange(&handle_of_blob(blob)->shared, NULL));
   return TRUE;
 }
 
 static int write_blob(IOSTREAM *out, atom_t blob, int flags) {
   (void)flags;
-  return Sfprintf(out, "<tickprof_replay>(%" PRId64 ")", replay_of_blob(blob)->serial) >= 0;
+  return Sfprintf(out, "<tickprof_replay>(%" PRId64 ")", handle_of_blob(blob)->serial) >= 0;
 }
 
 static PL_blob_t replay_blob = {
@@ -71,16 +77,37 @@ bool publish_replay(replay *run, term_t blob) {
   shared->serial = atomic_fetch_add(&replay_count, 1) + 1;
   atomic_init(&shared->references, 1);
   make_latest(shared);
-  const bool unified = PL_unify_blob(blob, &shared, sizeof(shared_replay *), &replay_blob);
+  replay_handle handle = {shared, shared->serial};
+  const bool unified = PL_unify_blob(blob, &handle, sizeof handle, &replay_blob);
   release_replay(shared);
   return unified;
 }
 
-const replay *get_replay(term_t blob) {
+static replay_handle *get_handle(term_t blob) {
   void *data;
   PL_blob_t *type;
   if (PL_get_blob(blob, &data, NULL, &type) && type == &replay_blob)
-    return (*(shared_replay **)data)->run;
+    return data;
   PL_type_error("tickprof_replay", blob);
   return NULL;
+}
+
+const replay *get_replay(term_t blob) {
+  const replay_handle *const handle = get_handle(blob);
+  const shared_replay *const shared = handle ? handle->shared : NULL;
+  if (handle && !shared)
+    PL_existence_error("tickprof_replay", blob);
+  return shared ? shared->run : NULL;
+}
+
+/* '$tickprof_release'(+Replay): frees it now. No other thread may have it. */
+static foreign_t pl_release(term_t blob) {
+  replay_handle *const handle = get_handle(blob);
+  if (handle)
+    release_replay(atomic_exchange(&handle->shared, NULL));
+  return handle != NULL;
+}
+
+void install_reading_blob(void) {
+  DEFINE_FOREIGN("$tickprof_release", 1, pl_release);
 }

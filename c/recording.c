@@ -37,31 +37,34 @@ static foreign_t unify_error(term_t result, int error) {
                                   strerror_r(error, text, sizeof text));
 }
 
-/* log(Path, MaxSize, RotateMicroseconds, Keep) */
+/* log(Path, MaxSize, RotateMicroseconds, Keep, Library) */
 static bool get_log_options(term_t log, log_options *options) {
   const term_t part = PL_new_term_ref();
   char *path;
+  char *library;
   if (!PL_get_arg(1, log, part) ||
       !PL_get_chars(part, &path, CVT_ATOM | CVT_EXCEPTION | BUF_STACK | REP_MB) ||
       !PL_get_arg(2, log, part) || !PL_get_uint64_ex(part, &options->max_size) ||
-      !PL_get_arg(3, log, part) || !PL_get_int64_ex(part, &options->rotate) ||
-      !PL_get_arg(4, log, part) || !PL_get_uint64_ex(part, &options->keep))
+      !PL_get_arg(3, log, part) || !PL_get_uint64_ex(part, &options->rotate) ||
+      !PL_get_arg(4, log, part) || !PL_get_uint64_ex(part, &options->keep) ||
+      !PL_get_arg(5, log, part) ||
+      !PL_get_chars(part, &library, CVT_ATOM | CVT_EXCEPTION | BUF_STACK | REP_UTF8))
     return false;
   options->path = path;
-  options->rotate *= MICROSECOND;
+  options->library = library;
   return options->keep > 0;
 }
 
-/* '$tickprof_open'(+Log, +Clock, +Flags, +Script, +Tids, -Result): Result is log(File) or
- * error(Cause, Message). */
+/* '$tickprof_open'(+Log, +Clock, +Flags, +Script, +Tids, -Result): Result is log(File, StartTime)
+ * or error(Cause, Message). */
 static foreign_t open_run(term_t log, term_t clock, term_t flags, term_t script, term_t threads,
                           term_t result) {
   pid_t tids[MAX_THREADS];
   run_options options = {.tids = tids, .header.prolog_version = PL_version_info(PL_VERSION_SYSTEM)};
   char *script_text;
   uint32_t clock_number;
-  if (!is_layout_known() || !get_log_options(log, &options.log) || !get_uint32(clock, &clock_number) ||
-      !get_uint32(flags, &options.header.flags) ||
+  if (!is_layout_known() || !get_log_options(log, &options.log) ||
+      !get_uint32(clock, &clock_number) || !get_uint32(flags, &options.header.flags) ||
       !PL_get_nchars(script, &options.header.script.length, &script_text,
                      CVT_ATOM | CVT_EXCEPTION | BUF_STACK | REP_UTF8) ||
       !get_tids(threads, tids, &options.tid_count))
@@ -69,11 +72,13 @@ static foreign_t open_run(term_t log, term_t clock, term_t flags, term_t script,
   options.header.script.bytes = script_text;
   options.header.clock = (log_clock)clock_number;
   char created[PATH_MAX];
-  const int error = run_open(&options, created);
+  uint64_t start_time;
+  const int error = run_open(&options, created, &start_time);
   if (error)
     return unify_error(result, error);
   vm_probe_signals();
-  return (foreign_t)PL_unify_term(result, PL_FUNCTOR_CHARS, "log", 1, PL_MBCHARS, created);
+  return (foreign_t)PL_unify_term(result, PL_FUNCTOR_CHARS, "log", 2, PL_MBCHARS, created,
+                                  NUMBER_ARG(start_time));
 }
 
 /* The children of process_create/3 start with SIGPROF blocked, and pass that on to their threads.
@@ -99,10 +104,13 @@ static foreign_t pause_run(void) {
   return TRUE;
 }
 
-/* '$tickprof_flush'(-Seconds): fails with no open run. */
-static foreign_t flush_run(term_t seconds) {
+/* '$tickprof_flush'(-Seconds, -WholeSince): fails with no open run. The log lacks nothing between
+ * the two times; while it cannot be written, WholeSince is far in the future. */
+static foreign_t flush_run(term_t seconds, term_t whole_since) {
   uint64_t time;
-  return run_flush(&time) && PL_unify_float(seconds, (double)time * 1e-6);
+  uint64_t since;
+  return run_flush(&time, &since) && PL_unify_float(seconds, (double)time * 1e-6) &&
+         PL_unify_float(whole_since, (double)since * 1e-6);
 }
 
 /* '$tickprof_label'(:Head, +Text) */
@@ -126,13 +134,15 @@ static path_list new_path_list(term_t list) {
   return (path_list){PL_copy_term_ref(list), PL_new_term_ref(), true};
 }
 
-static void add_path(const char *path, void *closure) {
+static void add_path(const piece *file, void *closure) {
   path_list *const list = closure;
   list->unified = list->unified && PL_unify_list(list->tail, list->head, list->tail) &&
-                  PL_unify_chars(list->head, PL_ATOM | REP_MB, (size_t)-1, path);
+                  PL_unify_term(list->head, PL_FUNCTOR_CHARS, "-", 2, PL_MBCHARS, file->path,
+                                NUMBER_ARG(file->size));
 }
 
-/* '$tickprof_pieces'(-Files): those of the open run, oldest first. */
+/* '$tickprof_pieces'(-Files): File-Size for those of the open run, oldest first. Size is 0 until
+ * it is final. */
 static foreign_t open_pieces(term_t files) {
   path_list list = new_path_list(files);
   run_visit_pieces(add_path, &list);
@@ -209,7 +219,7 @@ void install_recording(void) {
   DEFINE_FOREIGN("$tickprof_open", 6, open_run);
   DEFINE_FOREIGN("$tickprof_resume", 2, resume_run);
   DEFINE_FOREIGN("$tickprof_pause", 0, pause_run);
-  DEFINE_FOREIGN("$tickprof_flush", 1, flush_run);
+  DEFINE_FOREIGN("$tickprof_flush", 2, flush_run);
   DEFINE_FOREIGN("$tickprof_label", 2, label_predicate);
   DEFINE_FOREIGN("$tickprof_pieces", 1, open_pieces);
   DEFINE_FOREIGN("$tickprof_close", 2, close_run);

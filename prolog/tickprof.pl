@@ -43,7 +43,9 @@
 :- use_module(tickprof/toplevel).
 :- autoload('tickprof/export', [export_profile/4]).
 :- autoload('tickprof/merge', [merge_logs/2]).
-:- autoload('tickprof/profile', [profile_of/2, profile_of/3, profile_summary/2, replay_latest/0]).
+:- autoload('tickprof/profile',
+            [lasting_profile/2, profile_of/2, profile_of/3, profile_summary/2, replay_latest/0]).
+:- autoload('tickprof/replays', [freeing_replays/1]).
 :- autoload('tickprof/report', [print_report/2]).
 :- autoload('tickprof/report/slice', [print_clause_rows/2]).
 :- autoload('tickprof/saved_state', [load_for_state/0]).
@@ -89,6 +91,8 @@ or_warn(Goal, Message) :-
 %       The log's name, by default ``PROFILING_<pid>``. If it is taken, the log
 %       gets the suffix ``.1``, ``.2``, ... `%p` is the process id, `%h` the host
 %       name and `%t` the time.
+%     - overwrite(+Boolean)
+%       If `true`, replace an earlier tickprof log of that name, and nothing else.
 %     - time(+Clock)
 %       `cpu` (the default), `user` or `wall`.
 %     - sample_rate(+Hz)
@@ -161,7 +165,7 @@ profend :-
 
 %!  profclean is det.
 %
-%   Delete the closed logs that this process wrote.
+%   Delete the closed logs that this process wrote, if they are still as it wrote them.
 
 profclean :-
     delete_closed_logs.
@@ -213,10 +217,10 @@ tickprof(Goal, Given) :-
 %
 %   Replay one log, or merge several. `latest` names the latest run's log.
 %   Wherever a profile is expected, FileOrFiles works too. Warns if the logs
-%   come from different texts of a source file.
+%   come from different texts of a source file. A run that is given twice counts once.
 
 prof_load(Files, Profile) :-
-    profile_of(Files, Profile).
+    lasting_profile(Files, Profile).
 
 %!  prof_summary(+Profile, -Summary:dict) is det.
 %
@@ -225,8 +229,7 @@ prof_load(Files, Profile) :-
 %   achieved) and `complete` (`false` if the run was cut off).
 
 prof_summary(Source, Summary) :-
-    profile_of(Source, Profile),
-    profile_summary(Profile, Summary).
+    freeing_replays(( profile_of(Source, Profile), profile_summary(Profile, Summary) )).
 
 %!  prof_rows(+Profile, +Options:list, -Rows:list(dict)) is det.
 %
@@ -266,8 +269,7 @@ prof_summary(Source, Summary) :-
 
 prof_rows(Source, Given, Rows) :-
     checked_options([report], Given, Options),
-    profile_of(Source, Options, Profile),
-    profile_rows(Profile, Options, Rows).
+    freeing_replays(( profile_of(Source, Options, Profile), profile_rows(Profile, Options, Rows) )).
 
 %!  prof_report(+Profile, +Options:list) is det.
 %
@@ -285,6 +287,8 @@ prof_report(Source, Given) :-
 %   Write Profile as `pprof`, `speedscope`, `folded`, `callgrind`, `lcov` or
 %   `html`, to a file or to stream(Stream). If that goes wrong, an existing regular
 %   file stays as it was. Options select samples as in prof_rows/3.
+%
+%   @error permission_error(replace, profile_log, File) if File is a tickprof log.
 
 prof_export(Source, Format, File) :-
     prof_export(Source, Format, File, []).
@@ -296,6 +300,7 @@ prof_export(Source, Format, File, Given) :-
 %!  prof_merge(+Logs:list(text), +File:text) is det.
 %
 %   Write one log that holds the runs of all Logs, which must share their clock.
+%   File may be a log only if all its runs are among these.
 
 prof_merge(Logs, File) :-
     merge_logs(Logs, File).

@@ -45,11 +45,25 @@ uint32_t catalog_file(catalog *self, const code_description *code) {
   return event.file.id;
 }
 
-static log_class class_of(const code_description *code) {
+static bool is_library_file(const catalog *self, log_text path) {
+  if (!text_starts(path, self->library))
+    return false;
+  const size_t length = strlen(self->library);
+  const log_text rest = {path.bytes + length, path.length - length};
+  return text_is(rest, ".pl") || text_starts(rest, "/");
+}
+
+/* A program's module may have a name like ours, and our files have hooks in other modules. */
+static bool is_own_code(const catalog *self, const code_description *code) {
   const log_text module = description_text(code, PART_MODULE);
+  return text_is(module, "tickprof_foreign") ||
+         (text_starts(module, "tickprof") &&
+          is_library_file(self, description_text(code, PART_PATH)));
+}
+
+static log_class class_of(const catalog *self, const code_description *code) {
   const log_text name = description_text(code, PART_NAME);
-  if (text_is(module, "tickprof") || text_starts(module, "tickprof_") ||
-      text_starts(name, "$tickprof_"))
+  if (is_own_code(self, code) || text_starts(name, "$tickprof_"))
     return text_is(name, "$tickprof_goal") ? LOG_CLASS_GOAL : LOG_CLASS_PROFILER;
   if (code->predicate.module_class == VM_CLASS_SYSTEM)
     return LOG_CLASS_SYSTEM;
@@ -83,7 +97,7 @@ uint32_t catalog_predicate(catalog *self, const code_description *code) {
                     .arity = code->predicate.arity,
                     .flags = flags_of(&code->predicate) |
                              (alive && whole.single ? LOG_PREDICATE_SINGLE : 0U),
-                    .module_class = class_of(code),
+                    .module_class = class_of(self, located),
                     .file = catalog_file(self, located),
                     .line = located->line}};
   output_event(self->out, &event);

@@ -7,10 +7,11 @@
 #include "util/map.h"
 #include "vm/instructions.h"
 
-/* A zeroed catalog with `out` and `start_time` set is empty. */
+/* A zeroed catalog with its first three members set is empty. */
 typedef struct {
   output *out;
-  double start_time; /* of the run, in seconds since 1970 */
+  const char *library; /* the path of prolog/tickprof */
+  double start_time;   /* of the run, in seconds since 1970 */
   map files;
   map predicates; /* by name, and by definition */
   uint32_t last_file, last_predicate, last_instruction;

@@ -12,6 +12,8 @@ typedef struct {
   int file;
   log_encoder *encoder;
   uint64_t size, max_size;
+  log_lost unwritten; /* the samples that it took and the file lacks; the time is the first's */
+  bool took_tick, has_ticks; /* it has been given a tick; the file holds one */
   char path[PATH_MAX];
   char failure[MAX_FAILURE_TEXT]; /* why it takes no more events; empty while it does */
 } output;
@@ -27,6 +29,12 @@ void output_flush(output *self);
 
 /* Takes no more events, because of this error number. */
 void output_fail(output *self, int error);
+
+/* True if the file has been deleted or moved, so that its name no longer leads to it. */
+bool output_is_displaced(const output *self);
+
+/* Goes on in a copy of the file, under its name or with a suffix. Returns 0 or an error number. */
+int output_restore(output *self);
 
 /* Tries to end a log that failed with a note of the reason. */
 void output_explain(output *self, uint64_t time);

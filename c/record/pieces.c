@@ -8,13 +8,15 @@
 #include <unistd.h>
 
 bool pieces_add(pieces *self, const output *out) {
-  const size_t size = strlen(out->path) + 1;
-  piece *const added = calloc(1, sizeof *added + size);
-  if (!added)
+  piece *const added = calloc(1, sizeof *added);
+  char *const path = added ? strdup(out->path) : NULL;
+  if (!path) {
+    free(added);
     return false;
-  memcpy(added->path, out->path, size);
+  }
+  added->path = path;
   if (self->made++ == 0)
-    memcpy(self->first_path, out->path, size);
+    memcpy(self->first_path, out->path, sizeof self->first_path);
   pthread_mutex_lock(&self->lock);
   *(self->newest ? &self->newest->newer : &self->oldest) = added;
   self->newest = added;
@@ -30,6 +32,20 @@ void pieces_seal(pieces *self, const output *out) {
     self->newest->inode = status.st_ino;
     self->newest->changed = status.st_mtim;
   }
+  pthread_mutex_lock(&self->lock);
+  self->newest->size = out->size;
+  pthread_mutex_unlock(&self->lock);
+}
+
+bool pieces_rename(pieces *self, const output *out) {
+  char *const path = strdup(out->path);
+  if (!path)
+    return false;
+  pthread_mutex_lock(&self->lock);
+  free(self->newest->path);
+  self->newest->path = path;
+  pthread_mutex_unlock(&self->lock);
+  return true;
 }
 
 void pieces_next_path(const pieces *self, char path[PATH_MAX + 32]) {
@@ -41,7 +57,31 @@ static bool is_still_ours(const piece *old) {
   struct stat status;
   return lstat(old->path, &status) == 0 && status.st_dev == old->device &&
          status.st_ino == old->inode && status.st_mtim.tv_sec == old->changed.tv_sec &&
-         status.st_mtim.tv_nsec == old->changed.tv_nsec;
+         status.st_mtim.tv_nsec == old->changed.tv_nsec && (uint64_t)status.st_size == old->size;
+}
+
+static void free_piece(piece *old) {
+  free(old->path);
+  free(old);
+}
+
+static void delete_piece(piece *old) {
+  if (is_still_ours(old))
+    unlink(old->path);
+  free_piece(old);
+}
+
+void pieces_drop_newest(pieces *self) {
+  piece *const dropped = self->newest;
+  piece *before = self->oldest;
+  while (before->newer != dropped)
+    before = before->newer;
+  pthread_mutex_lock(&self->lock);
+  before->newer = NULL;
+  self->newest = before;
+  self->kept--;
+  pthread_mutex_unlock(&self->lock);
+  delete_piece(dropped);
 }
 
 static piece *take_oldest(pieces *self) {
@@ -55,22 +95,18 @@ static piece *take_oldest(pieces *self) {
 }
 
 void pieces_trim(pieces *self, uint64_t keep) {
-  while (self->kept > keep) {
-    piece *const oldest = take_oldest(self);
-    if (is_still_ours(oldest))
-      unlink(oldest->path);
-    free(oldest);
-  }
+  while (self->kept > keep)
+    delete_piece(take_oldest(self));
 }
 
 void pieces_visit(pieces *self, piece_visitor *visit, void *closure) {
   pthread_mutex_lock(&self->lock);
   for (const piece *at = self->oldest; at; at = at->newer)
-    visit(at->path, closure);
+    visit(at, closure);
   pthread_mutex_unlock(&self->lock);
 }
 
 void pieces_clear(pieces *self) {
   while (self->kept > 0)
-    free(take_oldest(self));
+    free_piece(take_oldest(self));
 }

@@ -166,7 +166,7 @@ run_state run_current_state(void) {
   return state;
 }
 
-int run_open(const run_options *options, char path[PATH_MAX]) {
+int run_open(const run_options *options, char path[PATH_MAX], uint64_t *start_time) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, watch_forks);
   run *const self = calloc(1, sizeof *self);
@@ -178,6 +178,7 @@ int run_open(const run_options *options, char path[PATH_MAX]) {
     self->owners = 1;
     release(self);
   } else {
+    *start_time = self->writer.header.start_time;
     unfinished = self;
     current = self;
     state = RUN_PAUSED;
@@ -206,7 +207,7 @@ void run_pause(void) {
   pthread_mutex_unlock(&lock);
 }
 
-bool run_flush(uint64_t *time) {
+bool run_flush(uint64_t *time, uint64_t *whole_since) {
   pthread_mutex_lock(&lock);
   run *const self = current;
   if (self) {
@@ -222,6 +223,8 @@ bool run_flush(uint64_t *time) {
   const int64_t deadline = clock_now() + STALLED_AFTER;
   while (self->writer.flush_done < *time && !self->ending && clock_now() < deadline)
     nanosleep(&pause, NULL);
+  const bool stalled = self->writer.flush_done < *time && !self->ending;
+  *whole_since = stalled ? NOT_WHOLE : self->writer.whole_since;
   release(self);
   return true;
 }

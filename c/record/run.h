@@ -18,8 +18,9 @@ typedef enum { RUN_CLOSED, RUN_PAUSED, RUN_SAMPLING } run_state;
 
 run_state run_current_state(void);
 
-/* Returns 0 and the log's real name, or an error number: EBUSY if a run is open. */
-int run_open(const run_options *options, char path[PATH_MAX]);
+/* Returns 0, the log's real name and the run's start time, or an error number: EBUSY if a run is
+ * open. */
+int run_open(const run_options *options, char path[PATH_MAX], uint64_t *start_time);
 
 /* The period is in microseconds. Returns 0, ENOENT with no open run, or EBUSY if someone else
  * handles SIGPROF. */
@@ -28,8 +29,8 @@ int run_resume(uint32_t period, uint32_t flags);
 void run_pause(void);
 
 /* Gives the run's time in microseconds, once the file holds the samples up to it or the disk has
- * stalled. False with no open run. */
-bool run_flush(uint64_t *time);
+ * stalled, and the time since which it lacks none, or NOT_WHOLE. False with no open run. */
+bool run_flush(uint64_t *time, uint64_t *whole_since);
 
 /* Gives a predicate another name to be shown by, if the log mentions it. */
 void run_label(vm_address definition, log_text label);

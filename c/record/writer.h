@@ -8,21 +8,28 @@
 
 typedef struct {
   const char *path;
-  uint64_t max_size; /* of each piece */
-  int64_t rotate;    /* nanoseconds between pieces, or 0 */
-  uint64_t keep;     /* pieces; at least 1 */
+  uint64_t max_size;   /* of each piece */
+  uint64_t rotate;     /* microseconds between pieces, or 0 */
+  uint64_t keep;       /* pieces; at least 1 */
+  const char *library; /* the path of prolog/tickprof, in UTF-8 */
 } log_options;
+
+#define NOT_WHOLE UINT64_MAX
 
 typedef struct {
   channel *from;
   log_options options;
   log_header header;
   char script[MAX_NAME];
+  char library[MAX_NAME];
   output out;
   pieces files;
   carryover carried;
   registry code;
-  int64_t flushed, rotated; /* when the last block was written, and the last piece begun */
+  int64_t flushed;                  /* when the last block was written */
+  uint64_t next_piece;              /* the run's time from which that is due */
+  char complaint[MAX_FAILURE_TEXT]; /* the failure last told, until a piece is whole */
+  _Atomic uint64_t whole_since; /* the run's time since which nothing has failed, or NOT_WHOLE */
   _Atomic uint64_t flush_wanted,
       flush_done;            /* the times up to which the file must be, and is, whole */
   _Atomic uint64_t progress; /* stands still while the disk does */

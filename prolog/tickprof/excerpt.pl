@@ -1,10 +1,11 @@
 :- module(tickprof_excerpt,
           [ with_excerpt/3              % :Wait, -Profile, :Use
           ]).
-:- use_module(library(lists), [append/3]).
-:- use_module(foreign, ['$tickprof_flush'/1, '$tickprof_state'/1]).
+:- use_module(library(lists), [append/3, last/2, member/2]).
+:- use_module(foreign, ['$tickprof_flush'/2]).
 :- use_module(profile, [profile_of/3]).
 :- use_module(recording).
+:- use_module(replays, [freeing_replays/1]).
 
 /** <module> The profile of the next few seconds, without disturbing the program's own run
 */
@@ -16,33 +17,47 @@
 %   Profile covers the time that Wait takes, and can be read while Use runs. It is
 %   a window on the open run. Without one, a run is opened and removed again.
 %
-%   @error tickprof_excerpt(paused) or tickprof_excerpt(replaced).
+%   @error tickprof_excerpt(Why), where Why is `paused`, `replaced` or `unwritten`.
 
 with_excerpt(Wait, Profile, Use) :-
     setup_call_cleanup(
         ( open_guest_run(Guest) -> true ; Guest = none ),
-        ( excerpt(Wait, Profile), once(Use) ),
+        freeing_replays(( excerpt(Wait, Profile), Use )),
         close_guest_run(Guest)).
 
 excerpt(Wait, Profile) :-
-    (   '$tickprof_state'(sampling),
-        latest_run(Run),
-        latest_log(First),
-        '$tickprof_flush'(From)
-    ->  true
-    ;   throw(error(tickprof_excerpt(paused), _))
+    (   sampling_run(Run),
+        '$tickprof_flush'(From, WholeAtStart),
+        run_files(Run, Before)
+    ->  last(Before, First)
+    ;   refuse(paused)
     ),
+    must_be_whole(WholeAtStart, From),
     once(Wait),
-    (   '$tickprof_flush'(To)
+    (   '$tickprof_flush'(To, WholeSince)
     ->  Window = [from(From), to(To)]
-    ;   Window = [from(From)]           % the run has ended
+    ;   Window = [from(From)],          % the run has ended
+        WholeSince = From
     ),
-    (   latest_run(Run),
-        latest_pieces(Pieces)
+    (   run_files(Run, Pieces)
     ->  pieces_since(First, Pieces, Wanted)
-    ;   throw(error(tickprof_excerpt(replaced), _))
+    ;   refuse(replaced)
     ),
-    profile_of(Wanted, Window, Profile).
+    must_be_whole(WholeSince, From),
+    (   member(File, Wanted),
+        ( log_failure(File, _) ; \+ exists_file(File) )
+    ->  refuse(unwritten)
+    ;   profile_of(pieces(Wanted), Window, Profile)
+    ).
+
+must_be_whole(WholeSince, From) :-
+    (   WholeSince =< From
+    ->  true
+    ;   refuse(unwritten)
+    ).
+
+refuse(Why) :-
+    throw(error(tickprof_excerpt(Why), _)).
 
 pieces_since(First, Pieces, Wanted) :-
     (   append(_, [First|Later], Pieces)

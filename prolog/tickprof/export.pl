@@ -5,6 +5,7 @@
 :- use_module(library(error), [domain_error/2, must_be/2]).
 :- use_module(output_file, [with_output_file/3]).
 :- use_module(profile, [profile_of/3]).
+:- use_module(replays, [freeing_replays/1]).
 :- autoload('export/callgrind', [write_callgrind/3]).
 :- autoload('export/folded', [write_folded/3]).
 :- autoload('export/html', [write_html/3]).
@@ -40,6 +41,9 @@ export_profile(Source, Format, Target, Options) :-
         domain_error(oneof(Formats), Format)
     ),
     must_be(nonvar, Target),
+    freeing_replays(write_export(Source, Type, Writer, Target, Options)).
+
+write_export(Source, Type, Writer, Target, Options) :-
     profile_of(Source, Options, Profile),
     type_encoding(Type, Encoding),
     (   Target = stream(Out)

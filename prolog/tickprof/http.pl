@@ -121,6 +121,8 @@ reply(Profile) :-
 refusal(refused(Status, Reason), Status, Reason).
 refusal(error(tickprof_excerpt(paused), _), 409, "the open run is not sampling").
 refusal(error(tickprof_excerpt(replaced), _), 409, "the program has started another run").
+refusal(error(tickprof_excerpt(unwritten), _), 503,
+        "the log lacks a part of this time; see the server's messages").
 refusal(error(permission_error(handle, signal, prof), _), 409, "another profiler is running").
 refusal(error(Formal, Context), 500, "the profile could not be made; see the server's messages") :-
     print_message(warning, error(Formal, Context)).

@@ -2,23 +2,30 @@
           [ log_place/3,                % +Options, +Lifetime, -Place
             place_path/2,               % +Place, -Path
             creation_error/3,           % +Path, +Cause, +Message
-            remember_log/2,             % +File, +Lifetime
+            delete_earlier_log/1,       % +Path
+            is_present/1,               % +Piece
+            remember_log/2,             % +Piece, +Lifetime
             own_log/2,                  % ?File, ?Lifetime
-            forget_log/1,               % +File
-            delete_log/1                % +File
+            own_piece/2,                % ?Piece, ?Lifetime
+            forget_log/1,               % +Piece
+            delete_log/1                % +Piece
           ]).
-:- use_module(foreign, ['$tickprof_host'/1]).
+:- use_module(library(lists), [member/2]).
+:- use_module(foreign, ['$tickprof_host'/1, '$tickprof_identify'/2]).
+:- autoload(log_names, [numbered_files/3]).
 
 /** <module> Where logs go, and which ones this process wrote
 
-A log's lifetime is `kept` or `temporary`.
+A log's lifetime is `kept` or `temporary`. A file that this process wrote is known as
+piece(File, StartTime, Size), since another may take its name. StartTime is the
+run's, and Size is 0 while the file can still grow.
 */
 
 :- create_prolog_flag(profile_dir, '', [type(atom), keep(true)]).
 
 % A forked child inherits these facts, but the logs are not its own.
-:- dynamic written_log/3.               % Process, File, Lifetime
-:- volatile written_log/3.
+:- dynamic written_log/4.               % File, Process, Piece, Lifetime
+:- volatile written_log/4.
 
 %!  log_place(+Options:list, +Lifetime:atom, -Place:compound) is det.
 %
@@ -95,28 +102,72 @@ cause_error(missing, Directory, _, existence_error(directory, Directory)).
 cause_error(denied, Directory, _, permission_error(write, directory, Directory)).
 cause_error(other, _, Path, permission_error(create, file, Path)).
 
-%!  remember_log(+File:atom, +Lifetime:atom) is det.
+%!  delete_earlier_log(+Path:atom) is det.
+%
+%   Delete the log at Path with its later pieces, unless its run is still going on.
 
-remember_log(File, Lifetime) :-
+delete_earlier_log(Path) :-
+    (   plain_log(Path, log(Start, Process, _, _))
+    ->  numbered_files([Path], -, Pairs),
+        findall(File-InUse,
+                ( member(_-File, [Path-Path|Pairs]), plain_log(File, log(Start, Process, _, InUse)) ),
+                Files),
+        (   memberchk(_-true, Files)
+        ->  true
+        ;   forall(member(File-_, Files), delete_if_there(File))
+        )
+    ;   true
+    ).
+
+plain_log(File, Identity) :-
+    '$tickprof_identify'(File, Identity),
+    \+ read_link(File, _, _).
+
+delete_if_there(File) :-
+    catch(delete_file(File), error(existence_error(_, _), _), true).
+
+%!  is_present(+Piece:compound) is semidet.
+%
+%   The name of Piece still leads to a log of its run.
+
+is_present(piece(File, Start, _)) :-
     current_prolog_flag(pid, Process),
-    retractall(written_log(_, File, _)),
-    assertz(written_log(Process, File, Lifetime)).
+    '$tickprof_identify'(File, log(Start, Process, _, _)).
+
+%!  remember_log(+Piece:compound, +Lifetime:atom) is det.
+
+remember_log(Piece, Lifetime) :-
+    Piece = piece(File, _, _),
+    current_prolog_flag(pid, Process),
+    retractall(written_log(File, _, _, _)),
+    assertz(written_log(File, Process, Piece, Lifetime)).
 
 %!  own_log(?File:atom, ?Lifetime:atom) is nondet.
+%!  own_piece(?Piece:compound, ?Lifetime:atom) is nondet.
 
 own_log(File, Lifetime) :-
+    own_piece(piece(File, _, _), Lifetime).
+
+own_piece(Piece, Lifetime) :-
+    Piece = piece(File, _, _),
     current_prolog_flag(pid, Process),
-    written_log(Process, File, Lifetime).
+    written_log(File, Process, Piece, Lifetime).
 
-%!  delete_log(+File:atom) is det.
+%!  delete_log(+Piece:compound) is det.
 %
-%   Delete File, unless someone else has.
+%   Delete the file of Piece, if it is still what this process wrote.
 
-delete_log(File) :-
-    catch(delete_file(File), error(existence_error(_, _), _), true),
-    forget_log(File).
+delete_log(Piece) :-
+    Piece = piece(File, Start, Written),
+    current_prolog_flag(pid, Process),
+    (   plain_log(File, log(Start, Process, Size, _)),
+        memberchk(Written, [0, Size])
+    ->  delete_if_there(File)
+    ;   true
+    ),
+    forget_log(Piece).
 
-%!  forget_log(+File:atom) is det.
+%!  forget_log(+Piece:compound) is det.
 
-forget_log(File) :-
-    retractall(written_log(_, File, _)).
+forget_log(piece(File, Start, _)) :-
+    retractall(written_log(File, _, piece(_, Start, _), _)).

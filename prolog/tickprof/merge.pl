@@ -2,8 +2,12 @@
           [ merge_logs/2                % +Source, +File
           ]).
 :- use_module(library(apply), [maplist/2]).
+:- use_module(library(lists), [member/2]).
+:- use_module(duplicates, [is_part_of/2]).
+:- use_module(foreign, ['$tickprof_identify'/2]).
 :- use_module(output_file, [with_output_file/3]).
-:- use_module(profile, [profile_logs/2, profile_of/2]).
+:- use_module(profile, [file_logs/2, profile_logs/2, profile_of/2]).
+:- use_module(replays, [freeing_replays/1]).
 
 /** <module> Write one log that holds several runs
 
@@ -18,9 +22,20 @@ preamble_size(12).
 %   See prof_merge/2.
 
 merge_logs(Source, File) :-
-    profile_of(Source, Profile),
-    profile_logs(Profile, Logs),
-    with_output_file(File, [type(binary), private(true)], write_runs(Logs)).
+    freeing_replays(( profile_of(Source, Profile),
+                      profile_logs(Profile, Logs),
+                      Extends = tickprof_merge:is_within(Logs),
+                      with_output_file(File, [type(binary), private(true), extends(Extends)],
+                                       write_runs(Logs))
+                    )).
+
+:- public is_within/2.
+
+% Nothing is lost if the merged log holds all that File does, and File will get no more.
+is_within(Logs, File) :-
+    '$tickprof_identify'(File, log(_, _, _, false)),
+    catch(file_logs(File, Olds), error(tickprof_log(_, _), _), fail),
+    forall(member(Old, Olds), ( member(Log, Logs), is_part_of(Old, Log) )).
 
 write_runs([First|Logs], Out) :-
     preamble_size(Size),

@@ -71,6 +71,23 @@ message(different_texts(Path, Log1, Log2)) -->
     [ '~q has different texts in ~q and ~q, so its lines and clauses do not match.'-
       [Path, Log1, Log2]
     ].
+message(pieces_gone([File])) -->
+    !,
+    [ 'the piece ~q has been deleted or replaced, so its samples are left out.'-[File] ].
+message(pieces_gone([File|Files])) -->
+    { length(Files, More) },
+    [ 'the piece ~q and ~D more have been deleted or replaced, so their samples are left out.'-
+      [File, More]
+    ].
+message(newer_log(File, Newer)) -->
+    [ 'reading ~q, but a later run that found this name taken is in ~q. '-[File, Newer],
+      'Name that log, or record with --overwrite or overwrite(true).'
+    ].
+message(same_run(File, File)) -->
+    !,
+    [ 'a run in ~q is given more than once, and counts once.'-[File] ].
+message(same_run(File, Kept)) -->
+    [ 'a run in ~q is also in ~q, and counts once.'-[File, Kept] ].
 message(diced(Passed, Failed, Skipped)) -->
     [ 'tests: ~D passed, ~D failed, ~D skipped.'-[Passed, Failed, Skipped] ].
 message(bad_variable(Text, Error)) -->

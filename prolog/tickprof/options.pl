@@ -77,6 +77,7 @@ text_term(Text, Term) :-
 
 option_type(dir,         recording, path).
 option_type(file,        recording, file).
+option_type(overwrite,   recording, boolean).
 option_type(time,        recording, one_of([cpu, user, wall])).
 option_type(sample_rate, recording, integer(1, 10000)).
 option_type(threads,     recording, threads).

@@ -4,6 +4,7 @@
 :- use_module(library(error), [existence_error/2, must_be/2, permission_error/3]).
 :- use_module(library(filesex), [chmod/2]).
 :- use_module(library(lists), [member/2]).
+:- use_module(foreign, ['$tickprof_identify'/2]).
 
 /** <module> Write a file whole or not at all
 */
@@ -18,6 +19,9 @@
 %
 %   Call Write with a stream. If it fails or throws, a regular File stays as it was.
 %   With the option private(true), only its owner can read a new file.
+%
+%   @error permission_error(replace, profile_log, File) if File is a log, unless the
+%   option extends(Module:Test) is given and call(Test, Path) succeeds.
 
 with_output_file(File, Options, Write) :-
     (   string(File)
@@ -27,6 +31,10 @@ with_output_file(File, Options, Write) :-
     absolute_file_name(File, Path),
     (   exists_directory(Path)
     ->  permission_error(write, directory, File)
+    ;   '$tickprof_identify'(Path, _),
+        \+ ( memberchk(extends(Test), Options), \+ is_special(Path), call(Test, Path) )
+    ->  throw(error(permission_error(replace, profile_log, File),
+                    context(_, 'choose another name, or delete the log first')))
     ;   is_special(Path)
     ->  write_file(Path, append, Options, Write)
     ;   read_link(Path, _, Target)

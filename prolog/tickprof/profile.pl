@@ -1,9 +1,11 @@
 :- module(tickprof_profile,
           [ profile_of/2,               % +Source, -Profile
             profile_of/3,               % +Source, +Options, -Profile
+            lasting_profile/2,          % +Source, -Profile
             log_files/2,                % +Log, -Files
             profile_timeline/2,         % +Profile, -Timeline
-            source_logs/2,              % +Source, -Logs
+            source_logs/3,              % +Source, +Others, -Logs
+            file_logs/2,                % +File, -Logs
             profile_logs/2,             % +Profile, -Logs
             profile_summary/2,          % +Profile, -Summary
             must_share_clock/1,         % +Logs
@@ -11,11 +13,15 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(error), [must_be/2, existence_error/2, domain_error/2, type_error/2]).
-:- use_module(library(lists), [append/2, append/3, member/2]).
+:- use_module(library(lists), [append/2, append/3, last/2, member/2]).
 :- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(foreign).
-:- use_module(recording, [latest_log/1, latest_pieces/1, log_failure/2]).
+:- use_module(duplicates, [distinct_logs/2]).
+:- use_module(log_names, [warn_of_newer_logs/2]).
+:- use_module(recording, [latest_pieces/2, log_failure/2]).
+:- use_module(replays, [hold/1, keeping_replays/1]).
+:- use_module(selection, [shows_only_counts/1]).
 :- use_module(texts, [warn_of_conflicts/1]).
 :- autoload('source/moved', [moved_sources/3]).
 
@@ -35,23 +41,31 @@ of '$tickprof_run'/2 and:
 
 %!  profile_of(+Source, -Profile) is det.
 %
-%   Source is a profile, `latest`, a file name or a list of file names.
+%   Source is a profile, `latest`, a file name or a list of file names. The files
+%   of pieces(Files) are known to be the ones meant. Call it under freeing_replays/1.
 
 profile_of(Source, Profile) :-
     profile_of(Source, [], Profile).
 
+%!  lasting_profile(+Source, -Profile) is det.
+%
+%   Likewise, for a profile that lives until it is garbage collected.
+
+lasting_profile(Source, Profile) :-
+    keeping_replays(profile_of(Source, Profile)).
+
 %!  profile_of(+Source, +Options:list, -Profile) is det.
 %
 %   Likewise, seen through the options from, to and source_map. A window on a
-%   profile reads its files again.
+%   profile reads its files again. With compared_to(Files), the caller reads Files too.
 
 profile_of(Source, Options, Profile) :-
     option_window(Options, Window),
     (   is_profile(Source)
     ->  profile_logs(Source, Whole),
         maplist(log_in_window(Window), Whole, Logs)
-    ;   source_files(Source, Files),
-        foldl(file_logs(0, Window), Files, Logs, []),
+    ;   option(compared_to(Others), Options, []),
+        read_logs(Source, Others, Window, Logs),
         must_share_clock(Logs),
         warn_of_conflicts(Logs)
     ),
@@ -62,7 +76,8 @@ profile_of(Source, Options, Profile) :-
     ).
 
 option_window(Options, Window) :-
-    (   ( memberchk(from(_), Options) ; memberchk(to(_), Options) )
+    (   ( memberchk(from(_), Options) ; memberchk(to(_), Options) ),
+        \+ shows_only_counts(Options)
     ->  option(from(From), Options, 0),
         option(to(To), Options, 1.0e12),
         Start is round(From * 1000000),
@@ -105,6 +120,7 @@ log_files(Log, Files) :-
 
 logs_profile(Logs, profile(Handle)) :-
     trie_new(Handle),
+    hold(Handle),
     trie_insert(Handle, logs, Logs).
 
 %!  profile_timeline(+Profile, -Timeline) is det.
@@ -125,15 +141,39 @@ is_profile(Source) :-
     Source = profile(Handle),
     is_trie(Handle).
 
-%!  source_logs(+Source, -Logs:list(dict)) is det.
+%!  source_logs(+Source, +Others, -Logs:list(dict)) is det.
 %
 %   The logs of a Source as for profile_of/2, whether or not they fit together.
+%   Others is a source that the caller reads too, or [].
 
-source_logs(Source, Logs) :-
+source_logs(Source, Others, Logs) :-
     (   is_profile(Source)
     ->  profile_logs(Source, Logs)
-    ;   source_files(Source, Files),
-        foldl(file_logs(0, all), Files, Logs, [])
+    ;   read_logs(Source, Others, all, Logs)
+    ).
+
+read_logs(Source, Others, Window, Logs) :-
+    source_files(Source, Files),
+    foldl(file_logs(0, Window), Files, All, []),
+    given_files(Source, Given),
+    given_files(Others, Also),
+    append(Files, Also, Read),
+    warn_of_newer_logs(Given, Read),
+    distinct_logs(All, Logs).
+
+% The files that a user gave by name.
+given_files(Source, Files) :-
+    findall(File,
+            ( ( is_list(Source) -> member(Name, Source) ; Name = Source ),
+              is_file_name(Name),
+              absolute_file_name(Name, File)
+            ),
+            Files).
+
+is_file_name(Source) :-
+    (   atom(Source)
+    ->  Source \== latest
+    ;   string(Source)
     ).
 
 source_files([], _) :-
@@ -149,14 +189,27 @@ source_files(Sources, Files) :-
 named_files(Source, Files) :-
     must_be(nonvar, Source),
     (   Source == latest
-    ->  (   latest_pieces(Files)
+    ->  (   latest_files(Files)
         ->  true
         ;   existence_error(profile_log, latest)
         )
-    ;   ( atom(Source) ; string(Source) )
+    ;   Source = pieces(Files)
+    ->  true
+    ;   is_file_name(Source)
     ->  absolute_file_name(Source, File),
         Files = [File]
     ;   type_error(profile, Source)
+    ).
+
+latest_files(Present) :-
+    latest_pieces(Present, Gone),
+    (   Gone == []
+    ->  true
+    ;   Present == []
+    ->  last(Gone, File),
+        throw(error(existence_error(source_sink, File),
+                    context(_, 'the log of the latest run has been deleted or replaced')))
+    ;   print_message(warning, tickprof(pieces_gone(Gone)))
     ).
 
 %!  must_share_clock(+Logs:list(dict)) is det.
@@ -173,10 +226,17 @@ must_share_clock([First|Logs]) :-
 %   Make the latest log the one that '$profnode'/6 describes.
 
 replay_latest :-
-    latest_log(File),
+    latest_files(Files),
+    last(Files, File),
     with_mutex(tickprof_replay, '$tickprof_replay'(File, _)).
 
-% A merged log holds several runs.
+%!  file_logs(+File:atom, -Logs:list(dict)) is det.
+%
+%   The runs of one file. A merged log holds several.
+
+file_logs(File, Logs) :-
+    file_logs(0, all, File, Logs, []).
+
 file_logs(Offset, Window, File, [Log|Logs], Tail) :-
     replayed_log(File, Offset, Window, false, Log),
     (   Log.run_follows == true
@@ -187,6 +247,7 @@ file_logs(Offset, Window, File, [Log|Logs], Tail) :-
 replayed_log(File, Offset, Window, Timeline, Log) :-
     with_mutex(tickprof_replay,
                ( '$tickprof_replay'(File, Offset, Window, Timeline, Replay),
+                 hold(Replay),
                  walk_tree(Clauses, Accounted)
                )),
     '$tickprof_run'(Replay, Pairs),

@@ -13,8 +13,12 @@
             close_guest_run/1,          % +Guest
             latest_run/1,               % ?Run
             latest_pieces/1,            % -Files
+            latest_pieces/2,            % -Present, -Gone
+            sampling_run/1,             % -Run
+            run_files/2,                % +Run, -Files
             log_failure/2               % +File, -Text
           ]).
+:- use_module(library(apply), [maplist/3, partition/4]).
 :- use_module(library(lists), [last/2, member/2]).
 :- use_module(count/loaded, [retire_unloaded/0]).
 :- use_module(foreign).
@@ -29,13 +33,17 @@
 A run is closed, paused or sampling. C keeps that state, since a fork or a
 fatal signal changes it too; this module keeps the rest. Each transition
 holds the mutex `tickprof`, and fails quietly where it is not allowed.
+
+A guest run is a scrape's. To the program, no run is open meanwhile, and its own
+last run stays the latest.
 */
 
 :- dynamic
-    latest/2,                           % Process, Files
+    latest/2,                           % Process, Pieces
+    guest/2,                            % Run, Piece
     setting/1,                          % of the latest run
     failure/2.                          % File, Text
-:- volatile latest/2, setting/1, failure/2.
+:- volatile latest/2, guest/2, setting/1, failure/2.
 
 :- meta_predicate
     transition(0),
@@ -46,7 +54,8 @@ transition(Goal) :-
     with_mutex(tickprof, sig_atomic(Goal)).
 
 is_open :-
-    \+ '$tickprof_state'(closed).
+    \+ '$tickprof_state'(closed),
+    \+ guest(_, _).
 
 %!  open_run(+Options:list, +Lifetime:atom) is semidet.
 %
@@ -59,6 +68,7 @@ open_run(Options, Lifetime) :-
     log_place(Options, Lifetime, Place),
     ignore(close_run(setting(abandoned))),
     transition(( \+ is_open,
+                 close_guest_run(_),
                  delete_temporary_logs,
                  open_log(Place, Lifetime, Tids, Options),
                  apply_last_call(Options)
@@ -80,7 +90,17 @@ apply_last_call(Options) :-
     ).
 
 open_log(Place, Lifetime, Tids, Options) :-
+    create_log(Place, Tids, Options, Piece),
+    remember_run(Piece, Lifetime, Options),
+    assertz(setting(opened(Place, Lifetime, Options))).
+
+create_log(Place, Tids, Options, piece(File, Start, 0)) :-
     place_path(Place, Path),
+    (   value_or_default(overwrite(Overwrite), Options, false),
+        Overwrite == true
+    ->  delete_earlier_log(Path)
+    ;   true
+    ),
     value_or_default(time(Clock), Options, cpu),
     value_or_default(max_size(MaxSize), Options, 0x40000000),
     value_or_default(rotate(Seconds), Options, 0),
@@ -89,30 +109,41 @@ open_log(Place, Lifetime, Tids, Options) :-
     clock_number(Clock, ClockNumber),
     flag_bits(Flags),
     script(Script),
-    '$tickprof_open'(log(Path, MaxSize, Rotate, Keep), ClockNumber, Flags, Script, Tids, Result),
-    (   Result = log(File)
-    ->  remember_run(File, Lifetime, Clock, Options),
-        assertz(setting(opened(Place, Lifetime, Options)))
+    module_property(tickprof, file(Entry)),
+    file_name_extension(Library, _, Entry),
+    '$tickprof_open'(log(Path, MaxSize, Rotate, Keep, Library), ClockNumber, Flags, Script, Tids,
+                     Result),
+    (   Result = log(File, Start)
+    ->  true
     ;   Result = error(Cause, Message),
         creation_error(Path, Cause, Message)
     ).
 
-remember_files(Files, Lifetime) :-
-    forall(member(File, Files), remember_log(File, Lifetime)),
+remember_pieces(Pieces, Lifetime) :-
+    forall(member(Piece, Pieces), remember_log(Piece, Lifetime)),
     current_prolog_flag(pid, Process),
-    asserta(latest(Process, Files), Newest),
-    forall(( clause(latest(_, _), true, Older), Older \== Newest ), erase(Older)).
+    retractall(latest(_, _)),
+    assertz(latest(Process, Pieces)).
 
-remember_run(File, Lifetime, Clock, Options) :-
-    remember_files([File], Lifetime),
+% C gives File-Size for each piece of the run that began with First.
+sized_pieces(piece(_, Start, _), Sized, Pieces) :-
+    findall(piece(File, Start, Size), member(File-Size, Sized), Pieces).
+
+remember_run(Piece, Lifetime, Options) :-
+    remember_pieces([Piece], Lifetime),
+    Piece = piece(File, _, _),
     retractall(failure(File, _)),
     retractall(setting(_)),
     flag(tickprof_runs, Run, Run + 1),
     assertz(setting(run(Run))),
-    value_or_default(sample_rate(Rate), Options, 250),
-    Period is round(1000000 / Rate),
+    value_or_default(time(Clock), Options, cpu),
+    first_period(Options, Period),
     assertz(setting(period(Period))),
     assertz(setting(clock(Clock))).
+
+first_period(Options, Period) :-
+    value_or_default(sample_rate(Rate), Options, 250),
+    Period is round(1000000 / Rate).
 
 value_or_default(Option, Options, Default) :-
     (   memberchk(Option, Options)
@@ -152,6 +183,12 @@ resume_run(Period) :-
 resume(Wanted) :-
     is_open,
     period(Wanted, Period),
+    sample(Period),
+    set(period(_), period(Period)),
+    set(started, started),
+    retractall(setting(abandoned)).
+
+sample(Period) :-
     (   current_prolog_flag(debug, true)
     ->  print_message(warning, tickprof(debug_mode))
     ;   true
@@ -161,10 +198,7 @@ resume(Wanted) :-
     ->  true
     ;   throw(error(permission_error(handle, signal, prof),
                     context(profon/0, 'profile/1 or another SIGPROF handler is in use')))
-    ),
-    set(period(_), period(Period)),
-    set(started, started),
-    retractall(setting(abandoned)).
+    ).
 
 period(Wanted, Period) :-
     (   Wanted == same
@@ -192,12 +226,13 @@ set(Old, New) :-
 %   Fails if the latest run was never started.
 
 pause_run :-
-    transition(( '$tickprof_pause', setting(started) )).
+    transition(( ( is_open -> '$tickprof_pause' ; true ), setting(started) )).
 
 %!  toggle_run is semidet.
 
 toggle_run :-
-    transition((   '$tickprof_state'(sampling)
+    transition((   is_open,
+                   '$tickprof_state'(sampling)
                ->  '$tickprof_pause'
                ;   resume(same)
                )).
@@ -214,19 +249,18 @@ close_log :-
     '$tickprof_pause',
     record_labels,
     retire_unloaded,
-    '$tickprof_close'(Files, Failure),
-    forget_rotated_log(Files),
+    '$tickprof_close'(Sized, Failure),
+    once(latest(_, [First])),
+    forget_log(First),
+    sized_pieces(First, Sized, Pieces),
     once(setting(opened(_, Lifetime, _))),
-    remember_files(Files, Lifetime),
+    remember_pieces(Pieces, Lifetime),
+    forall(member(File-_, Sized), retractall(failure(File, _))),
     (   Failure \== "",
-        last(Files, File)
-    ->  assertz(failure(File, Failure))
+        last(Sized, Last-_)
+    ->  assertz(failure(Last, Failure))
     ;   true
     ).
-
-% Its name may be another run's by now.
-forget_rotated_log(Files) :-
-    forall(( latest(_, [First]), \+ memberchk(First, Files) ), forget_log(First)).
 
 :- public continue_in_child/1.
 
@@ -234,10 +268,13 @@ forget_rotated_log(Files) :-
 continue_in_child(Sampling) :-
     catch(transition(reopen(Sampling)), Error, print_message(warning, Error)).
 
+reopen(_) :-
+    retract(guest(_, _)),
+    !.
 reopen(Sampling) :-
     once(setting(opened(Place, Lifetime, Options))),
     once(setting(period(Period))),
-    open_log(Place, Lifetime, [], Options),
+    open_log(Place, Lifetime, [], [overwrite(false)|Options]),
     set(period(_), period(Period)),
     (   Sampling == true
     ->  resume(same)
@@ -257,31 +294,30 @@ abandon_run :-
 %   Start a run that the program need not know of: its own profinit replaces it.
 %   Fails if a run is open.
 
-open_guest_run(guest(Run, Before)) :-
+open_guest_run(Run) :-
     must_know_vm,
-    log_place([], temporary, Place),
-    transition(( \+ is_open,
-                 findall(Fact, ( member(Fact, [latest(_, _), setting(_)]), call(Fact) ), Before),
-                 open_log(Place, temporary, [], []),
-                 latest_run(Run),
-                 catch(resume(same), Error, ( close_guest_run(guest(Run, Before)), throw(Error) )),
-                 set(abandoned, abandoned)
+    log_place([file('PROFILING_%p_scrape')], temporary, Place),
+    transition(( '$tickprof_state'(closed),
+                 create_log(Place, [], [], Piece),
+                 flag(tickprof_runs, Run, Run + 1),
+                 assertz(guest(Run, Piece)),
+                 first_period([], Period),
+                 catch(sample(Period), Error, ( close_guest_run(Run), throw(Error) ))
                )).
 
-%!  close_guest_run(+Guest) is det.
+%!  close_guest_run(?Guest) is det.
 %
-%   Remove the run, and make the one before it the latest again. Guest may be `none`.
+%   Remove the run and its log, if it is still there. Guest may be `none`.
 
-close_guest_run(Guest) :-
-    transition((   Guest = guest(Run, Before),
-                   latest_run(Run)
-               ->  ignore(close_run),
-                   forall(( latest(_, Files), member(File, Files) ), delete_log(File)),
-                   retractall(latest(_, _)),
-                   retractall(setting(_)),
-                   forall(member(Fact, Before), assertz(Fact))
-               ;   true
-               )).
+close_guest_run(Run) :-
+    transition(forall(retract(guest(Run, First)), remove_guest(First))).
+
+remove_guest(First) :-
+    '$tickprof_close'(Sized, _),
+    sized_pieces(First, Sized, Pieces),
+    forall(member(Piece, Pieces), delete_log(Piece)).
+
+:- at_halt(close_guest_run(_)).
 
 %!  delete_closed_logs is det.
 %!  delete_temporary_logs is det.
@@ -293,11 +329,11 @@ delete_temporary_logs :-
     transition(delete_closed_logs(temporary)).
 
 delete_closed_logs(Lifetime) :-
-    forall(( own_log(File, Lifetime),
-             \+ ( is_open, latest(_, [File]) )
+    forall(( own_piece(Piece, Lifetime),
+             \+ ( is_open, latest(_, [Piece]) )
            ),
-           ( delete_log(File),
-             forall(( latest(_, Files), memberchk(File, Files) ), retractall(latest(_, Files)))
+           ( delete_log(Piece),
+             forall(( latest(_, Pieces), memberchk(Piece, Pieces) ), retractall(latest(_, Pieces)))
            )).
 
 %!  latest_log(-File:atom) is semidet.
@@ -321,13 +357,59 @@ latest_run(Run) :-
 %   The files that the open or latest run keeps, oldest first.
 
 latest_pieces(Files) :-
-    '$tickprof_pieces'(Open),
-    (   Open == []
-    ->  current_prolog_flag(pid, Process),
-        once(latest(Process, Found))
-    ;   Found = Open
-    ),
-    Files = Found.
+    transition(known_pieces(Pieces)),
+    maplist(arg(1), Pieces, Files).
+
+known_pieces(Pieces) :-
+    current_prolog_flag(pid, Process),
+    once(latest(Process, Known)),
+    (   is_open
+    ->  Known = [First],
+        '$tickprof_pieces'(Sized),
+        sized_pieces(First, Sized, Pieces)
+    ;   Pieces = Known
+    ).
+
+%!  latest_pieces(-Present:list(atom), -Gone:list(atom)) is semidet.
+%
+%   Likewise, apart from those that someone has deleted or replaced.
+
+latest_pieces(Present, Gone) :-
+    transition(( restore_open_piece, known_pieces(Pieces) )),
+    partition(is_present, Pieces, Found, Missing),
+    maplist(arg(1), Found, Present),
+    maplist(arg(1), Missing, Gone).
+
+% Asked to flush, the writer writes its file again if that is gone.
+restore_open_piece :-
+    (   is_open,
+        known_pieces(Pieces),
+        last(Pieces, Open),
+        \+ is_present(Open)
+    ->  ignore('$tickprof_flush'(_, _))
+    ;   true
+    ).
+
+%!  sampling_run(-Run:integer) is semidet.
+%
+%   Run is sampling now. It is the program's or a guest.
+
+sampling_run(Run) :-
+    transition(( '$tickprof_state'(sampling),
+                 ( guest(Run, _) -> true ; latest_run(Run) )
+               )).
+
+%!  run_files(+Run:integer, -Files:list(atom)) is semidet.
+%
+%   As latest_pieces/1, for the latest run or a guest. Fails for any other.
+
+run_files(Run, Files) :-
+    transition((   guest(Run, _)
+               ->  '$tickprof_pieces'(Sized),
+                   maplist(arg(1), Sized, Files)
+               ;   latest_run(Run),
+                   latest_pieces(Files)
+               )).
 
 %!  log_failure(+File:atom, -Text:string) is semidet.
 %

@@ -4,6 +4,7 @@
           ]).
 :- use_module(library(lists), [append/3]).
 :- use_module(profile, [profile_of/3]).
+:- use_module(replays, [freeing_replays/1]).
 :- use_module(tally, [nodes_time/2]).
 :- use_module(views).
 :- use_module(report/flat).
@@ -25,8 +26,9 @@
 %   As prof_report/2, with checked Options.
 
 print_report(Source, Options) :-
-    profile_of(Source, Options, Profile),
-    report_lines(Profile, Options, Lines),
+    freeing_replays(( profile_of(Source, Options, Profile),
+                      report_lines(Profile, Options, Lines)
+                    )),
     print_lines(Lines).
 
 %!  report_lines(+Profile, +Options:list, -Lines:list) is det.

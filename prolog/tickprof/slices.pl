@@ -8,7 +8,8 @@
 :- use_module(library(lists), [append/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
 :- use_module(counts).
-:- use_module(profile, [source_logs/2]).
+:- use_module(profile, [source_logs/3]).
+:- use_module(replays, [freeing_replays/1]).
 :- use_module(texts, [warn_of_conflicts/1]).
 
 /** <module> Which runs reached which clauses
@@ -23,9 +24,10 @@ a long suite needs no more memory than a short one.
 %   See prof_slice/2.
 
 slice_rows(Source, Rows) :-
-    source_logs(Source, Logs),
-    warn_of_conflicts(Logs),
-    foldl(add_run(passing), Logs, [], Tally),
+    freeing_replays(( source_logs(Source, [], Logs),
+                      warn_of_conflicts(Logs),
+                      foldl(add_run(passing), Logs, [], Tally)
+                    )),
     tally_rows(Tally, Clauses, Uncounted),
     maplist(without_outcomes, Clauses, Plain),
     append(Plain, Uncounted, Rows).
@@ -41,16 +43,19 @@ without_key(Key, Row0, Row) :-
 %   See prof_dice/3.
 
 dice_rows(Passing, Failing, Rows) :-
+    freeing_replays(dice_tally(Passing, Failing, Tally)),
+    tally_dice(Tally, Rows).
+
+dice_tally(Passing, Failing, Tally) :-
     (   Passing == []
     ->  Passed = []
-    ;   source_logs(Passing, Passed)
+    ;   source_logs(Passing, Failing, Passed)
     ),
-    source_logs(Failing, Failed),
+    source_logs(Failing, Passing, Failed),
     append(Passed, Failed, Logs),
     warn_of_conflicts(Logs),
     foldl(add_run(passing), Passed, [], Tally0),
-    foldl(add_run(failing), Failed, Tally0, Tally),
-    tally_dice(Tally, Rows).
+    foldl(add_run(failing), Failed, Tally0, Tally).
 
 %!  add_run(+Outcome:oneof([passing,failing]), +Log:dict, +Tally0:list, -Tally:list) is det.
 %

@@ -6,8 +6,9 @@
 :- use_module(library(lists), [append/2, list_to_set/2, member/2]).
 :- use_module(library(plunit), [current_test/5, run_tests/1]).
 :- use_module(count/loaded, [loaded_predicate/4, retire_unloaded/0]).
-:- use_module(profile, [source_logs/2]).
+:- use_module(profile, [file_logs/2]).
 :- use_module(recording, [close_run/0, delete_temporary_logs/0, latest_log/1, open_run/2]).
+:- use_module(replays, [freeing_replays/1]).
 :- use_module(slices, [add_run/4, tally_dice/2]).
 
 /** <module> Run plunit tests, each as a run of its own, and dice them
@@ -79,8 +80,7 @@ open_test_run(File) :-
 add_outcome(skipped, _, Tally0, Tally) =>
     Tally = Tally0.
 add_outcome(Outcome, File, Tally0, Tally) =>
-    source_logs(File, [Log]),
-    add_run(Outcome, Log, Tally0, Tally).
+    freeing_replays(( file_logs(File, [Log]), add_run(Outcome, Log, Tally0, Tally) )).
 
 % run_tests/1 also succeeds for a test that it skips. Only its summary tells them apart.
 test_outcome(Test, Outcome) :-

@@ -49,7 +49,7 @@ profile_view(Profile, Options, View) :-
     option(hide(Hide), Options, Default),
     profile_nodes(Profile, Unit, Hide, Options, Nodes, Unusable),
     profile_counts(Profile, Counts),
-    (   Counts \== [], selects_samples(Options, _)
+    (   selects_samples(Options, _), \+ shows_only_counts(Options)
     ->  Fitting = []
     ;   Fitting = Counts
     ),

@@ -51,8 +51,10 @@ test(text_is_the_library_report,
 
 test(json_has_the_rows_of_several_logs) :-
     with_awkward_log(Directory, Log,
-                     ( run_tickprof([report, '--format=json', log, log], Directory, Result),
-                       prof_rows([Log, Log], [], Expected)
+                     ( write_log_in(Directory, other, [header([start_time(7)]), lost(0, 3, 3000)]),
+                       run_tickprof([report, '--format=json', log, other], Directory, Result),
+                       directory_file_path(Directory, other, Other),
+                       prof_rows([Log, Other], [], Expected)
                      )),
     json_text_dicts(Result.out, Rows),
     forall(member(Key, [name, ticks, self, total]),
@@ -186,8 +188,8 @@ run_events(Header, Address, Ticks, Weight,
 
 :- begin_tests(merge).
 
-test(runs_keep_their_weights, Figures-Mode == ["p/0"-120-180-180]-["600"]) :-
-    run_events([prolog_version(90004)], 100, 10, 4000, Slow),
+test(runs_keep_their_weights, Figures-Mode == ["p/0"-110-140-140]-["600"]) :-
+    run_events([start_time(1), prolog_version(90004)], 100, 10, 4000, Slow),
     run_events([prolog_version(100002), process(2)], 900, 100, 1000, Fast),
     append(Fast, [end(100000)], Ended),
     with_directory(Directory,

@@ -70,6 +70,36 @@ test(a_write_fails,
                    Result, Profile),
     must_stop_and_go_on(Result, Profile, Reason).
 
+test(the_piece_after_a_full_one_goes_on_and_counts_what_was_lost) :-
+    complained(Complained),
+    busy_options([], Options),
+    run_child(( profinit([file(log), max_size(8192), rotate(1)]), profon(200), spin_until(Complained),
+                profon(10000), spin_until(exists_file('log-000003')), profend,
+                prof_summary(latest, Run), get_dict(lost, Run, Lost), Lost > 0,
+                prof_log(Last), prof_summary(Last, Piece), get_dict(complete, Piece, true)
+              ),
+              Options, Result),
+    assertion(Result.status == exit(0)),
+    assertion(contains(Result.err, "each new piece tries again")).
+
+test(a_full_disk_passes_and_costs_no_old_piece) :-
+    complained(Complained),
+    with_faulty_disk(
+        Preload,
+        ( busy_options([Preload], Options),
+          run_child(( profinit([file(log), rotate(0.2), keep(2)]), profon,
+                      spin_until(exists_file('log-000003')), touch(full), spin_until(Complained),
+                      sleep(0.7), prof_summary(latest, Kept), get_dict(ticks, Kept, Ticks), Ticks > 0,
+                      prof_log(Failed), delete_file(full),
+                      spin_until(( prof_log(Next), Next \== Failed )), spin(0.1), profend,
+                      prof_log(Last), prof_summary(Last, Piece), get_dict(complete, Piece, true),
+                      get_dict(accounted, Piece, Accounted), Accounted > 0
+                    ),
+                    Options, Result)
+        )),
+    assertion(Result.status == exit(0)),
+    assertion(split_string(Result.err, "\n", "", [_, ""])).
+
 test(the_limit_on_file_size_is_reached) :-
     start(Start),
     logged_work(Logged),

@@ -125,4 +125,30 @@ test(the_program_can_start_its_own_run_meanwhile) :-
                    )),
     assertion(nothing_runs).
 
+test(a_scrape_is_not_the_programs_run) :-
+    with_directory(Directory,
+                   ( profinit([dir(Directory), file(own)]), profon, profend, prof_log(Own),
+                     with_server(Port, with_request(Port, 600, during_scrape(Own)))
+                   )),
+    assertion(eventually(nothing_runs)).
+
+during_scrape(Own) :-
+    eventually('$profison'),
+    assertion(prof_log(Own)),
+    with_output_to(string(Report), showprofres),
+    assertion(contains(Report, Own)),
+    profoff,
+    profclean,
+    assertion(\+ prof_log(_)),
+    assertion('$profison'),
+    assertion(temporary_logs([_])).
+
+test(a_log_that_is_not_written_is_an_error, [forall(member(More, [[], [rotate(600)]])), Status == 503]) :-
+    with_directory(Directory,
+                   setup_call_cleanup(
+                       ( profinit([dir(Directory), max_size(4096)|More]), profon(100) ),
+                       with_server(Port, while_busy(reply(Port, '/debug/pprof/profile?seconds=2', [],
+                                                          Status-_))),
+                       profend)).
+
 :- end_tests(http).

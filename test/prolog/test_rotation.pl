@@ -114,6 +114,18 @@ forge(Directory, Name, Text) :-
 file_text(File, Text) :-
     read_file_to_string(File, Text, []).
 
+test(a_paused_run_keeps_its_samples, [forall(member(Keep, [1, 2])), Later == Paused]) :-
+    recording([rotate(0.1), keep(Keep)], Directory,
+              ( spin_until(has_piece(3)),
+                profoff,
+                tickprof_foreign:'$tickprof_flush'(_, _),
+                pieces(Directory, Paused),
+                sleep(0.6)
+              ),
+              ( pieces(Directory, Later),
+                assertion(forall(member(Piece, Later), has_ticks(Piece, 1)))
+              )).
+
 test(no_descriptor_leaks, After == Before) :-
     descriptors(Before),
     recording([rotate(0.1), keep(1)], _, spin_until(has_piece(5)), true),

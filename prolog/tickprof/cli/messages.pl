@@ -53,6 +53,8 @@ complaint(regression(Rows, Limit)) -->
     [ 'slower by more than ~g%: ~w'-[Limit, List] ].
 
 file_problem(existence_error(source_sink, File), 'Cannot open ~q: there is no such file', File).
+file_problem(permission_error(replace, profile_log, File),
+             '~q is a tickprof log, and is not replaced. Choose another name, or delete it.', File).
 file_problem(permission_error(open, source_sink, File), 'Cannot open ~q: permission denied', File).
 
 regression_text(Row, Text) :-

@@ -103,8 +103,8 @@ print_rows(Rows, Options, AsText) :-
     ).
 
 diff([OldLog, NewLog], Options, Status) =>
-    load(OldLog, Options, Old),
-    load(NewLog, Options, New),
+    load(OldLog, [compared_to(NewLog)|Options], Old),
+    load(NewLog, [compared_to(OldLog)|Options], New),
     with_progress("comparing", diff_rows(Old, New, Options, Rows)),
     diff_cautions(Old, New, Cautions),
     forall(member(Text, Cautions), complain(caution(Text))),

@@ -44,6 +44,7 @@ flag(program,   goal,        atom,      'GOAL',    "or -g; else its initializati
 flag(program,   load,        boolean,   '',        "sample while the program loads too").
 flag(program,   count,       oneof([calls, on]), 'LEVEL', "count exactly: calls, or on for all ports").
 flag(recording, file,        atom,      'LOG',     "the log's name (PROFILING_%p)").
+flag(recording, overwrite,   boolean,   '',        "replace an earlier log of that name").
 flag(recording, dir,         atom,      'DIR',     "its directory ($TICKPROF_DIR, else this one)").
 flag(recording, time,        atom,      'CLOCK',   "cpu, user or wall (cpu)").
 flag(recording, sample_rate, integer,   'HZ',      "1 to 10000 (250)").

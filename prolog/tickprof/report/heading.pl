@@ -7,7 +7,7 @@
 :- use_module(library(lists), [list_to_set/2, max_list/2, member/2]).
 :- use_module('../log_files', [own_log/2]).
 :- use_module('../profile').
-:- use_module('../selection', [selects_samples/2]).
+:- use_module('../selection', [selects_samples/2, shows_only_counts/1]).
 :- use_module('../texts', [text_conflicts/2]).
 :- use_module(text).
 
@@ -30,7 +30,10 @@ heading(Profile, Counts, Options) -->
               ]),
     start_time(Logs),
     window(Logs),
-    foldl(selection, Options),
+    (   { shows_only_counts(Options) }
+    ->  idle_selection(Options)
+    ;   foldl(selection, Options)
+    ),
     lost(Summary.lost),
     debug_mode(Logs),
     faults(Logs),
@@ -52,11 +55,16 @@ untimed_heading(Profile, Options) -->
     ->  paragraph([bold], "Clause coverage of 1 run", [])
     ;   paragraph([bold], "Clause coverage of ~D runs", [Runs])
     ),
-    (   { selects_samples(Options, Option) }
+    idle_selection(Options),
+    faults(Logs).
+
+idle_selection(Options) -->
+    (   { selects_samples(Options, Option)
+        ; member(Option, [from(_), to(_)]), memberchk(Option, Options)
+        }
     ->  caution("Counts are those of whole runs, so ~q has no effect.", [Option])
     ;   []
-    ),
-    faults(Logs).
+    ).
 
 faults(Logs) -->
     { text_conflicts(Logs, Conflicts) },
