@@ -128,11 +128,16 @@ delete_if_there(File) :-
 
 %!  is_present(+Piece:compound) is semidet.
 %
-%   The name of Piece still leads to a log of its run.
+%   The name of Piece still leads to a log of its run, or to a file that cannot be
+%   opened, which its reader will say.
 
 is_present(piece(File, Start, _)) :-
     current_prolog_flag(pid, Process),
-    '$tickprof_identify'(File, log(Start, Process, _, _)).
+    (   '$tickprof_identify'(File, Identity)
+    ->  Identity = log(Start, Process, _, _)
+    ;   exists_file(File),
+        \+ catch(( open(File, read, In, [type(binary)]), close(In) ), error(_, _), fail)
+    ).
 
 %!  remember_log(+Piece:compound, +Lifetime:atom) is det.
 
