@@ -12,11 +12,12 @@ static bool unify_thread(term_t row, const replay *run, uint32_t number) {
 }
 
 static bool unify_file_status(term_t status, const named_file *file) {
-  if (file->status != LOG_TEXT_HASHED)
+  if (file->status == LOG_TEXT_CHANGED || (file->status == LOG_TEXT_UNREADABLE && !file->hash))
     return PL_unify_atom_chars(status, file->status == LOG_TEXT_CHANGED ? "changed" : "unreadable");
   const term_t hash = PL_new_term_ref();
   return hash && PL_unify_uint64(hash, file->hash) &&
-         PL_unify_term(status, PL_FUNCTOR_CHARS, "hash", 1, PL_TERM, hash);
+         PL_unify_term(status, PL_FUNCTOR_CHARS, file->status == LOG_TEXT_HASHED ? "hash" : "stamp",
+                       1, PL_TERM, hash);
 }
 
 static bool unify_file(term_t row, const replay *run, uint32_t number) {

@@ -1,6 +1,7 @@
 /* The entry point of the shared object. */
 #include <SWI-Prolog.h>
 
+#include "exiting.h"
 #include "foreign.h"
 
 __attribute__((visibility("default"))) install_t install_tickprof(void);
@@ -10,4 +11,5 @@ install_t install_tickprof(void) {
   install_recording();
   install_counting();
   install_reading();
+  install_exiting();
 }

@@ -32,11 +32,14 @@
             '$profglobs'/7,
             '$profison'/0
           ]).
+:- set_module(base(system)).
+:- use_module(tickprof/loading, []).
 :- use_module(library(error), [must_be/2, domain_error/2]).
 :- use_module(tickprof/count/levels, [reload_at_level/2]).
 :- use_module(tickprof/count/loaded, [loaded_count/3]).
 :- use_module(tickprof/foreign, ['$tickprof_state'/1, '$tickprof_reset_counts'/0]).
 :- use_module(tickprof/goal).
+:- use_module(tickprof/isolation, [isolated/1]).
 :- use_module(tickprof/options).
 :- use_module(tickprof/recording).
 :- use_module(tickprof/start_up).
@@ -195,7 +198,7 @@ showprofres(Given) :-
     checked_options([report], Given, Options),
     ignore(close_run),
     or_warn(latest_log(_), no_log),
-    print_report(latest, Options).
+    print_latest_report(Options).
 
 %!  tickprof(:Goal) is semidet.
 %!  tickprof(:Goal, +Options:list) is semidet.
@@ -220,7 +223,7 @@ tickprof(Goal, Given) :-
 %   come from different texts of a source file. A run that is given twice counts once.
 
 prof_load(Files, Profile) :-
-    lasting_profile(Files, Profile).
+    isolated(lasting_profile(Files, Profile)).
 
 %!  prof_summary(+Profile, -Summary:dict) is det.
 %
@@ -229,7 +232,7 @@ prof_load(Files, Profile) :-
 %   achieved) and `complete` (`false` if the run was cut off).
 
 prof_summary(Source, Summary) :-
-    freeing_replays(( profile_of(Source, Profile), profile_summary(Profile, Summary) )).
+    isolated(freeing_replays(( profile_of(Source, Profile), profile_summary(Profile, Summary) ))).
 
 %!  prof_rows(+Profile, +Options:list, -Rows:list(dict)) is det.
 %
@@ -269,7 +272,9 @@ prof_summary(Source, Summary) :-
 
 prof_rows(Source, Given, Rows) :-
     checked_options([report], Given, Options),
-    freeing_replays(( profile_of(Source, Options, Profile), profile_rows(Profile, Options, Rows) )).
+    isolated(freeing_replays(( profile_of(Source, Options, Profile),
+                               profile_rows(Profile, Options, Rows)
+                             ))).
 
 %!  prof_report(+Profile, +Options:list) is det.
 %
@@ -279,7 +284,7 @@ prof_rows(Source, Given, Rows) :-
 
 prof_report(Source, Given) :-
     checked_options([report], Given, Options),
-    print_report(Source, Options).
+    isolated(print_report(Source, Options)).
 
 %!  prof_export(+Profile, +Format:atom, +File:(text|stream(stream))) is det.
 %!  prof_export(+Profile, +Format:atom, +File:(text|stream(stream)), +Options:list) is det.
@@ -295,7 +300,7 @@ prof_export(Source, Format, File) :-
 
 prof_export(Source, Format, File, Given) :-
     checked_options([report], Given, Options),
-    export_profile(Source, Format, File, Options).
+    isolated(export_profile(Source, Format, File, Options)).
 
 %!  prof_merge(+Logs:list(text), +File:text) is det.
 %
@@ -303,7 +308,7 @@ prof_export(Source, Format, File, Given) :-
 %   File may be a log only if all its runs are among these.
 
 prof_merge(Logs, File) :-
-    merge_logs(Logs, File).
+    isolated(merge_logs(Logs, File)).
 
 %!  prof_slice(+Logs:(text|list(text)), -Rows:list(dict)) is det.
 %
@@ -313,7 +318,7 @@ prof_merge(Logs, File) :-
 %   the reason as `uncounted`.
 
 prof_slice(Logs, Rows) :-
-    slice_rows(Logs, Rows).
+    isolated(slice_rows(Logs, Rows)).
 
 %!  prof_dice(+Passing:(text|list(text)), +Failing:(text|list(text)), -Rows:list(dict)) is det.
 %
@@ -322,7 +327,7 @@ prof_slice(Logs, Rows) :-
 %   `failing` over `runs`. Ties go to more failing runs. Passing may be empty.
 
 prof_dice(Passing, Failing, Rows) :-
-    dice_rows(Passing, Failing, Rows).
+    isolated(dice_rows(Passing, Failing, Rows)).
 
 %!  prof_dice_tests(+Spec:(atom|compound|list), -Rows:list(dict)) is det.
 %
@@ -340,7 +345,7 @@ prof_dice_tests(Spec, Rows) :-
 
 prof_print_clauses(Rows, Given) :-
     checked_options([report], Given, Options),
-    print_clause_rows(Rows, Options).
+    isolated(print_clause_rows(Rows, Options)).
 
 %!  prof_instrument(+FileOrModule, +Level:oneof([off,calls,on])) is det.
 %
@@ -373,7 +378,7 @@ profile_reset :-
 
 '$offline_showprofres' :-
     ignore(close_run),
-    or_warn(replay_latest, no_log).
+    or_warn(isolated(replay_latest), no_log).
 
 % help/1 finds no text for a foreign predicate, so these three are not simply passed on.
 

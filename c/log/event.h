@@ -45,7 +45,7 @@ typedef struct {
 
 typedef enum {
   LOG_TEXT_HASHED,     /* `hash` is that of the text that was loaded */
-  LOG_TEXT_UNREADABLE, /* the file could not be read during the run */
+  LOG_TEXT_UNREADABLE, /* it could not be read in the run; `hash` is its file_stamp(), or 0 */
   LOG_TEXT_CHANGED,    /* the file had changed since it was loaded */
 } log_text_status;
 

@@ -36,8 +36,10 @@ uint32_t catalog_file(catalog *self, const code_description *code) {
   name[path.length] = '\0';
   log_event event = {.kind = LOG_FILE, .file = {.id = ++self->last_file, .path = path}};
   double modified;
-  if (!file_hash(name, &event.file.hash, &modified))
-    event.file.status = LOG_TEXT_UNREADABLE;
+  const bool hashed = file_hash(name, &event.file.hash, &modified);
+  event.file.status = hashed ? LOG_TEXT_HASHED : LOG_TEXT_UNREADABLE;
+  if (!hashed && !file_stamp(name, &event.file.hash, &modified))
+    event.file.hash = 0;
   else if (changed_since_load(self, code, modified))
     event.file.status = LOG_TEXT_CHANGED;
   output_event(self->out, &event);

@@ -9,15 +9,23 @@
 /* Larger files are data, and reading them would hold up the log. */
 enum { MAX_SOURCE_SIZE = 64 << 20 };
 
-bool file_hash(const char *path, uint64_t *hash, double *modified) {
+bool file_stamp(const char *path, uint64_t *stamp, double *modified) {
   struct stat status;
-  /* Look first: merely opening a pipe or a device can have effects. */
   if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > MAX_SOURCE_SIZE)
+    return false;
+  *modified = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9;
+  const int64_t parts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+  *stamp = hash_bytes(HASH_SEED, parts, sizeof parts);
+  return true;
+}
+
+bool file_hash(const char *path, uint64_t *hash, double *modified) {
+  /* Look first: merely opening a pipe or a device can have effects. */
+  if (!file_stamp(path, hash, modified))
     return false;
   const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (file < 0)
     return false;
-  *modified = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9;
   *hash = HASH_SEED;
   char chunk[16384];
   ssize_t length;

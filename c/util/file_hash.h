@@ -9,4 +9,7 @@
  * regular file of at most 64 MiB that can be read. */
 bool file_hash(const char *path, uint64_t *hash, double *modified);
 
+/* Likewise, but a hash of only the file's size and time. It needs no file descriptor. */
+bool file_stamp(const char *path, uint64_t *stamp, double *modified);
+
 #endif

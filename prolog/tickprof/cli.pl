@@ -1,10 +1,13 @@
 :- module(tickprof_cli,
           [ tickprof_main/0
           ]).
+:- set_module(base(system)).
+:- use_module(loading, []).
 :- use_module(library(readutil), [read_file_to_terms/3]).
 :- use_module('../tickprof', []).
 :- use_module(cli/arguments).
 :- use_module(cli/messages).
+:- use_module(isolation, [isolated/1]).
 :- autoload('cli/help', [print_help/0, print_help/1]).
 :- autoload('cli/reading', [read_logs/4]).
 :- autoload('cli/run', [prepare_program/3, run_program/1]).
@@ -34,7 +37,7 @@ obey(Argv, Next) :-
         Next = run(Program)
     ;   on_signal(pipe, _, reader_has_gone),
         set_prolog_flag(stack_limit, 8 000 000 000),    % for logs with very many stacks
-        carry_out(Command, Status),
+        isolated(carry_out(Command, Status)),
         flush_output,
         Next = status(Status)
     ).

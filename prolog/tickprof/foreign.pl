@@ -9,7 +9,7 @@
             '$tickprof_close'/2,
             '$tickprof_host'/1,
             '$tickprof_state'/1,
-            '$tickprof_file_hash'/2,
+            '$tickprof_file_hash'/3,
             '$tickprof_add_predicate'/6,
             '$tickprof_add_clause'/7,
             '$tickprof_call_by_entries'/1,

@@ -1,8 +1,11 @@
 :- module(tickprof_goal,
           [ profile_goal/2,             % :Goal, +Options
+            print_latest_report/1,      % +Options
             report_to/3,                % +Stream, +Source, +Options
             '$tickprof_goal'/2          % :Goal, -Outcome
           ]).
+:- use_module(isolation, [isolated/1]).
+:- use_module(log_files, [own_piece/2, remember_log/2]).
 :- use_module(recording).
 :- autoload(report, [print_report/2]).
 
@@ -79,9 +82,33 @@ end(Log, Outcome) :-
         ),
         % A report that cannot be made must not change how the goal ended.
         catch(report_to(Out, Source, Options), error(Formal, Context),
-              print_message(error, error(Formal, Context))),
+              no_report(error(Formal, Context), File)),
         tell_outcome(Outcome)
     ;   true
+    ).
+
+% The log stays, since it is all that is left of the run.
+no_report(Error, File) :-
+    forall(own_piece(Piece, temporary), remember_log(Piece, kept)),
+    print_message(error, tickprof(no_report(Error, File))).
+
+%!  print_latest_report(+Options:list) is det.
+%
+%   An error that keeps the report from being made names the log.
+
+print_latest_report(Options) :-
+    catch(isolated(print_report(latest, Options)), error(Formal, Context),
+          ( with_log_name(Context, Named), throw(error(Formal, Named)) )).
+
+with_log_name(Context, Named) :-
+    (   latest_log(File),
+        Context = context(Culprit, Advice)
+    ->  (   var(Advice)
+        ->  format(atom(Text), 'the log is ~w', [File])
+        ;   format(atom(Text), '~w; the log is ~w', [Advice, File])
+        ),
+        Named = context(Culprit, Text)
+    ;   Named = Context
     ).
 
 %!  report_to(+Stream:stream, +Source, +Options:list) is det.
@@ -94,7 +121,7 @@ report_to(Wanted, Log, Options) :-
     ;   Out = user_error
     ),
     current_output(Usual),
-    setup_call_cleanup(set_output(Out), print_report(Log, Options), set_output(Usual)).
+    setup_call_cleanup(set_output(Out), isolated(print_report(Log, Options)), set_output(Usual)).
 
 % No warning, since that could change the exit status, and nothing that -q would hide.
 tell_outcome(succeeded) :-

@@ -2,6 +2,8 @@
           [ prof_server/1,              % +Address
             prof_server_stop/1          % +Address
           ]).
+:- set_module(base(system)).
+:- use_module(loading, []).
 :- use_module(library(error), [must_be/2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(memfile),
@@ -9,6 +11,7 @@
 :- use_module(library(http/thread_httpd), [http_server/2, http_stop_server/2]).
 :- use_module('../tickprof', []).
 :- use_module(export, [export_profile/4]).
+:- use_module(isolation, [isolated/1]).
 :- use_module(excerpt, [with_excerpt/3]).
 
 /** <module> Serve profiles to collectors that scrape pprof
@@ -51,7 +54,7 @@ host_and_port(Address, Host:Port) :-
     ).
 
 serve(Request) :-
-    catch(answer(Request), Ball, true),
+    catch(isolated(answer(Request)), Ball, true),
     (   var(Ball)
     ->  true
     ;   refusal(Ball, Status, Reason)

@@ -2,13 +2,9 @@
           [ write_json/2,               % +Out, +Value
             inert_json/2                % +Value, -Json
           ]).
-:- if(exists_source(library(json))).
-:- use_module(library(json), [json_write_dict/3]).
-:- else.
-:- use_module(library(http/json), [json_write_dict/3]).
-:- endif.
+:- use_module(packages, [package_call/1]).
 
-/** <module> JSON, from wherever this Prolog keeps it
+/** <module> JSON text
 */
 
 %!  write_json(+Out:stream, +Value) is det.
@@ -16,7 +12,7 @@
 %   Write dicts, lists, numbers and texts, on one line.
 
 write_json(Out, Value) :-
-    json_write_dict(Out, Value, [width(0)]).
+    package_call(json_write_dict(Out, Value, [width(0)])).
 
 %!  inert_json(+Value, -Json:string) is det.
 %

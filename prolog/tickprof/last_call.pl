@@ -19,6 +19,7 @@ suspend_last_call :-
     ->  thread_self(Me),
         assertz(suspended_in(Me)),
         wrap_toplevel,
+        wrap_notrace,
         set_prolog_flag(last_call_optimisation, false)
     ;   true
     ).
@@ -31,7 +32,24 @@ wrap_toplevel :-
     ;   true
     ).
 
-:- public keep_suspended/0.
+% On SWI-Prolog 9.0, notrace/1 turns last calls on again, and every load and message calls it.
+wrap_notrace :-
+    set_prolog_flag(last_call_optimisation, false),
+    notrace(true),
+    (   current_prolog_flag(last_call_optimisation, true)
+    ->  wrap_predicate(system:notrace(_), tickprof, Untraced,
+                       ( context_module(Module), tickprof_last_call:keeping_flag(@(Untraced, Module)) ))
+    ;   true
+    ).
+
+:- public keep_suspended/0, keeping_flag/1.
+
+keeping_flag(Goal) :-
+    (   current_prolog_flag(last_call_optimisation, false),
+        suspended_in(_)
+    ->  call_cleanup(Goal, set_prolog_flag(last_call_optimisation, false))
+    ;   call(Goal)
+    ).
 
 keep_suspended :-
     (   thread_self(Me),

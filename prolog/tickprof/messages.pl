@@ -1,5 +1,6 @@
 :- module(tickprof_messages,
-          [ version_text/2              % +Number, -Text
+          [ error_cause//1,             % +Error
+            version_text/2              % +Number, -Text
           ]).
 
 /** <module> The text of tickprof's errors and warnings
@@ -33,6 +34,18 @@ how_to_count -->
     [ 'Call set_prolog_flag(profiling, on) before loading the program, ',
       'or prof_instrument(File, on) after.'
     ].
+
+%!  error_cause(+Error:compound)// is det.
+%
+%   The message for Error, without the predicate that raised it or a stack trace.
+
+error_cause(error(Formal, Context)) -->
+    (   { subsumes_term(context(_, _), Context), Context = context(_, Advice) }
+    ->  prolog:translate_message(error(Formal, context(_, Advice)))
+    ;   { is_dict(Context, stack_overflow) }
+    ->  [ 'the stack limit was reached' ]
+    ;   prolog:translate_message(error(Formal, _))
+    ).
 
 %!  version_text(+Number:nonneg, -Text:atom) is det.
 
@@ -93,6 +106,9 @@ message(diced(Passed, Failed, Skipped)) -->
 message(bad_variable(Text, Error)) -->
     [ 'TICKPROF=~q is not used, and the program runs unprofiled:'-[Text], nl ],
     prolog:translate_message(Error).
+message(no_report(Error, File)) -->
+    [ 'no report could be made of the log ~q: '-[File] ],
+    error_cause(Error).
 message(abandoned) -->
     [ 'sampling is paused. showprofres prints what was gathered.' ].
 message(goal(failed)) -->

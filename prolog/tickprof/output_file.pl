@@ -2,9 +2,9 @@
           [ with_output_file/3          % +File, +OpenOptions, :Write
           ]).
 :- use_module(library(error), [existence_error/2, must_be/2, permission_error/3]).
-:- use_module(library(filesex), [chmod/2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(foreign, ['$tickprof_identify'/2]).
+:- use_module(packages, [package_call/1]).
 
 /** <module> Write a file whole or not at all
 */
@@ -64,7 +64,7 @@ replace_file(Path, Options, Write) :-
 
 write_draft(Draft, Options, Write, Out) :-
     (   memberchk(private(true), Options)
-    ->  chmod(Draft, 0o600)
+    ->  package_call(chmod(Draft, 0o600))
     ;   true
     ),
     call(Write, Out).

@@ -1,31 +1,52 @@
 :- module(tickprof_saved_state,
           [ load_for_state/0
           ]).
-:- use_module(library(filesex), [directory_member/3]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(occurs), [sub_term/2]).
+:- use_module(loading, [is_own_file/1]).
+:- use_module(packages, [load_packages_for/1]).
 
 /** <module> Make a saved state that needs none of tickprof's source files
 */
 
 %!  load_for_state is det.
 %
-%   Load the modules that are otherwise loaded on first use. The command line and
-%   the HTTP server are programs of their own, and stay out.
+%   Load the modules that are otherwise loaded on first use. The libraries of optional
+%   packages go in only if the program names a predicate that needs them.
 
 load_for_state :-
-    module_property(tickprof_saved_state, file(Here)),
-    file_directory_name(Here, Directory),
-    forall(( directory_member(Directory, File, [ recursive(true), extensions([pl]),
-                                                 exclude_directory(cli)
-                                               ]),
-             file_base_name(File, Base),
-             \+ memberchk(Base, ['cli.pl', 'http.pl', 'INDEX.pl'])
-           ),
-           use_module(File, [])),
-    forall(lazy_import(Module, Head), ignore('$define_predicate'(Module:Head))).
+    resolve_lazy_imports,
+    findall(Name, named_by_program(Name), Names),
+    sort(Names, Public),
+    forall(member(Name, Public), load_packages_for(Name)).
 
 % Resolving these later would look for the files that they were declared with.
+resolve_lazy_imports :-
+    (   lazy_import(Module, Head),
+        '$define_predicate'(Module:Head)
+    ->  resolve_lazy_imports
+    ;   true
+    ).
+
 lazy_import(Module, Head) :-
-    current_module(Module),
-    sub_atom(Module, 0, _, _, tickprof),
+    is_own_module(Module),
     '$c_current_predicate'(_, Module:Head),
+    '$get_predicate_attribute'(Module:Head, autoload, 1),
     \+ '$get_predicate_attribute'(Module:Head, defined, 1).
+
+is_own_module(Module) :-
+    module_property(Module, file(File)),
+    is_own_file(File).
+
+named_by_program(Name) :-
+    module_property(tickprof, exports(Exports)),
+    module_property(Module, class(user)),
+    \+ is_own_module(Module),
+    current_predicate(_, Module:Head),
+    \+ predicate_property(Module:Head, imported_from(_)),
+    \+ predicate_property(Module:Head, number_of_rules(0)),
+    catch(clause(Module:Head, Body), error(_, _), fail),
+    sub_term(Goal, Body),
+    compound(Goal),
+    compound_name_arity(Goal, Name, _),
+    memberchk(Name/_, Exports).

@@ -4,8 +4,8 @@
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(error), [must_be/2, permission_error/3]).
 :- use_module(library(lists), [append/2, list_to_set/2, member/2]).
-:- use_module(library(plunit), [current_test/5, run_tests/1]).
 :- use_module(count/loaded, [loaded_predicate/4, retire_unloaded/0]).
+:- use_module(packages, [package_call/1]).
 :- use_module(profile, [file_logs/2]).
 :- use_module(recording, [close_run/0, delete_temporary_logs/0, latest_log/1, open_run/2]).
 :- use_module(replays, [freeing_replays/1]).
@@ -49,7 +49,7 @@ spec_tests(Unit, Tests) =>
     matching_tests(Unit:_, existence_error(unit_test, Unit), Tests).
 
 matching_tests(Unit:Name, Error, Tests) :-
-    findall(Unit:Name, current_test(Unit, Name, _, _, _), Tests),
+    findall(Unit:Name, package_call(current_test(Unit, Name, _, _, _)), Tests),
     (   Tests == []
     ->  throw(error(Error, _))
     ;   true
@@ -88,7 +88,7 @@ test_outcome(Test, Outcome) :-
     setup_call_cleanup(
         asserta((user:thread_message_hook(plunit(Message), _, _) :- tickprof_suite:heard(Message)),
                 Hook),
-        ( run_tests(Test) -> Succeeded = true ; Succeeded = false ),
+        ( package_call(run_tests(Test)) -> Succeeded = true ; Succeeded = false ),
         erase(Hook)),
     (   retract(latest_summary(Summary))
     ->  summary_outcome(Succeeded, Summary, Outcome)

@@ -3,7 +3,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
-:- use_module('../../prolog/tickprof/foreign', ['$tickprof_file_hash'/2]).
+:- use_module('../../prolog/tickprof/foreign', ['$tickprof_file_hash'/3]).
 :- use_module(support/child, [contains/2, with_directory/2]).
 :- use_module(support/known_logs).
 :- use_module(support/log_writer).
@@ -104,7 +104,7 @@ moved_report(Now, Old, Row, Lines) :-
                      make_directory_path(Sources),
                      directory_file_path(Sources, 'a.pl', File),
                      write_text(File, "a :-\n    b,\n    c.\n"),
-                     '$tickprof_file_hash'(File, Hash),
+                     '$tickprof_file_hash'(File, Hash, _),
                      write_text(File, Now),
                      directory_file_path(Directory, 'my copy', New),
                      moved_profile(Hash, Profile),

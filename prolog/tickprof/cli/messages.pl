@@ -4,6 +4,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module('../export/plain_name', [one_line/2]).
+:- use_module('../messages', [error_cause//1]).
 
 /** <module> The command line's complaints, each on one line
 */
@@ -15,9 +16,7 @@
 complain(Message) :-
     (   phrase(complaint(Message), Lines)
     ->  true
-    ;   Message = error(Formal, Context),
-        ignore(( nonvar(Context), Context = context(_, Advice) )),
-        phrase(prolog:translate_message(error(Formal, context(_, Advice))), Lines)
+    ;   phrase(error_cause(Message), Lines)
     ),
     with_output_to(string(Text), print_message_lines(current_output, '', Lines)),
     split_string(Text, "", "\n", [Trimmed]),
@@ -44,6 +43,11 @@ complaint(error(tickprof_no_counts(Log), _)) -->
     [ '~q holds no counts. Record it with tickprof run --count=on.'-[Log] ].
 complaint(incomplete(Log)) -->
     [ '~q is incomplete: it is damaged, or its run was cut off or is still going on.'-[Log] ].
+complaint(no_report(error(Formal, Context), Log)) -->
+    [ 'no report could be made of the log ~q: '-[Log] ],
+    error_cause(error(Formal, Context)).
+complaint(name_taken(Wanted, Log)) -->
+    [ '~q was there already, so this run is in ~q. Give --overwrite to replace it.'-[Wanted, Log] ].
 complaint(halted_while_loading) -->
     [ 'the program halted while it was loading, before sampling began. Try --load.' ].
 complaint(caution(Text)) -->

@@ -5,6 +5,7 @@
 :- use_module(library(lists), [last/2, member/2, subtract/3]).
 :- use_module(library(option), [option/2]).
 :- use_module('../goal', ['$tickprof_goal'/2, report_to/3]).
+:- use_module('../log_files', [log_place/3, place_path/2]).
 :- use_module('../recording').
 :- use_module(arguments, [usage_error/1]).
 :- use_module(messages).
@@ -18,7 +19,7 @@
 %
 %   Check what can be checked before any of the program runs, and open the log.
 
-prepare_program([Given|Arguments], Options, program(File, Options)) :-
+prepare_program([Given|Arguments], Options, program(File, log(Wanted, Log), Options)) :-
     (   absolute_file_name(Given, File, [file_type(prolog), access(read), file_errors(fail)])
     ->  true
     ;   usage_error(no_program(Given))
@@ -30,7 +31,10 @@ prepare_program([Given|Arguments], Options, program(File, Options)) :-
     ->  delete_closed_logs
     ;   true
     ),
+    log_place(Options, kept, Place),
+    place_path(Place, Wanted),
     open_run(Options, kept),
+    latest_log(Log),
     (   option(count(Level), Options)
     ->  set_prolog_flag(profiling, Level)
     ;   true
@@ -40,9 +44,10 @@ prepare_program([Given|Arguments], Options, program(File, Options)) :-
 %
 %   Halts with the program's status.
 
-run_program(program(File, Options)) :-
+run_program(program(File, Names, Options)) :-
     current_prolog_flag(pid, Process),
-    at_halt(finish(Process, Options)),
+    at_halt(finish(Process, Names, Options)),
+    leave_last_words(Names, Options),
     on_signal(int, _, interrupt),
     (   option(load(true), Options)
     ->  start_sampling
@@ -104,16 +109,44 @@ run_goal(Goal, Where) :-
 interrupt(_Signal) :-
     halt(130).
 
+% SIGTERM ends the program at once, as it would without the profiler, so there is no report.
+leave_last_words(log(_, Log), Options) :-
+    ( option(rotate(_), Options) -> Others = " and its later pieces" ; Others = "" ),
+    format(string(Words), "tickprof: a signal has ended the program. \c
+                           Read its samples with tickprof report, from ~w~s~n", [Log, Others]),
+    tickprof_foreign:'$tickprof_last_words'(Words).
+
 % A forked child has a log of its own, but prints nothing.
-finish(Process, Options) :-
+finish(Process, Names, Options) :-
     (   current_prolog_flag(pid, Process),
         retract(owed_report(Report))
     ->  ignore(close_run),
+        take_back_standard_error,
         (   ( Report == wanted ; Report == halted_while_loading, option(count(_), Options) )
-        ->  catch(report_to(user_error, latest, Options), error(Formal, Context),
-                  complain(error(Formal, Context)))
+        ->  report(Names, Options)
         ;   complain(Report),
-            delete_closed_logs
-        )
+            delete_closed_logs,
+            ( Report = error(_, _) -> tickprof_foreign:'$tickprof_exit_as_failure' ; true )
+        ),
+        tickprof_foreign:'$tickprof_last_words'("")
+    ;   true
+    ).
+
+take_back_standard_error :-
+    (   stream_property(Stream, file_no(2))
+    ->  set_stream(Stream, alias(user_error))
+    ;   true
+    ).
+
+report(log(Wanted, Log), Options) :-
+    set_prolog_flag(stack_limit, 8 000 000 000),        % the program may have lowered it
+    catch(report_to(user_error, latest, Options), error(Formal, Context),
+          ( complain(no_report(error(Formal, Context), Log)),
+            tickprof_foreign:'$tickprof_exit_as_failure'
+          )),
+    (   option(file(_), Options),
+        atom_concat(Wanted, Suffix, Log),
+        Suffix \== ''
+    ->  complain(name_taken(Wanted, Log))
     ;   true
     ).

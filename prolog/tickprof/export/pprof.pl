@@ -4,8 +4,7 @@
 :- use_module(library(apply), [maplist/2, maplist/4]).
 :- use_module(library(assoc), [get_assoc/3]).
 :- use_module(library(lists), [max_list/2, member/2, min_list/2, nth1/3]).
-:- use_module(library(protobufs), [protobuf_message/2]).
-:- use_module(library(zlib), [zopen/3]).
+:- use_module('../packages', [package_call/1]).
 :- use_module('../profile', [profile_logs/2, profile_summary/2]).
 :- use_module(stacks).
 
@@ -26,7 +25,7 @@ write_pprof(Profile, Options, Out) :-
     sort([""|Used], Texts),             % the empty text sorts first, as pprof demands
     indices(Texts, Strings),
     setup_call_cleanup(
-        zopen(Out, Zipped, [format(gzip), close_parent(false)]),
+        package_call(zopen(Out, Zipped, [format(gzip), close_parent(false)])),
         ( set_stream(Zipped, encoding(octet)),
           forall(( run_field(Profile, Summary, Clock, Strings, Field)
                  ; stack_field(Stacks, Strings, Field)
@@ -38,7 +37,7 @@ write_pprof(Profile, Options, Out) :-
         close(Zipped)).
 
 write_field(Out, Field) :-
-    once(protobuf_message(protobuf([Field]), Bytes)),
+    once(package_call(protobuf_message(protobuf([Field]), Bytes))),
     maplist(put_byte(Out), Bytes).
 
 used_text(Clock, _, _, Text) :-

@@ -68,6 +68,7 @@ unusable_source(Path-Why) -->
               [Shown, Text]).
 
 unusable_text(changed, "has changed since it was loaded").
+unusable_text(unchecked, "could not be opened during the run").
 unusable_text(gone, "is gone or cannot be read").
 
 unplaced_ticks(View) -->

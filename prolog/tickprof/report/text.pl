@@ -10,8 +10,8 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, reverse/2]).
+:- use_module('../packages', [package_call/1]).
 :- autoload(library(ansi_term), [ansi_format/3]).
-:- autoload(library(uri), [uri_file_name/2]).
 
 /** <module> Lines of a report, and how they reach the terminal
 
@@ -44,8 +44,7 @@ print_line(Medium, Pieces) :-
 print_piece(terminal, styled(Attributes, Text)) =>
     harmless(Text, Shown),
     ansi_format(Attributes, "~s", [Shown]).
-print_piece(terminal, link(Path, Line, Text)) =>
-    uri_file_name(URI, Path),
+print_piece(terminal, link(Path, Line, Text)), file_uri(Path, URI) =>
     harmless(URI, Target),
     format("\e]8;;~s#~d\e\\", [Target, Line]),
     print_piece(terminal, styled([fg(cyan)], Text)),
@@ -57,6 +56,10 @@ print_piece(_, link(_, _, Text)) =>
 print_piece(_, Text) =>
     harmless(Text, Shown),
     format("~s", [Shown]).
+
+% A report does without links rather than fail.
+file_uri(Path, URI) :-
+    catch(package_call(uri_file_name(URI, Path)), error(tickprof_package(_, _), _), fail).
 
 harmless(Text, Shown) :-
     string_codes(Text, Codes),

@@ -1,12 +1,13 @@
 :- module(tickprof_source_file,
           [ source_lines/2,             % +Source, -Result
+            source_state/2,             % +Source, -State
             terms_at_lines/4            % +Path, +Lines, +Numbers, -Terms
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(modules), [in_temporary_module/3]).
 :- use_module(library(readutil), [read_stream_to_codes/2]).
-:- use_module('../foreign', ['$tickprof_file_hash'/2]).
+:- use_module('../foreign', ['$tickprof_file_hash'/3]).
 
 /** <module> Read terms from a source file without loading it
 
@@ -20,17 +21,31 @@ max_clause_lines(2048).
 %!  source_lines(+Source:compound, -Result:compound) is det.
 %
 %   Result is lines(Lines), with a string per line as the arguments of Lines, if
-%   the file still has the text that ran. Otherwise it is unusable(Why), with
-%   Why `changed` or `gone`.
+%   the file still has the text that ran. Otherwise it is unusable(State).
 
-source_lines(file(Path, Status), Result) :-
-    (   '$tickprof_file_hash'(Path, Hash)
-    ->  (   Status == hash(Hash)
-        ->  file_lines(Path, Lines),
-            Result = lines(Lines)
-        ;   Result = unusable(changed)
+source_lines(Source, Result) :-
+    source_state(Source, State),
+    (   State == same
+    ->  Source = file(Path, _),
+        file_lines(Path, Lines),
+        Result = lines(Lines)
+    ;   Result = unusable(State)
+    ).
+
+%!  source_state(+Source:compound, -State:oneof([same,changed,gone,unchecked])) is det.
+%
+%   Whether the file has the text that ran. If it could not be opened in the run,
+%   only its size and time are known, and a copy has another time.
+
+source_state(file(Path, Status), State) :-
+    (   '$tickprof_file_hash'(Path, Hash, Stamp)
+    ->  (   memberchk(Status, [hash(Hash), stamp(Stamp)])
+        ->  State = same
+        ;   memberchk(Status, [hash(_), changed])
+        ->  State = changed
+        ;   State = unchecked
         )
-    ;   Result = unusable(gone)
+    ;   State = gone
     ).
 
 file_lines(Path, Lines) :-
@@ -57,10 +72,19 @@ file_text(Path, Text) :-
 
 terms_at_lines(Path, Lines, Numbers, Terms) :-
     in_temporary_module(Module,
-                        tickprof_source_file:declare_syntax(Path, Lines, Module),
+                        tickprof_source_file:prepare(Path, Lines, Module),
                         tickprof_source_file:all_terms(Path, Lines, Module, Numbers, Terms)).
 
-:- public declare_syntax/3, all_terms/5.
+:- public prepare/3, all_terms/5.
+
+% Prolog's own files do not see the operators of `user`.
+prepare(Path, Lines, Module) :-
+    current_prolog_flag(home, Home),
+    (   sub_atom(Path, 0, _, _, Home)
+    ->  set_module(Module:base(system))
+    ;   true
+    ),
+    declare_syntax(Path, Lines, Module).
 
 all_terms(Path, Lines, Module, Numbers, Terms) :-
     maplist(terms_at(Lines, Module), Numbers, First),
@@ -241,7 +265,7 @@ module_exports(File, Exports) :-
     setup_call_cleanup(open_string(Text, In), header_exports(In, Exports), close(In)).
 
 header_exports(In, Exports) :-
-    quiet_read(In, user, Term, []),
+    quiet_read(In, system, Term, []),
     (   subsumes_term((:- encoding(_)), Term)
     ->  header_exports(In, Exports)
     ;   subsumes_term((:- module(_, _)), Term),

@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../foreign', ['$tickprof_file_hash'/2]).
+:- use_module(file, [source_state/2]).
 
 /** <module> Find source files that have moved since the run
 */
@@ -21,8 +21,7 @@ moved_sources(Options, Files, Moved) :-
 
 moved_source(Options, file(Path, Status), file(Found, Status)) :-
     (   ( new_path(Options, Path, Found) ; Found = Path ),
-        '$tickprof_file_hash'(Found, Hash),
-        Status == hash(Hash)
+        source_state(file(Found, Status), same)
     ->  true
     ;   new_path(Options, Path, Found),
         exists_file(Found)

@@ -4,7 +4,7 @@
 :- encoding(utf8).
 :- use_module(library(filesex), [directory_file_path/3]).
 :- use_module(library(lists), [append/2, member/2, nth1/3]).
-:- use_module('../../../prolog/tickprof/foreign', ['$tickprof_file_hash'/2]).
+:- use_module('../../../prolog/tickprof/foreign', ['$tickprof_file_hash'/3]).
 :- use_module(child, [with_directory/2]).
 :- use_module(log_writer).
 :- use_module(programs, [write_lines/3]).
@@ -40,7 +40,7 @@ with_awkward_log(Directory, Log, Goal) :-
                      directory_file_path(Sources, 'café.pl', File),
                      source(Lines),
                      write_lines(File, Lines, []),
-                     '$tickprof_file_hash'(File, Hash),
+                     '$tickprof_file_hash'(File, Hash, _),
                      events(File, Hash, Events),
                      directory_file_path(Directory, log, Log),
                      write_log(Log, Events),
