@@ -120,6 +120,15 @@ static foreign_t call_by_entries(term_t predicate) {
   return TRUE;
 }
 
+/* '$tickprof_withdraw'(+Predicate, +Reason) */
+static foreign_t withdraw(term_t predicate, term_t reason) {
+  uint32_t unit, level;
+  if (!get_unit(predicate, &unit) || !get_uint32(reason, &level))
+    return FALSE;
+  units_withdraw(unit, level);
+  return TRUE;
+}
+
 static foreign_t retire(term_t predicate) {
   uint32_t unit;
   if (!get_unit(predicate, &unit))
@@ -159,6 +168,7 @@ void install_counting(void) {
   DEFINE_FOREIGN("$tickprof_add_predicate", 6, add_predicate);
   DEFINE_FOREIGN("$tickprof_add_clause", 7, add_clause);
   DEFINE_FOREIGN("$tickprof_call_by_entries", 1, call_by_entries);
+  DEFINE_FOREIGN("$tickprof_withdraw", 2, withdraw);
   DEFINE_FOREIGN("$tickprof_retire", 1, retire);
   DEFINE_FOREIGN("$tickprof_counts", 2, unit_counts);
   DEFINE_FOREIGN("$tickprof_reset_counts", 0, reset_counts);

@@ -8,6 +8,7 @@ typedef struct {
   unit_facts facts;
   uint32_t next_clause, last_clause;
   bool by_entries; /* a predicate whose own count of calls is ignored */
+  bool withdrawn;
   bool retired;
   counts start[BASELINES];
 } unit;
@@ -44,6 +45,15 @@ void units_call_by_entries(uint32_t predicate) {
     unit_at(predicate)->by_entries = true;
     for (uint32_t at = unit_at(predicate)->next_clause; at; at = unit_at(at)->next_clause)
       unit_at(at)->facts.entry_is_call = true;
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+void units_withdraw(uint32_t predicate, uint32_t reason) {
+  pthread_mutex_lock(&lock);
+  if (is_predicate(predicate)) {
+    unit_at(predicate)->withdrawn = true;
+    unit_at(predicate)->facts.level = reason;
   }
   pthread_mutex_unlock(&lock);
 }
@@ -118,6 +128,10 @@ void units_visit(baseline since, unit_visitor *visit, void *closure) {
   for (uint32_t number = 1; copy_unit(number, since, &copy, &counted); number++) {
     if (copy.facts.predicate || (copy.retired && counted.of[COUNT_CALLS] == 0))
       continue;
+    if (copy.withdrawn) {
+      visit(&copy.facts, &(counts){0}, closure);
+      continue;
+    }
     do
       visit(&copy.facts, &counted, closure);
     while (copy_unit(copy.next_clause, since, &copy, &counted));

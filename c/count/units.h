@@ -27,6 +27,9 @@ uint32_t units_add(const unit_facts *facts);
 /* From now on the predicate's calls are the entries of the clauses that it has so far. */
 void units_call_by_entries(uint32_t predicate);
 
+/* The predicate will miss calls. `reason` becomes its level, and its clauses are not visited. */
+void units_withdraw(uint32_t predicate, uint32_t reason);
+
 /* The predicate's code is no longer loaded. */
 void units_retire(uint32_t predicate);
 

@@ -77,6 +77,89 @@ must_hold_the_same(Found, Expected) :-
     subtract(Expected, Found, Missing),
     must_equal(Wrong-Missing, []-[]).
 
+histories(Level, Seen, Calls) :-
+    module_property(random_programs, file(Sibling)),
+    absolute_file_name(random_changes, Path, [relative_to(Sibling)]),
+    numlist(1, 150, Seeds),
+    run_child(( use_module(Path), print_histories(Level, Seeds), halt(0) ), [], Result),
+    must_equal(Result.status-Result.err, exit(0)-""),
+    split_string(Result.out, "\n", "", Lines),
+    partition([Line]>>string_concat("calls(", _, Line), Lines, Calls, Seen).
+
+test(generated_changes) :-
+    histories(off, Plain, AllCalls),
+    forall(member(Level, [calls, on]),
+           ( histories(Level, Seen, Calls),
+             maplist(must_equal, Seen, Plain),
+             subtract(Calls, AllCalls, Wrong),
+             must_equal(Wrong, []),
+             length(Calls, StillCounted),
+             assertion(StillCounted > 150)
+           )).
+
+% The program prints Right, and the report lists p/1 with the Reason why it has no counts.
+changed(["p(1). p(2).", ":- abolish(p/1).", "p(3). p(4)."], "[3,4]", dynamic).
+changed(["term_expansion(state(P), (:- dynamic P)).", "p(1). p(2).", "state(p/1).",
+         ":- retract(p(1))."], "[2]", dynamic).
+changed(["p(1).", ":- set_prolog_flag(profiling, off).", "p(2)."], "[1,2]", dynamic).
+changed([":- current_prolog_flag(profiling, L), nb_setval(l, L), set_prolog_flag(profiling, off).",
+         "p(1).", ":- nb_getval(l, L), set_prolog_flag(profiling, L).", "p(2)."],
+        "[1,2]", dynamic).
+changed(["p(1).", ":- call(multifile(p/1)).", "p(2)."], "[1,2]", multifile).
+changed(["p(X), var(X) => X = 1.", "p(_) => fail.", ":- call(dynamic(p/1))."], "[1]", dynamic).
+
+test(a_changed_predicate_is_not_counted,
+     forall(( member(Level, [calls, on]), changed(Lines, Right, Reason) ))) :-
+    with_source(Lines, Path,
+                run_child(( profinit,
+                            set_prolog_flag(profiling, Level),
+                            consult(Path),
+                            findall(X, p(X), Xs),
+                            print(Xs),
+                            profend,
+                            \+ profile_data(p/1, _, _),
+                            prof_log(Log),
+                            prof_rows(Log, [view(coverage)], Rows),
+                            forall(( member(Row, Rows), get_dict(name, Row, "p/1") ),
+                                   ( get_dict(uncounted, Row, Why), write(Why) ))
+                          ),
+                          [], Result)),
+    string_concat(Right, Reason, Expected),
+    must_equal(Result.out-Result.err, Expected-"").
+
+sandbox_verdicts(Level, Verdicts) :-
+    with_source(["fact(1).", "ok(1).", "ok(X) :- X > 1, ok(1).", "bad([]) :- shell(true).",
+                 "bad([_|T]) :- bad(T).", "forged :- '$tickprof_count'(1).",
+                 ":- meta_predicate run(0).", "run(G) :- G."
+                ],
+                Path,
+                run_child(( use_module(library(sandbox)),
+                            set_prolog_flag(profiling, Level),
+                            consult(Path),
+                            forall(member(Goal, [ fact(_), ok(_), run(ok(_)), bad(_), forged,
+                                                  run(bad(_)), run(_), '$tickprof_count'(1),
+                                                  '$calls$ok'(_), '$ports$fact'(_, _)
+                                                ]),
+                                   catch(( safe_goal(Goal), write(y) ), _, write(n)))
+                          ),
+                          [], Result)),
+    get_dict(out, Result, Verdicts).
+
+test(the_sandbox_judges_the_plain_program,
+     [forall(member(Level, [off, calls, on])), Verdicts == "yyynnnnnnn"]) :-
+    sandbox_verdicts(Level, Verdicts).
+
+test(a_sandboxed_load_stays_in_its_module, forall(member(Level, [off, calls, on]))) :-
+    with_source(["own(_).", "elsewhere:planted(_)."], Path,
+                run_child(( use_module(library(sandbox)),
+                            set_prolog_flag(profiling, Level),
+                            load_files(guest:Path, [sandboxed(true)]),
+                            forall(member(Name, [guest:own, elsewhere:planted]),
+                                   catch(( call(Name, 1), write(y) ), _, write(n)))
+                          ),
+                          [], Result)),
+    must_equal(Result.out, "yn").
+
 written_outcomes(Level, Lines) :-
     test_program(behaviours, Path),
     run_child(( set_prolog_flag(profiling, Level),

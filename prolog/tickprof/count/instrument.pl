@@ -4,11 +4,14 @@
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module('../foreign').
 :- use_module('../probe', [must_know_vm/0]).
+:- use_module(changes, [watch_changes/0, vulnerable_to/2]).
 :- use_module(declarations).
 :- use_module(errors, [restore_names_in_errors/0]).
-:- use_module(levels, [loading_level/2]).
 :- use_module(loaded).
+:- use_module(reflection, [show_written_clauses/0]).
+:- use_module(restore, [remove_clauses/1, restore_predicate/2]).
 :- use_module(rewrite).
+:- use_module(wanted, [loading_level/2]).
 
 /** <module> Instrument clauses as they are loaded
 
@@ -42,6 +45,8 @@ start :-
     assertz(started),
     must_know_vm,
     restore_names_in_errors,
+    watch_changes,
+    show_written_clauses,
     asserta((system:term_expansion((:- Directive), _) :-
                  tickprof_instrument:note_dynamic(Directive), fail)),
     wrap_predicate(system:'$store_clause'(Term, Layout, Owner, Location), tickprof, Store,
@@ -50,17 +55,27 @@ start :-
 :- public store/5, note_dynamic/1.
 
 store(Term, Layout, Owner, Location, Store) :-
-    (   loading_level(Owner, Level),
-        '$current_source_module'(Module),
-        clause_parts(Term, Module, Parts),
-        is_users(Parts),
-        position(Location, Position),
-        instrumented(Level, Parts, Owner, Position, Clauses)
-    ->  Store = call(Original),
-        compound_name_arity(Original, Closure, _),
-        store_all(Clauses, Closure, Layout, Owner, Location)
+    '$current_source_module'(Context),
+    (   clause_parts(Term, Context, Parts)
+    ->  (   loading_level(Owner, Level),
+            is_users(Parts),
+            \+ is_for_sandbox_to_judge(Parts, Context),
+            position(Location, Position),
+            instrumented(Level, Parts, Owner, Position, Clauses)
+        ->  Store = call(Original),
+            compound_name_arity(Original, Closure, _),
+            store_all(Clauses, Closure, Layout, Owner, Location)
+        ;   Parts = parts(Module, Head, _, _, _, _),
+            restore_predicate(Module:Head, dynamic),
+            call(Store)
+        )
     ;   call(Store)
     ).
+
+% A sandboxed load may refuse a clause for another module, and must see it as it was written.
+is_for_sandbox_to_judge(parts(Module, _, _, _, _, BodyModule), Context) :-
+    current_prolog_flag(sandboxed_load, true),
+    Module-BodyModule \== Context-Context.
 
 store_all([], _, _, _, _).
 store_all([Clause|Clauses], Closure, Layout, Owner, Location) :-
@@ -107,9 +122,13 @@ instrumented(Level, Parts, Owner, Position, Clauses) :-
     can_load_at(Level, Owner),
     Parts = parts(Module, Head, _, _, _, _),
     functor(Head, Name, Arity, _),
-    (   retract(plan(Name, Arity, Module, Owner, Plan0))
-    ->  Clauses = Counting
-    ;   first_plan(Level, Parts, Owner, Position, Plan0, Clauses, Counting)
+    (   plan(Name, Arity, Module, Owner, Plan0)
+    ->  arg(1, Plan0, Unit),
+        counted_predicate(Module:Name/Arity, Owner, _, Unit),
+        retractall(plan(Name, Arity, Module, Owner, _)),
+        Clauses = Counting
+    ;   restore_predicate(Module:Head, replaced),
+        first_plan(Level, Parts, Owner, Position, Plan0, Clauses, Counting)
     ),
     next_clause(Plan0, Parts, Position, Plan, Counting),
     assertz(plan(Name, Arity, Module, Owner, Plan)),
@@ -136,7 +155,7 @@ is_level(Level, Owner) :-
 first_plan(Wanted, Parts, Owner, Position, plan(Unit, Form, 0, true), Clauses, Tail) :-
     Parts = parts(Module, Head, _, _, _, _),
     owner_declarations(Owner, Declarations),
-    (   obstacle(Module:Head, Declarations, Level)
+    (   obstacle(Module:Head, Owner, Declarations, Level)
     ->  Form = uncounted
     ;   Level = Wanted
     ),
@@ -147,6 +166,7 @@ first_plan(Wanted, Parts, Owner, Position, plan(Unit, Form, 0, true), Clauses, T
     ->  Form = in_place,
         Clauses = Tail
     ;   wrapped_form(Level, Module:Head, Declarations, Unit, Form),
+        forall(unforeseen(Form, Module:Head, Declarations, Change), vulnerable_to(Unit, Change)),
         declare_inner(Level, Module:Head, Owner, Declarations),
         wrapper_clause(Level, Head, Unit, Wrapper),
         Clauses = [Module:Wrapper|Tail]
@@ -159,11 +179,18 @@ owner_declarations(Owner, Declarations) :-
         assertz(declarations(Owner, Declarations))
     ).
 
-obstacle(Head, Declarations, dynamic) :- has_property(Head, Declarations, dynamic).
-obstacle(Head, Declarations, multifile) :- has_property(Head, Declarations, multifile).
-obstacle(Head, Declarations, public) :- has_property(Head, Declarations, public).
-obstacle(_, _, compiled) :- \+ '$compilation_mode'(database).
-obstacle(_, _, generated) :- prolog_load_context(term, Term), Term == end_of_file.
+obstacle(Head, _, Declarations, dynamic) :- has_property(Head, Declarations, dynamic).
+obstacle(Head, _, Declarations, multifile) :- has_property(Head, Declarations, multifile).
+obstacle(Head, _, Declarations, public) :- has_property(Head, Declarations, public).
+obstacle(_, _, _, compiled) :- \+ '$compilation_mode'(database).
+obstacle(_, _, _, generated) :- prolog_load_context(term, Term), Term == end_of_file.
+obstacle(Head, Owner, _, dynamic) :- has_plain_clause(Head, Owner).
+
+% The flag was set between two clauses.
+has_plain_clause(Head, Owner) :-
+    '$c_current_predicate'(_, Head),
+    nth_clause(Head, 1, Reference),
+    clause_property(Reference, source(Owner)).
 
 add_predicate(Module:Head, Owner, Level, position(File, Modified, Line), Unit) :-
     level_number(Level, Number),
@@ -171,27 +198,27 @@ add_predicate(Module:Head, Owner, Level, position(File, Modified, Line), Unit) :
     functor(Head, Name, Arity, _),
     remember_predicate(Module:Name/Arity, Owner, Level, Unit).
 
-level_number(calls, 0).
-level_number(on, 1).
-level_number(dynamic, 2).
-level_number(multifile, 3).
-level_number(public, 4).
-level_number(generated, 5).
-level_number(compiled, 6).
-
 % A recursive call must still reach the table, have its arguments qualified, and be checked.
 wrapped_form(on, _, _, _, on).
 wrapped_form(calls, Head, Declarations, Unit, calls(Recursion)) :-
     (   (   has_property(Head, Declarations, tabled)
         ;   has_property(Head, Declarations, meta_predicate(_))
         ;   has_property(Head, Declarations, det)
+        ;   '$c_current_predicate'(_, Head),
+            '$wrapped_predicate'(Head, _)
         )
     ->  Recursion = wrapped
     ;   Recursion = counted(Unit)
     ).
 
+unforeseen(calls(counted(_)), _, _, interception).
+unforeseen(_, Head, Declarations, transparency) :-
+    \+ has_property(Head, Declarations, transparent),
+    \+ has_property(Head, Declarations, meta_predicate(_)).
+
 declare_inner(Level, Module:Head, Owner, Declarations) :-
     inner_head(Level, Head, _, Inner),
+    remove_clauses(Module:Inner),
     functor(Inner, Name, Arity),
     (   has_property(Module:Head, Declarations, transparent),
         \+ has_property(Module:Head, Declarations, meta_predicate(_))

@@ -1,18 +1,14 @@
 :- module(tickprof_levels,
-          [ reload_at_level/2,          % +FileOrModule, +Level
-            loading_level/2             % +File, -Level
+          [ reload_at_level/2           % +FileOrModule, +Level
           ]).
 :- use_module(library(error), [domain_error/2, existence_error/2, must_be/2, permission_error/3]).
 :- use_module('../probe', [must_know_vm/0]).
+:- use_module(wanted).
 :- autoload(instrument, [start_instrumenting/0]).
 :- autoload(tables, [keeping_tables/1]).
 
-/** <module> Which code is instrumented, and at what level
+/** <module> The two ways to ask for counts: the flag, and a reload
 */
-
-:- create_prolog_flag(profiling, off, [type(atom), keep(true)]).
-
-:- dynamic chosen_level/2.              % File, Level
 
 :- multifile system:term_expansion/2.
 :- dynamic system:term_expansion/2.
@@ -34,44 +30,6 @@ notice_flag :-
     ;   true
     ).
 
-%!  loading_level(+File:atom, -Level:atom) is semidet.
-%
-%   The level for the clauses that File is loading now. Fails if that is `off`.
-%   A wrong value of the flag is passed on.
-
-loading_level(File, Level) :-
-    (   chosen_level(File, Level)
-    ->  true
-    ;   current_prolog_flag(profiling, Level),
-        Level \== off,
-        \+ is_library_code,
-        \+ is_own_file(File)
-    ),
-    Level \== off.
-
-is_library_code :-
-    '$current_source_module'(Module),
-    module_property(Module, class(Class)),
-    memberchk(Class, [system, library, development]),
-    !.
-is_library_code :-
-    source_location(File, _),
-    is_in_home(File).
-
-is_in_home(File) :-
-    current_prolog_flag(home, Home),
-    atom_concat(Home, '/library/', Library),
-    sub_atom(File, 0, _, _, Library).
-
-is_own_file(File) :-
-    module_property(tickprof, file(Main)),
-    file_name_extension(Stem, _, Main),
-    (   File == Main
-    ;   atom_concat(Stem, /, Internals),
-        sub_atom(File, 0, _, _, Internals)
-    ),
-    !.
-
 %!  reload_at_level(+FileOrModule, +Level:atom) is det.
 %
 %   See prof_instrument/2.
@@ -85,8 +43,7 @@ reload_at_level(Spec, Level) :-
     must_know_vm,
     loaded_file(Spec, File),
     start_instrumenting,
-    retractall(chosen_level(File, _)),
-    assertz(chosen_level(File, Level)),
+    choose_level(File, Level),
     (   source_file_property(File, load_context(Module, _, Options))
     ->  true
     ;   Module = user, Options = []

@@ -1,6 +1,9 @@
 :- module(tickprof_loaded,
           [ remember_predicate/4,       % +Predicate, +Owner, +Level, +Unit
             loaded_predicate/4,         % ?Predicate, ?Owner, ?Level, ?Unit
+            counted_predicate/4,        % +Predicate, -Owner, -Level, -Unit
+            stop_counting/2,            % +Predicate, +Reason
+            level_number/2,             % ?Level, ?Number
             begin_load/1,               % +Owner
             retire_unloaded/0,
             loaded_count/3              % :Indicator, ?Parameter, -Count
@@ -34,6 +37,44 @@ remember_predicate(Module:Name/Arity, Owner, Level, Unit) :-
 loaded_predicate(Module:Name/Arity, Owner, Level, Unit) :-
     counted(Name, Arity, Module, Owner, Level, Unit).
 
+%!  counted_predicate(+Predicate:compound, -Owner:atom, -Level:atom, -Unit:integer) is semidet.
+%
+%   Predicate has counters, from the latest load of Owner.
+
+counted_predicate(Module:Name/Arity, Owner, Level, Unit) :-
+    counted(Name, Arity, Module, Owner, Level, Unit),
+    memberchk(Level, [calls, on]),
+    load_count(Owner, Count),
+    load(Owner, Count),
+    !.
+
+%!  stop_counting(+Predicate:compound, +Reason:atom) is det.
+%
+%   Reason is `replaced` if another definition takes over, which keeps the counts
+%   so far. Any other withdraws them, since calls will now be missed.
+
+stop_counting(Module:Name/Arity, replaced) :-
+    !,
+    retire(counted(Name, Arity, Module, _, _, _)).
+stop_counting(Module:Name/Arity, Reason) :-
+    level_number(Reason, Number),
+    forall(retract(counted(Name, Arity, Module, Owner, _, Unit)),
+           ( tickprof_foreign:'$tickprof_withdraw'(Unit, Number),
+             assertz(counted(Name, Arity, Module, Owner, Reason, Unit))
+           )).
+
+%!  level_number(?Level:atom, ?Number:nonneg) is nondet.
+%
+%   Number stands for Level in a log.
+
+level_number(calls, 0).
+level_number(on, 1).
+level_number(dynamic, 2).
+level_number(multifile, 3).
+level_number(public, 4).
+level_number(generated, 5).
+level_number(compiled, 6).
+
 %!  begin_load(+Owner:atom) is semidet.
 %
 %   True once in each load of Owner, when it forgets the load before.
@@ -44,9 +85,10 @@ begin_load(Owner) :-
     forget_load(Owner),
     assertz(load(Owner, Count)).
 
+% source_file_property/2 has no count for what was loaded from a stream.
 load_count(Owner, Count) :-
-    (   source_file_property(Owner, load_count(Count))
-    ->  true
+    (   '$source_file_property'(Owner, load_count, Loads)
+    ->  Count = Loads
     ;   Count = 0
     ).
 

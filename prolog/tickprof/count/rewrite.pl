@@ -6,7 +6,10 @@
             is_fact/1,                  % +Parts
             inner_head/4,               % +Level, +Head, ?Clause, -Inner
             wrapper_clause/4,           % +Level, +Head, +Unit, -Clause
-            counting_clause/4           % +Form, +Parts, +Unit, -Clause
+            counting_clause/4,          % +Form, +Parts, +Unit, -Clause
+            written_body/4,             % +Stored, +Holder, +Head, -Body
+            written_rule/3,             % +Stored, +Head, -Rule
+            most_general/2              % +Head, -General
           ]).
 
 /** <module> Rewrite clauses so that they count
@@ -62,7 +65,7 @@ conjuncts((First, Second), Goals, Tail) =>
     conjuncts(Second, Middle, Tail).
 conjuncts(Goal, Goals, Tail) => Goals = [Goal|Tail].
 
-lead(:-, [Goal|All], Head, Lead, Goals), ( Goal == ! ; is_head_unification(Goal, Head) ) =>
+lead(:-, [Goal|All], Head, Lead, Goals), ( Goal == ! ; reaches_head([Goal|All], Head) ) =>
     Lead = [Goal|More],
     (   Goal == !
     ->  More = [], Goals = All
@@ -70,6 +73,14 @@ lead(:-, [Goal|All], Head, Lead, Goals), ( Goal == ! ; is_head_unification(Goal,
     ).
 lead(_, All, _, Lead, Goals) =>
     Lead = [], Goals = All.
+
+% The compiler looks past `true` and other unifications for one to move.
+reaches_head([Goal|Goals], Head) :-
+    (   is_head_unification(Goal, Head)
+    ->  true
+    ;   ( Goal == true ; subsumes_term(_ = _, Goal) )
+    ->  reaches_head(Goals, Head)
+    ).
 
 is_head_unification(Goal, Head) :-
     current_prolog_flag(optimise_unify, true),
@@ -95,6 +106,8 @@ is_catch_all(parts(_, Head, Neck, Lead, _, _)) :-
     most_general(Head, General),
     Head =@= General,
     !.
+
+%!  most_general(+Head:callable, -General:callable) is det.
 
 most_general(Head, General) :-
     functor(Head, Name, Arity, Type),
@@ -212,17 +225,20 @@ direct_goal(Goal, Parts, Recursion, Direct) :-
         ->  Direct = ('$tickprof_count'(Predicate), Inner)
         ;   Direct = Inner
         )
-    ;   compound(Goal),
-        compound_name_arguments(Goal, Name, Goals),
-        memberchk(Name-Goals, [(',')-[_, _], (;)-[_, _], (->)-[_, _], (*->)-[_, _], (\+)-[_]])
+    ;   control(Goal, Name, Goals)
     ->  direct_goals(Goals, Parts, Recursion, Directs),
         compound_name_arguments(Direct, Name, Directs)
     ;   Direct = Goal
     ).
 
+control(Goal, Name, Goals) :-
+    compound(Goal),
+    compound_name_arguments(Goal, Name, Goals),
+    memberchk(Name-Goals, [(',')-[_, _], (;)-[_, _], (->)-[_, _], (*->)-[_, _], (\+)-[_]]).
+
 assembled(Parts, Head, Goals, BodyModule:Clause) :-
     Parts = parts(Module, _, Neck, Lead, Written, BodyModule),
-    (   Written == [true],
+    (   Lead-Written == []-[true],
         concatenated(Counting, [true], Goals)
     ->  true
     ;   Counting = Goals
@@ -230,6 +246,86 @@ assembled(Parts, Head, Goals, BodyModule:Clause) :-
     concatenated(Lead, Counting, All),
     conjunction(All, Body),
     Clause =.. [Neck, Module:Head, Body].
+
+%!  written_rule(+Stored:callable, +Head:callable, -Rule:callable) is det.
+%
+%   Undo counting_clause/4 on a decompiled clause of the predicate of Head.
+
+written_rule(Stored, General, Rule) :-
+    (   Stored =.. [Neck, Left, Counting],
+        memberchk(Neck, [:-, =>, ?=>])
+    ->  true
+    ;   Neck = (:-), Left = Stored, Counting = true
+    ),
+    (   Left = (Holder, Guard)
+    ->  Written = (Head, Guard)
+    ;   Holder = Left, Written = Head
+    ),
+    most_general(General, Head),
+    (   ( inner_head(calls, Head, _, Holder) ; inner_head(on, Head, _, Holder) )
+    ->  true
+    ;   Head = Holder
+    ),
+    written_body(Counting, Holder, Head, Body),
+    (   Neck-Body == (:-)-true
+    ->  Rule = Written
+    ;   Rule =.. [Neck, Written, Body]
+    ).
+
+%!  written_body(+Stored:callable, +Holder:callable, +Head:callable, -Body:callable) is det.
+%
+%   Stored is the body of a clause whose head is Holder, and was Head.
+
+written_body(Module:Stored, Holder, Head, Body), atom(Module) =>
+    written_body(Stored, Holder, Head, Plain),
+    (   Plain == true
+    ->  Body = true
+    ;   Body = Module:Plain
+    ).
+written_body(Stored, Holder, Head, Body) =>
+    conjuncts(Stored, Goals0, []),
+    (   inner_head(on, Head, Which, Holder), var(Which)
+    ->  without_first(( Marked = _ ), Marked == Which, Goals0, Goals1)
+    ;   Goals1 = Goals0
+    ),
+    without_first('$tickprof_count'(_), true, Goals1, Goals2),
+    indirect_goals(Goals2, Head, Goals),
+    conjunction(Goals, Body).
+
+without_first(_, _, [], []) :-
+    !.
+without_first(Pattern, Test, [Goal|Goals], Rest) :-
+    (   \+ \+ ( subsumes_term(Pattern, Goal), Pattern = Goal, call(Test) )
+    ->  Rest = Goals
+    ;   Rest = [Goal|Others],
+        without_first(Pattern, Test, Goals, Others)
+    ).
+
+indirect_goals([], _, Goals) => Goals = [].
+indirect_goals(['$tickprof_count'(_), Inner|Stored], Head, Goals), outer_call(Inner, Head, _) =>
+    indirect_goals([Inner|Stored], Head, Goals).
+indirect_goals([First|Stored], Head, Goals) =>
+    (   outer_call(First, Head, Goal)
+    ->  true
+    ;   control(First, Name, Branches)
+    ->  indirect_branches(Branches, Head, Indirect),
+        compound_name_arguments(Goal, Name, Indirect)
+    ;   Goal = First
+    ),
+    Goals = [Goal|Others],
+    indirect_goals(Stored, Head, Others).
+
+indirect_branches([], _, []).
+indirect_branches([Stored|Branches], Head, [Body|Bodies]) :-
+    conjuncts(Stored, Direct, []),
+    indirect_goals(Direct, Head, Goals),
+    conjunction(Goals, Body),
+    indirect_branches(Branches, Head, Bodies).
+
+outer_call(Inner, Head, Goal) :-
+    callable(Inner),
+    most_general(Head, Goal),
+    inner_head(calls, Goal, _, Inner).
 
 conjunction([], true).
 conjunction([Goal|Goals], Body) :-

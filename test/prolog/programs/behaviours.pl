@@ -13,7 +13,7 @@ Each case(Name, Template, Goal) must have one outcome at every level.
 print_outcomes :-
     forall(case(Name, Template, Goal),
            ( outcome(Template, Goal, Outcome),
-             numbervars(Outcome, 0, _),
+             numbervars(Name-Outcome, 0, _),
              format("~q~n", [Name-Outcome])
            )).
 
@@ -32,6 +32,9 @@ leading(X, Y) :- f(_) = X, Y = 2.
 leading(X, Y) :- X = c, !, Y = 3.
 leading(X, Y) :- X = d, Y = 4.
 case(leading_unification, X-Y, ( member(X, [_, a, f(1), c]), leading(X, Y) )).
+behind(X, Y) :- Y = Z, true, X = a, Z = 1.
+behind(X, Y) :- Y = Z, X = b, Z = 2.
+case(unification_behind_another, Y, behind(a, Y)).
 case(leading_unification_index, Y, leading(a, Y)).
 
 :- meta_predicate qualified(+, :, -).
@@ -159,3 +162,32 @@ case(continuation, X-Y, once(( reset(yielding([1, 2]), X, Next), reset(Next, Y, 
 calling(1, Goal) :- Goal.
 calling(2, Goal) :- ( Goal ; true ).
 case(variable_goal, N-X, calling(N, ( scattered(X), ! ))).
+
+inspected(Head) :-
+    member(Head, [ second(_, _, _), leading(_, _), qualified(_, _, _), elsewhere:far(_, _),
+                   elsewhere:whole(_), sign(_, _), shape(_, _), only(_), sure(_), guarded(_),
+                   digits(_, _, _), twice, calling(_, _), inspected(_)
+                 ]).
+case(static_clause(Head), Head-Body, clause(Head, Body)) :- inspected(Head).
+case(static_rule(Head), Rule, rule(Head, Rule)) :- inspected(Head), Head \= leading(_, _).
+case(by_reference(Head), N-Found-Body,
+     ( nth_clause(Head, N, Reference), clause(Found, Body, Reference) )) :-
+    inspected(Head).
+case(listing, Text, with_output_to(string(Text), listing([second/3, digits//1]))).
+
+% Reading ahead does not see through call/1.
+hidden_table(a).
+hidden_table(Y) :- hidden_table(X), edge(X, Y).
+hidden_meta([], Goal, Goal).
+hidden_meta([_|Rest], _, Seen) :- hidden_meta(Rest, inner, Seen).
+hidden_transparent(a, Module) :- context_module(Module).
+hidden_det(1).
+hidden_det(unless(X)) :- \+ hidden_det(X).
+:- initialization(table(hidden_table/1)).
+:- call(meta_predicate(hidden_meta(+, :, -))).
+:- call(module_transparent(hidden_transparent/2)).
+:- call(det(hidden_det/1)).
+case(hidden_table, Xs, setof(X, hidden_table(X), Xs)).
+case(hidden_meta, X, hidden_meta([1], goal, X)).
+case(hidden_transparent, X, @(hidden_transparent(a, X), elsewhere)).
+case(hidden_det, yes, hidden_det(unless(2))).

@@ -46,13 +46,18 @@ write_clause(Module, (Head :- Body), Previous-Before, Name-Number) :-
     once(comma_list(Noting, All)),
     format("~k.~n", [(Head :- Noting)]).
 
-% A unification of an argument at the start of the body counts as part of the head.
-entered([Left = Right|Goals], Head, Note, Entering),
-        var(Left), arg(_, Head, Argument), Argument == Left =>
-    Entering = [Left = Right|Rest],
+% Leading unifications count as part of the head, up to the last one of an argument.
+entered([Goal|Goals], Head, Note, Entering), unifies_argument([Goal|Goals], Head) =>
+    Entering = [Goal|Rest],
     entered(Goals, Head, Note, Rest).
 entered(Goals, _, Note, Entering) =>
     Entering = [Note|Goals].
+
+unifies_argument([Left = _|Goals], Head) :-
+    (   var(Left), arg(_, Head, Argument), Argument == Left
+    ->  true
+    ;   unifies_argument(Goals, Head)
+    ).
 
 boxed(Module, Goal, Boxed) :-
     Goal =.. [Name|Arguments],
