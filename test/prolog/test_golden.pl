@@ -26,7 +26,8 @@ test(it_has_threads_collection_and_erased_clauses,
      forall(member(Unit-Name, [ thread-"main", thread-"churner", thread-"litterer",
                                 predicate-"<garbage collection>", clause-"passing/1"
                               ]))) :-
-    expected_facts(Facts),
+    golden_file('version_1.log', Log),
+    log_contents(Log, Facts),
     memberchk(row(Unit, Name, _, _, Ticks, _, _), Facts),
     Ticks > 0.
 

@@ -6,15 +6,27 @@
 
 :- begin_tests(help).
 
+is_help_for(Name, Help) :-
+    normalize_space(string(Text), Help),
+    contains(Text, Name),
+    member(Determinism, [" is det", " is semidet", " is nondet"]),
+    contains(Text, Determinism).
+
 test(every_export_has_help, forall(member(Module-Library, [ tickprof-tickprof,
                                                             tickprof_http-(tickprof/http)
                                                           ]))) :-
     run_child(( use_module(library(Library)),
                 module_property(Module, exports(Exports)),
-                forall(member(Export, Exports), help(Export))
+                forall(member(Export, Exports),
+                       ( with_output_to(string(Help), help(Export)),
+                         format("~q.~n", [Export-Help])
+                       ))
               ),
               [], Result),
-    assertion(contains(Result.out, " is det")),
+    split_string(Result.out, "\n", "", Lines),
+    findall(Pair, ( member(Line, Lines), Line \== "", term_string(Pair, Line) ), Helps),
+    assertion(Helps \== []),
+    forall(member((Name/_)-Text, Helps), assertion(is_help_for(Name, Text))),
     assertion(\+ contains(Result.out, "`")),
     assertion(Result.err == "").
 
