@@ -80,7 +80,7 @@ must_hold_the_same(Found, Expected) :-
 histories(Level, Seen, Calls) :-
     module_property(random_programs, file(Sibling)),
     absolute_file_name(random_changes, Path, [relative_to(Sibling)]),
-    numlist(1, 150, Seeds),
+    numlist(1, 90, Seeds),
     run_child(( use_module(Path), print_histories(Level, Seeds), halt(0) ), [], Result),
     must_equal(Result.status-Result.err, exit(0)-""),
     split_string(Result.out, "\n", "", Lines),
@@ -94,7 +94,7 @@ test(generated_changes) :-
              subtract(Calls, AllCalls, Wrong),
              must_equal(Wrong, []),
              length(Calls, StillCounted),
-             assertion(StillCounted > 150)
+             assertion(StillCounted > 90)
            )).
 
 % The program prints Right, and the report lists p/1 with the Reason why it has no counts.

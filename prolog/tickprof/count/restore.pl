@@ -116,18 +116,19 @@ remove_clauses(Module:Goal) :-
 % thread is at one.
 collect_erased(Head, Tries) :-
     (   Tries > 0,
-        sees_erased(Head)
+        sees_clause(Head)
     ->  assertz(next_generation, Reference),
         erase(Reference),
         garbage_collect_clauses,
-        ( sees_erased(Head) -> sleep(0.001) ; true ),
+        ( sees_clause(Head) -> sleep(0.001) ; true ),
         Left is Tries - 1,
         collect_erased(Head, Left)
     ;   true
     ).
 
-sees_erased(Head) :-
-    \+ \+ ( '$rule'(Head, _, Reference), clause_property(Reference, erased) ).
+% clause_property/2 does not call a clause erased while it is visible.
+sees_clause(Head) :-
+    \+ \+ '$rule'(Head, _, _).
 
 % In its own source module, the predicate would be taken as declared by the file being loaded.
 set_dynamic(Head, Value) :-
