@@ -61,8 +61,9 @@ call_kernel :-
     close(In).
 
 % Each quarter of every period of the wall clock has a predicate of its own.
-follow_clock(Rate) :-
-    for_cpu_seconds(0.25, ( quarter(Rate, Quarter), call(Quarter, Rate) )).
+follow_clock(Rate, Periods) :-
+    Seconds is Periods / Rate,
+    for_cpu_seconds(Seconds, ( quarter(Rate, Quarter), call(Quarter, Rate) )).
 
 quarter(Rate, Quarter) :-
     get_time(Now),
@@ -174,13 +175,25 @@ test(user_time_is_not_inflated_by_short_spells) :-
     prof_summary(Profile, Summary),
     between_bounds(0, 0.2 * Cpu, Summary.seconds).
 
-% A locked timer gives one quarter everything. Chance moves a share by 3 points at 200 ticks, and
-% with every core busy the scheduler adds some more.
-test(the_timer_does_not_lock_onto_a_loop_of_its_period, forall(member(Rate, [250, 1000]))) :-
-    sampled(follow_clock(Rate), 200, [sample_rate(Rate)], Profile),
+% A locked timer gives one quarter everything, so the ticks must come from one run: each run has a
+% phase of its own. Chance moves a share by 2 points at 500 ticks. The rates are out of step with
+% the kernel's tick: on a busy machine that decides in which quarters the loop runs at all.
+test(the_timer_does_not_lock_onto_a_loop_of_its_period, forall(member(Rate, [320, 1130]))) :-
+    sampled(follow_clock(Rate, 550), 500, [sample_rate(Rate)], Profile),
     forall(member(Quarter, [first, second, third, fourth]),
            ( share(Profile, [], _{predicate:test_clocks:Quarter/1}, total, Share),
-             between_bounds(0.02, 0.6, Share)
+             between_bounds(0.13, 0.37, Share)
+           )).
+
+% A timer that follows the kernel's tick would give one quarter everything. With every core busy,
+% the scheduler itself favours the quarter after that tick, so only the largest share is judged.
+test(the_timer_does_not_lock_onto_the_kernels_tick) :-
+    tickprof_foreign:'$tickprof_kernel_tick'(Microseconds),
+    Rate is round(1000000 / Microseconds),
+    recorded([sample_rate(Rate)], ( profon, follow_clock(Rate, 400) ), Profile),
+    forall(member(Quarter, [first, second, third, fourth]),
+           ( share(Profile, [], _{predicate:test_clocks:Quarter/1}, total, Share),
+             between_bounds(0, 0.8, Share)
            )).
 
 test(wall_time_goes_to_the_goal_that_waits) :-
