@@ -3,12 +3,22 @@
 
 build_packages=(swi-prolog-nox gcc libc6-dev make cmake)
 # shellcheck disable=SC2034 # read by the scripts that source this file
-test_packages=("${build_packages[@]}" pkg-config check git swi-prolog-test
-  lcov golang-go valgrind libdevel-nytprof-perl chromium nodejs npm)
-# shellcheck disable=SC2034
 lint_packages=("${build_packages[@]}" pkg-config check clang-format clang-tidy shellcheck nodejs npm)
 # shellcheck disable=SC2034
 fuzz_packages=(libc6-dev clang libclang-rt-dev)
+
+# Prints the packages that a test file needs beyond the build's, one to a line.
+packages_of_test() {
+  case $1 in
+    *.c) printf '%s\n' pkg-config check ;;
+    */test_coverage.pl) echo lcov ;;
+    */test_exports.pl) printf '%s\n' golang-go valgrind libdevel-nytprof-perl nodejs npm ;;
+    */test_html.pl) printf '%s\n' chromium nodejs npm ;;
+    */test_http.pl) echo golang-go ;;
+    */test_install.pl) echo git ;;
+    */test_instrumented.pl | */test_prolog_suite.pl) echo swi-prolog-test ;;
+  esac
+}
 
 # Looks for what a package provides, so that a tool from another source counts too.
 is_provided() {

@@ -243,10 +243,9 @@ signal_every_thread :-
 test(a_thread_that_was_blocked_before_profon_is_sampled_when_it_works) :-
     with_worker(elder, sampled(ask(elder, forall(between(1, 50, _), work)), 300, [], Profile)),
     thread_share(Profile, elder, Share),
+    between_bounds(0.8, 1.001, Share),
     own_share(Profile, work/0, Working),
-    catch(( between_bounds(0.8, 1.001, Share), between_bounds(0.8, 1.001, Working) ),
-          Error,
-          ( prof_report(Profile, [by(thread)]), prof_report(Profile, []), throw(Error) )).
+    between_bounds(0.8, 1.001, Working).
 
 test(a_thread_that_never_wakes_is_sampled_on_the_wall_clock) :-
     with_worker(elder, sampled(sleep(0.2), 300, [time(wall)], Profile)),
