@@ -239,7 +239,8 @@ signal_every_thread :-
 
 :- begin_tests(threads).
 
-% One long run: in many short ones, a late ticker or a slow wake-up would count at each start.
+% One long run. A late tick gives the time since the last one to where the worker is by then, which
+% may be its reply, and many short runs would each have such an end.
 test(a_thread_that_was_blocked_before_profon_is_sampled_when_it_works) :-
     with_worker(elder, sampled(ask(elder, forall(between(1, 50, _), work)), 300, [], Profile)),
     thread_share(Profile, elder, Share),
