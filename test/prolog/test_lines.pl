@@ -105,11 +105,12 @@ program(closure,
           "        [1, 2]),",
           "    atom(a)."
         ]).
+% Copying the lambda is work of the line that calls it, 3% of one spin.
 program(copied_lambda,
         [ "main :-",
           "    Lambda = [1, 2],",
           "    ignore(maplist([X]>>( atom(a),",
-          "                          spin(X),  % hot",
+          "                          forall(between(1, 20, _), spin(X)),  % hot",
           "                          atom(b)",
           "                        ), Lambda)),",
           "    atom(a)."
