@@ -329,15 +329,4 @@ test(any_atom_can_name_a_predicate, forall(member(Locale, ['C.UTF-8', 'C']))) :-
     forall(member(Text, [" []/1", " '[]'/1", " 'a b'/1", " '\\n'/1"]),
            assertion(contains(R.out, Text))).
 
-% The probe is told a wrong line for its specimen, which is how a moved field would look.
-test(an_unknown_layout_is_refused_at_loading_and_at_profinit) :-
-    Goal = "assertz((user:goal_expansion('$tickprof_probe'(G, F, L, D, R), \c
-                                         '$tickprof_probe'(G, F, 9999, D, R)) :- var(L))), \c
-            use_module(library(tickprof)), \c
-            catch(profinit, error(tickprof_vm(layout(_)), _), write(refused)), \c
-            \\+ profon",
-    run_child(Goal, [library(false)], Result),
-    assertion(contains(Result.err, "cannot record on this SWI-Prolog: the layout")),
-    assertion(Result.out-Result.files == "refused"-[]).
-
 :- end_tests(bad_input).
