@@ -30,7 +30,7 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra)
 include_directories(c)
 
-file(GLOB sources CONFIGURE_DEPENDS c/*.c c/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS c/*/*.c c/*/*/*.c)
 add_library(tickprof MODULE ${sources})
 set_target_properties(tickprof PROPERTIES PREFIX "")
 target_include_directories(tickprof SYSTEM PRIVATE "${PLBASE}/include")

@@ -5,7 +5,7 @@
 #include <SWI-Prolog.h>
 #include <stdatomic.h>
 
-#include "foreign.h"
+#include "foreign/foreign.h"
 #include "replay/replay.h"
 
 /* A finished replay. It never changes, so any thread that holds a reference may read it. */

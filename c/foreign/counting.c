@@ -3,7 +3,7 @@
 #include <SWI-Prolog.h>
 
 #include "count/units.h"
-#include "foreign.h"
+#include "foreign/foreign.h"
 #include "log/event.h"
 #include "vm/choice.h"
 #include "vm/names.h"

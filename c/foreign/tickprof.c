@@ -1,8 +1,8 @@
 /* The entry point of the shared object. */
 #include <SWI-Prolog.h>
 
-#include "exiting.h"
-#include "foreign.h"
+#include "foreign/exiting.h"
+#include "foreign/foreign.h"
 
 __attribute__((visibility("default"))) install_t install_tickprof(void);
 

@@ -1,12 +1,12 @@
-/* The foreign predicates behind recording. prolog/tickprof/recording.pl checks the user's options;
- * these only convert them. */
+/* The foreign predicates behind recording. prolog/tickprof/record/recording.pl checks the user's
+ * options; these only convert them. */
 #include <SWI-Prolog.h>
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "foreign.h"
+#include "foreign/foreign.h"
 #include "record/clock.h"
 #include "record/run.h"
 #include "record/sampler.h"

@@ -1,5 +1,5 @@
 /* Conversions that the groups of foreign predicates share. */
-#include "foreign.h"
+#include "foreign/foreign.h"
 
 bool get_predicate(term_t head, predicate_t *predicate) {
   const term_t plain = PL_new_term_ref();

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "foreign.h"
+#include "foreign/foreign.h"
 #include "record/syscalls.h"
 #include "record/tasks.h"
 #include "vm/engine.h"

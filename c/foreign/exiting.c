@@ -1,5 +1,5 @@
 /* The foreign predicates with which `tickprof run` has a say in how its process ends. */
-#include "exiting.h"
+#include "foreign/exiting.h"
 
 #include <SWI-Prolog.h>
 #include <limits.h>
@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "foreign.h"
+#include "foreign/foreign.h"
 
 static char last_words[2 * PATH_MAX];
 static atomic_size_t last_words_length;
