@@ -33,28 +33,28 @@
             '$profison'/0
           ]).
 :- set_module(base(system)).
-:- use_module(tickprof/loading, []).
+:- use_module(tickprof/base/loading, []).
 :- use_module(library(error), [must_be/2, domain_error/2]).
 :- use_module(tickprof/count/levels, [reload_at_level/2]).
 :- use_module(tickprof/count/loaded, [loaded_count/3]).
-:- use_module(tickprof/foreign, ['$tickprof_state'/1, '$tickprof_reset_counts'/0]).
-:- use_module(tickprof/goal).
-:- use_module(tickprof/isolation, [isolated/1]).
-:- use_module(tickprof/options).
-:- use_module(tickprof/recording).
-:- use_module(tickprof/start_up).
-:- use_module(tickprof/toplevel).
-:- autoload('tickprof/export', [export_profile/4]).
-:- autoload('tickprof/merge', [merge_logs/2]).
-:- autoload('tickprof/profile',
+:- use_module(tickprof/base/foreign, ['$tickprof_state'/1, '$tickprof_reset_counts'/0]).
+:- use_module(tickprof/workflow/goal).
+:- use_module(tickprof/base/isolation, [isolated/1]).
+:- use_module(tickprof/base/options).
+:- use_module(tickprof/record/recording).
+:- use_module(tickprof/workflow/start_up).
+:- use_module(tickprof/record/toplevel).
+:- autoload('tickprof/export/export', [export_profile/4]).
+:- autoload('tickprof/export/merge', [merge_logs/2]).
+:- autoload('tickprof/profile/profile',
             [lasting_profile/2, profile_of/2, profile_of/3, profile_summary/2, replay_latest/0]).
-:- autoload('tickprof/replays', [freeing_replays/1]).
-:- autoload('tickprof/report', [print_report/2]).
+:- autoload('tickprof/profile/replays', [freeing_replays/1]).
+:- autoload('tickprof/report/report', [print_report/2]).
 :- autoload('tickprof/report/slice', [print_clause_rows/2]).
-:- autoload('tickprof/saved_state', [load_for_state/0]).
-:- autoload('tickprof/slices', [dice_rows/3, slice_rows/2]).
-:- autoload('tickprof/suite', [suite_dice/2]).
-:- autoload('tickprof/views', [profile_rows/3]).
+:- autoload('tickprof/workflow/saved_state', [load_for_state/0]).
+:- autoload('tickprof/rows/slices', [dice_rows/3, slice_rows/2]).
+:- autoload('tickprof/workflow/suite', [suite_dice/2]).
+:- autoload('tickprof/rows/views', [profile_rows/3]).
 
 /** <module> A sampling profiler that you can leave on
 

@@ -2,12 +2,12 @@
           [ tickprof_main/0
           ]).
 :- set_module(base(system)).
-:- use_module(loading, []).
+:- use_module(base/loading, []).
 :- use_module(library(readutil), [read_file_to_terms/3]).
 :- use_module('../tickprof', []).
 :- use_module(cli/arguments).
 :- use_module(cli/messages).
-:- use_module(isolation, [isolated/1]).
+:- use_module(base/isolation, [isolated/1]).
 :- autoload('cli/help', [print_help/0, print_help/1]).
 :- autoload('cli/reading', [read_logs/4]).
 :- autoload('cli/run', [prepare_program/3, run_program/1]).

@@ -3,16 +3,16 @@
             prof_server_stop/1          % +Address
           ]).
 :- set_module(base(system)).
-:- use_module(loading, []).
+:- use_module(base/loading, []).
 :- use_module(library(error), [must_be/2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(memfile),
               [free_memory_file/1, memory_file_to_string/3, new_memory_file/1, open_memory_file/4]).
 :- use_module(library(http/thread_httpd), [http_server/2, http_stop_server/2]).
 :- use_module('../tickprof', []).
-:- use_module(export, [export_profile/4]).
-:- use_module(isolation, [isolated/1]).
-:- use_module(excerpt, [with_excerpt/3]).
+:- use_module(export/export, [export_profile/4]).
+:- use_module(base/isolation, [isolated/1]).
+:- use_module(workflow/excerpt, [with_excerpt/3]).
 
 /** <module> Serve profiles to collectors that scrape pprof
 

@@ -1,6 +1,6 @@
 :- module(test_diff, []).
 :- use_module(library(plunit)).
-:- use_module('../../prolog/tickprof/diff').
+:- use_module('../../prolog/tickprof/rows/diff').
 :- use_module(support/child).
 :- use_module(support/commands).
 :- use_module(support/known_logs).

@@ -1,6 +1,6 @@
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
-:- use_module('../../prolog/tickprof/counts', [profile_counts/2]).
+:- use_module('../../prolog/tickprof/profile/counts', [profile_counts/2]).
 :- use_module('../soak/suite', [suite_files/2]).
 :- use_module(support/child).
 :- use_module(support/counting).

@@ -4,7 +4,7 @@
 :- use_module(library(plunit)).
 :- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module('../../prolog/tickprof').
-:- use_module('../../prolog/tickprof/export', [export_format/2]).
+:- use_module('../../prolog/tickprof/export/export', [export_format/2]).
 :- use_module(support/busy).
 :- use_module(support/child).
 :- use_module(support/child_logs).

@@ -5,7 +5,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
-:- use_module('../../prolog/tickprof/foreign', ['$tickprof_state'/1]).
+:- use_module('../../prolog/tickprof/base/foreign', ['$tickprof_state'/1]).
 :- use_module(support/child).
 :- use_module(support/invariants).
 :- use_module(support/sampling).

@@ -4,7 +4,7 @@
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module(library(plunit)).
 :- use_module(library(thread), [concurrent/3]).
-:- use_module('../../prolog/tickprof/foreign').
+:- use_module('../../prolog/tickprof/base/foreign').
 :- use_module(support/log_writer).
 
 %   Site 2 is in main/0, 3 in a source clause of p/1, 4 in an asserted one, and 5 selects a clause.

@@ -3,7 +3,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
-:- use_module('../../prolog/tickprof/recording', [close_run/0]).
+:- use_module('../../prolog/tickprof/record/recording', [close_run/0]).
 :- use_module(programs/callers, []).
 :- use_module(support/child).
 :- use_module(support/known_logs).

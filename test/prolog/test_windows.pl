@@ -3,7 +3,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
-:- use_module('../../prolog/tickprof/foreign', ['$tickprof_file_hash'/3]).
+:- use_module('../../prolog/tickprof/base/foreign', ['$tickprof_file_hash'/3]).
 :- use_module(support/child, [contains/2, with_directory/2]).
 :- use_module(support/known_logs).
 :- use_module(support/log_writer).

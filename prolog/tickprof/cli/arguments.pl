@@ -6,7 +6,7 @@
 :- use_module(library(apply), [include/3, maplist/3]).
 :- use_module(library(lists), [append/3, reverse/2]).
 :- use_module(library(main), [argv_options/4]).
-:- use_module('../options', [checked_options/3, is_option/1, text_term/2]).
+:- use_module('../base/options', [checked_options/3, is_option/1, text_term/2]).
 :- use_module(verbs, [verb_flag/5]).
 
 /** <module> From the words of a command line to a checked command

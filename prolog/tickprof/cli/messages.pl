@@ -4,7 +4,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module('../export/plain_name', [one_line/2]).
-:- use_module('../messages', [error_cause//1]).
+:- use_module('../base/messages', [error_cause//1]).
 
 /** <module> The command line's complaints, each on one line
 */

@@ -4,19 +4,19 @@
 :- use_module(library(apply), [include/3, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(option), [option/2, option/3]).
-:- use_module('../profile', [profile_logs/2, profile_of/3]).
+:- use_module('../profile/profile', [profile_logs/2, profile_of/3]).
 :- use_module('../report/text', [print_lines/1]).
-:- use_module('../views', [first_rows/3, profile_rows/3]).
+:- use_module('../rows/views', [first_rows/3, profile_rows/3]).
 :- use_module(arguments, [usage_error/1]).
 :- use_module(messages).
 :- use_module(progress).
-:- autoload('../diff', [diff_cautions/3, diff_rows/4, is_regression/2]).
-:- autoload('../export', [export_format/2, export_profile/4]).
-:- autoload('../merge', [merge_logs/2]).
-:- autoload('../report', [report_lines/3]).
+:- autoload('../rows/diff', [diff_cautions/3, diff_rows/4, is_regression/2]).
+:- autoload('../export/export', [export_format/2, export_profile/4]).
+:- autoload('../export/merge', [merge_logs/2]).
+:- autoload('../report/report', [report_lines/3]).
 :- autoload('../report/diff', [diff_lines/3]).
 :- autoload('../report/slice', [print_clause_rows/2]).
-:- autoload('../slices', [dice_rows/3, slice_rows/2]).
+:- autoload('../rows/slices', [dice_rows/3, slice_rows/2]).
 :- autoload(row_formats, [write_rows/2]).
 
 /** <module> The verbs that read logs

@@ -5,7 +5,7 @@
 :- use_module(library(csv), [csv_write_stream/3]).
 :- use_module(library(lists), [append/3, intersection/3, member/2, subtract/3]).
 :- use_module('../export/plain_name', [one_line/2]).
-:- use_module('../json_text', [inert_json/2]).
+:- use_module('../base/json_text', [inert_json/2]).
 
 /** <module> Rows as JSON and as CSV
 */

@@ -4,9 +4,9 @@
           ]).
 :- use_module(library(lists), [last/2, member/2, subtract/3]).
 :- use_module(library(option), [option/2]).
-:- use_module('../goal', ['$tickprof_goal'/2, report_to/3]).
-:- use_module('../log_files', [log_place/3, place_path/2]).
-:- use_module('../recording').
+:- use_module('../workflow/goal', ['$tickprof_goal'/2, report_to/3]).
+:- use_module('../record/log_files', [log_place/3, place_path/2]).
+:- use_module('../record/recording').
 :- use_module(arguments, [usage_error/1]).
 :- use_module(messages).
 

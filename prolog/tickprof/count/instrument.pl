@@ -2,8 +2,8 @@
           [ start_instrumenting/0
           ]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
-:- use_module('../foreign').
-:- use_module('../probe', [must_know_vm/0]).
+:- use_module('../base/foreign').
+:- use_module('../base/probe', [must_know_vm/0]).
 :- use_module(changes, [watch_changes/0, vulnerable_to/2]).
 :- use_module(declarations).
 :- use_module(errors, [restore_names_in_errors/0]).

@@ -2,7 +2,7 @@
           [ reload_at_level/2           % +FileOrModule, +Level
           ]).
 :- use_module(library(error), [domain_error/2, existence_error/2, must_be/2, permission_error/3]).
-:- use_module('../probe', [must_know_vm/0]).
+:- use_module('../base/probe', [must_know_vm/0]).
 :- use_module(wanted).
 :- autoload(instrument, [start_instrumenting/0]).
 :- autoload(tables, [keeping_tables/1]).

@@ -10,7 +10,7 @@
           ]).
 :- use_module(library(error), [domain_error/2, must_be/2, type_error/2]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../foreign', ['$tickprof_counts'/2, '$tickprof_retire'/1]).
+:- use_module('../base/foreign', ['$tickprof_counts'/2, '$tickprof_retire'/1]).
 
 /** <module> The instrumented predicates that are loaded now
 

@@ -1,7 +1,7 @@
 :- module(tickprof_reflection,
           [ show_written_clauses/0
           ]).
-:- use_module(inner, [inner_indicator/2]).
+:- use_module('../base/inner', [inner_indicator/2]).
 :- use_module(intercept).
 :- use_module(restore, [instrumented_head/4]).
 :- use_module(rewrite, [written_body/4, written_rule/3]).

@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [last/2]).
-:- use_module('../tally', [samples_sum/3]).
+:- use_module('../stacks/tally', [samples_sum/3]).
 :- use_module(plain_name).
 :- use_module(stacks).
 

@@ -6,9 +6,9 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(readutil), [read_file_to_string/3]).
-:- use_module('../counts', [profile_counts/2]).
-:- use_module('../json_text').
-:- use_module('../profile', [profile_logs/2]).
+:- use_module('../profile/counts', [profile_counts/2]).
+:- use_module('../base/json_text').
+:- use_module('../profile/profile', [profile_logs/2]).
 :- use_module('../report/heading', [heading//3]).
 :- use_module('../report/text', [print_lines/1]).
 :- use_module('../rows/source', [source_rows/3]).

@@ -5,8 +5,8 @@
 :- use_module(library(error), [domain_error/2]).
 :- use_module(library(lists), [member/2, nextto/3, nth0/3, sum_list/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
-:- use_module('../counts', [counts_by_source/2, is_clause_count/1, profile_counts/2]).
-:- use_module('../profile', [profile_logs/2]).
+:- use_module('../profile/counts', [counts_by_source/2, is_clause_count/1, profile_counts/2]).
+:- use_module('../profile/profile', [profile_logs/2]).
 
 /** <module> Coverage as an lcov tracefile
 

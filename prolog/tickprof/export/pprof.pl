@@ -4,8 +4,8 @@
 :- use_module(library(apply), [maplist/2, maplist/4]).
 :- use_module(library(assoc), [get_assoc/3]).
 :- use_module(library(lists), [max_list/2, member/2, min_list/2, nth1/3]).
-:- use_module('../packages', [package_call/1]).
-:- use_module('../profile', [profile_logs/2, profile_summary/2]).
+:- use_module('../base/packages', [package_call/1]).
+:- use_module('../profile/profile', [profile_logs/2, profile_summary/2]).
 :- use_module(stacks).
 
 /** <module> pprof's gzipped protocol buffer

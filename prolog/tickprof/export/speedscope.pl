@@ -4,8 +4,8 @@
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [reverse/2, sum_list/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
-:- use_module('../json_text').
-:- use_module('../profile', [profile_timeline/2]).
+:- use_module('../base/json_text').
+:- use_module('../profile/profile', [profile_timeline/2]).
 :- use_module(stacks).
 
 /** <module> speedscope's format: a profile for each thread, with its samples in time order

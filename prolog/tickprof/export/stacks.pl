@@ -12,11 +12,11 @@
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
-:- use_module('../routines', [routine_label/2]).
+:- use_module('../stacks/routines', [routine_label/2]).
 :- use_module('../rows/flat', [unit_key/4]).
-:- use_module('../step').
-:- use_module('../tally', [samples_sum/3]).
-:- use_module('../views', [profile_nodes/6]).
+:- use_module('../stacks/step').
+:- use_module('../stacks/tally', [samples_sum/3]).
+:- use_module('../rows/views', [profile_nodes/6]).
 
 /** <module> A call tree as exports want it: numbered frames, and each stack once
 

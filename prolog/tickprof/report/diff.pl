@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3]).
-:- use_module('../views', [first_rows/3]).
+:- use_module('../rows/views', [first_rows/3]).
 :- use_module(table).
 :- use_module(text).
 

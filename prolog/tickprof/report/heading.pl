@@ -5,10 +5,10 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [list_to_set/2, max_list/2, member/2]).
-:- use_module('../log_files', [own_log/2]).
-:- use_module('../profile').
-:- use_module('../selection', [selects_samples/2, shows_only_counts/1]).
-:- use_module('../texts', [text_conflicts/2]).
+:- use_module('../record/log_files', [own_log/2]).
+:- use_module('../profile/profile').
+:- use_module('../stacks/selection', [selects_samples/2, shows_only_counts/1]).
+:- use_module('../profile/texts', [text_conflicts/2]).
 :- use_module(text).
 
 /** <module> What every report says about its run

@@ -5,8 +5,8 @@
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
-:- use_module('../step').
-:- use_module('../tally', [nodes_time/2, samples_sum/3]).
+:- use_module('../stacks/step').
+:- use_module('../stacks/tally', [nodes_time/2, samples_sum/3]).
 :- use_module(text).
 
 /** <module> What a reader must know to believe a view

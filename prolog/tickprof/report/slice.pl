@@ -4,7 +4,7 @@
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3, partition/4]).
 :- use_module(library(error), [must_be/2, type_error/2]).
 :- use_module(library(lists), [max_list/2]).
-:- use_module('../views', [first_rows/3]).
+:- use_module('../rows/views', [first_rows/3]).
 :- use_module(coverage, [counted_name/2]).
 :- use_module(remarks, [uncounted//1]).
 :- use_module(table).

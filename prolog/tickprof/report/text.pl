@@ -10,7 +10,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, reverse/2]).
-:- use_module('../packages', [package_call/1]).
+:- use_module('../base/packages', [package_call/1]).
 :- autoload(library(ansi_term), [ansi_format/3]).
 
 /** <module> Lines of a report, and how they reach the terminal

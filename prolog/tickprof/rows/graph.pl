@@ -6,8 +6,8 @@
 :- use_module(library(hashtable), [ht_new/1, ht_get/3, ht_put/3, ht_gen/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys/2, pairs_values/2]).
-:- use_module('../step').
-:- use_module('../tally').
+:- use_module('../stacks/step').
+:- use_module('../stacks/tally').
 :- use_module(counted, [with_counts/4]).
 :- use_module(cycles).
 :- use_module(flat, [hottest_first/3, unit_rows/3]).

@@ -5,8 +5,8 @@
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, list_to_assoc/2, put_assoc/4]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../source/file', [source_lines/2]).
-:- use_module('../step').
-:- use_module('../tally').
+:- use_module('../stacks/step').
+:- use_module('../stacks/tally').
 :- use_module(flat).
 
 /** <module> The rows of the source view: clauses with their text

@@ -4,9 +4,9 @@
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3, partition/4]).
 :- use_module(library(assoc), [assoc_to_values/2, empty_assoc/1, get_assoc/3, put_assoc/4]).
 :- use_module(library(option), [option/3]).
-:- use_module('../routines', [routine_label/2]).
-:- use_module('../step').
-:- use_module('../tally').
+:- use_module('../stacks/routines', [routine_label/2]).
+:- use_module('../stacks/step').
+:- use_module('../stacks/tally').
 
 /** <module> The rows of the call tree, with recursion folded
 

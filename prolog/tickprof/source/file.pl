@@ -7,7 +7,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(modules), [in_temporary_module/3]).
 :- use_module(library(readutil), [read_stream_to_codes/2]).
-:- use_module('../foreign', ['$tickprof_file_hash'/3]).
+:- use_module('../base/foreign', ['$tickprof_file_hash'/3]).
 
 /** <module> Read terms from a source file without loading it
 

@@ -4,7 +4,7 @@
 :- encoding(utf8).
 :- use_module(library(filesex), [directory_file_path/3]).
 :- use_module(library(lists), [append/2, member/2, nth1/3]).
-:- use_module('../../../prolog/tickprof/foreign', ['$tickprof_file_hash'/3]).
+:- use_module('../../../prolog/tickprof/base/foreign', ['$tickprof_file_hash'/3]).
 :- use_module(child, [with_directory/2]).
 :- use_module(log_writer).
 :- use_module(programs, [write_lines/3]).

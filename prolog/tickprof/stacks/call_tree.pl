@@ -5,8 +5,8 @@
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(error), [existence_error/2]).
 :- use_module(library(lists), [append/2, member/2]).
-:- use_module(foreign, ['$tickprof_calls'/2, '$tickprof_table'/3]).
-:- use_module(profile, [profile_logs/2]).
+:- use_module('../base/foreign', ['$tickprof_calls'/2, '$tickprof_table'/3]).
+:- use_module('../profile/profile', [profile_logs/2]).
 :- use_module(step).
 :- use_module(steps).
 

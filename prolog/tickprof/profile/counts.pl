@@ -11,9 +11,9 @@
 :- use_module(library(apply), [convlist/3, foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
-:- use_module(foreign, ['$tickprof_table'/3]).
+:- use_module('../base/foreign', ['$tickprof_table'/3]).
 :- use_module(profile, [log_files/2, profile_logs/2]).
-:- use_module(routines, [predicate_name/2]).
+:- use_module('../stacks/routines', [predicate_name/2]).
 
 /** <module> The exact counts in a profile
 

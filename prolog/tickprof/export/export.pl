@@ -3,15 +3,15 @@
             export_format/2             % ?Format, ?Type
           ]).
 :- use_module(library(error), [domain_error/2, must_be/2]).
-:- use_module(output_file, [with_output_file/3]).
-:- use_module(profile, [profile_of/3]).
-:- use_module(replays, [freeing_replays/1]).
-:- autoload('export/callgrind', [write_callgrind/3]).
-:- autoload('export/folded', [write_folded/3]).
-:- autoload('export/html', [write_html/3]).
-:- autoload('export/lcov', [write_lcov/3]).
-:- autoload('export/pprof', [write_pprof/3]).
-:- autoload('export/speedscope', [write_speedscope/3]).
+:- use_module('../base/output_file', [with_output_file/3]).
+:- use_module('../profile/profile', [profile_of/3]).
+:- use_module('../profile/replays', [freeing_replays/1]).
+:- autoload(callgrind, [write_callgrind/3]).
+:- autoload(folded, [write_folded/3]).
+:- autoload(html, [write_html/3]).
+:- autoload(lcov, [write_lcov/3]).
+:- autoload(pprof, [write_pprof/3]).
+:- autoload(speedscope, [write_speedscope/3]).
 
 /** <module> Write a profile in another tool's format
 */

@@ -45,9 +45,9 @@ user:file_search_path(tickprof_binary, Directory) :-
     loaded_from(Directory).
 user:file_search_path(tickprof_binary, Directory) :-
     module_property(tickprof_foreign, file(Here)),
-    file_directory_name(Here, Internals),
+    file_directory_name(Here, Base),
     current_prolog_flag(arch, Architecture),
-    atomic_list_concat([Internals, '/../../lib/', Architecture], Directory).
+    atomic_list_concat([Base, '/../../../lib/', Architecture], Directory).
 
 % A saved state finds the shared object where the process that saved it did.
 :- dynamic loaded_from/1.

@@ -2,10 +2,10 @@
           [ with_excerpt/3              % :Wait, -Profile, :Use
           ]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
-:- use_module(foreign, ['$tickprof_flush'/2]).
-:- use_module(profile, [profile_of/3]).
-:- use_module(recording).
-:- use_module(replays, [freeing_replays/1]).
+:- use_module('../base/foreign', ['$tickprof_flush'/2]).
+:- use_module('../profile/profile', [profile_of/3]).
+:- use_module('../record/recording').
+:- use_module('../profile/replays', [freeing_replays/1]).
 
 /** <module> The profile of the next few seconds, without disturbing the program's own run
 */

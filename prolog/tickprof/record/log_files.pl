@@ -11,8 +11,8 @@
             delete_log/1                % +Piece
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module(foreign, ['$tickprof_host'/1, '$tickprof_identify'/2]).
-:- autoload(log_names, [numbered_files/3]).
+:- use_module('../base/foreign', ['$tickprof_host'/1, '$tickprof_identify'/2]).
+:- autoload('../base/log_names', [numbered_files/3]).
 
 /** <module> Where logs go, and which ones this process wrote
 

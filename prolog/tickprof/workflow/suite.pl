@@ -4,12 +4,12 @@
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(error), [must_be/2, permission_error/3]).
 :- use_module(library(lists), [append/2, list_to_set/2, member/2]).
-:- use_module(count/loaded, [loaded_predicate/4, retire_unloaded/0]).
-:- use_module(packages, [package_call/1]).
-:- use_module(profile, [file_logs/2]).
-:- use_module(recording, [close_run/0, delete_temporary_logs/0, latest_log/1, open_run/2]).
-:- use_module(replays, [freeing_replays/1]).
-:- use_module(slices, [add_run/4, tally_dice/2]).
+:- use_module('../count/loaded', [loaded_predicate/4, retire_unloaded/0]).
+:- use_module('../base/packages', [package_call/1]).
+:- use_module('../profile/profile', [file_logs/2]).
+:- use_module('../record/recording', [close_run/0, delete_temporary_logs/0, latest_log/1, open_run/2]).
+:- use_module('../profile/replays', [freeing_replays/1]).
+:- use_module('../rows/slices', [add_run/4, tally_dice/2]).
 
 /** <module> Run plunit tests, each as a run of its own, and dice them
 */

@@ -7,8 +7,8 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
-:- use_module(messages, [version_text/2]).
-:- use_module(profile, [must_share_clock/1, profile_logs/2, profile_summary/2]).
+:- use_module('../base/messages', [version_text/2]).
+:- use_module('../profile/profile', [must_share_clock/1, profile_logs/2, profile_summary/2]).
 :- use_module(views, [profile_rows/3]).
 
 /** <module> What became slower or faster between two profiles

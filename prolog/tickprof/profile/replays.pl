@@ -3,7 +3,7 @@
             keeping_replays/1,          % :Goal
             hold/1                      % +Handle
           ]).
-:- use_module(foreign, ['$tickprof_release'/1]).
+:- use_module('../base/foreign', ['$tickprof_release'/1]).
 
 /** <module> How long the memory of a profile lives
 

@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(error), [existence_error/2]).
-:- use_module(foreign, []).
+:- use_module('../base/foreign', []).
 
 /** <module> The kernel's ids of Prolog threads
 

@@ -20,12 +20,12 @@
           ]).
 :- use_module(library(apply), [maplist/3, partition/4]).
 :- use_module(library(lists), [last/2, member/2]).
-:- use_module(count/loaded, [retire_unloaded/0]).
-:- use_module(foreign).
+:- use_module('../count/loaded', [retire_unloaded/0]).
+:- use_module('../base/foreign').
 :- use_module(labels, [record_labels/0]).
 :- use_module(last_call).
 :- use_module(log_files).
-:- use_module(probe, [must_know_vm/0]).
+:- use_module('../base/probe', [must_know_vm/0]).
 :- use_module(threads, [system_threads/2]).
 
 /** <module> The life of a run

@@ -3,8 +3,8 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [sub_term/2]).
-:- use_module(loading, [is_own_file/1]).
-:- use_module(packages, [load_packages_for/1]).
+:- use_module('../base/loading', [is_own_file/1]).
+:- use_module('../base/packages', [load_packages_for/1]).
 
 /** <module> Make a saved state that needs none of tickprof's source files
 */

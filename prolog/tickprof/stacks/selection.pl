@@ -7,7 +7,7 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
-:- use_module(options, [indicator_pattern/2]).
+:- use_module('../base/options', [indicator_pattern/2]).
 :- use_module(step).
 
 /** <module> The options that cut down a call tree: focus, ignore and hide

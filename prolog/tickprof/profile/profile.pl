@@ -16,14 +16,14 @@
 :- use_module(library(lists), [append/2, append/3, last/2, member/2]).
 :- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [pairs_values/2]).
-:- use_module(foreign).
+:- use_module('../base/foreign').
 :- use_module(duplicates, [distinct_logs/2]).
-:- use_module(log_names, [warn_of_newer_logs/2]).
-:- use_module(recording, [latest_pieces/2, log_failure/2]).
+:- use_module('../base/log_names', [warn_of_newer_logs/2]).
+:- use_module('../record/recording', [latest_pieces/2, log_failure/2]).
 :- use_module(replays, [hold/1, keeping_replays/1]).
-:- use_module(selection, [shows_only_counts/1]).
+:- use_module('../stacks/selection', [shows_only_counts/1]).
 :- use_module(texts, [warn_of_conflicts/1]).
-:- autoload('source/moved', [moved_sources/3]).
+:- autoload('../source/moved', [moved_sources/3]).
 
 /** <module> A profile: the replayed contents of one or more logs
 

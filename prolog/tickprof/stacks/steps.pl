@@ -4,15 +4,15 @@
 :- use_module(library(apply), [include/3, maplist/3, maplist/4]).
 :- use_module(library(assoc), [get_assoc/3]).
 :- use_module(library(lists), [member/2]).
-:- use_module(count/unwrap).
-:- use_module(foreign, ['$tickprof_table'/3]).
+:- use_module(unwrap).
+:- use_module('../base/foreign', ['$tickprof_table'/3]).
 :- use_module(generated).
-:- use_module(profile, [log_files/2]).
+:- use_module('../profile/profile', [log_files/2]).
 :- use_module(roles).
 :- use_module(routines).
 :- use_module(step).
 :- autoload(goal_lines, [goal_place/5, last_call_place/2]).
-:- autoload('source/outlines', [read_outlines/3, outlines_at/4]).
+:- autoload('../source/outlines', [read_outlines/3, outlines_at/4]).
 
 /** <module> Turn the frames of a log into steps
 */

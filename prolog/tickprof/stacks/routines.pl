@@ -10,7 +10,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(ordsets), [ord_memberchk/2]).
 :- use_module(generated).
-:- use_module(labels, [hook_label/2]).
+:- use_module('../record/labels', [hook_label/2]).
 :- use_module(names).
 
 /** <module> Predicates as the programmer wrote them

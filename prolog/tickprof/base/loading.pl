@@ -34,7 +34,8 @@ is_own_file(File) :-
     ( Rest == '.pl' -> true ; sub_atom(Rest, 0, _, _, /) ).
 
 :- dynamic own_directory/1.
-:- prolog_load_context(directory, Directory),
+:- prolog_load_context(directory, Base),
+   file_directory_name(Base, Directory),
    retractall(own_directory(_)),
    assertz(own_directory(Directory)).
 

@@ -6,7 +6,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(ordsets), [ord_memberchk/2, ord_subtract/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
-:- use_module(foreign, ['$tickprof_table'/3]).
+:- use_module('../base/foreign', ['$tickprof_table'/3]).
 
 /** <module> Notice logs that were recorded from different texts of one file
 */

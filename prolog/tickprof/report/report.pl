@@ -3,20 +3,20 @@
             report_lines/3              % +Profile, +Options, -Lines
           ]).
 :- use_module(library(lists), [append/3]).
-:- use_module(profile, [profile_of/3]).
-:- use_module(replays, [freeing_replays/1]).
-:- use_module(tally, [nodes_time/2]).
-:- use_module(views).
-:- use_module(report/flat).
-:- use_module(report/heading).
-:- use_module(report/remarks).
-:- use_module(report/table, [more_rows//2]).
-:- use_module(report/text).
-:- autoload('report/coverage', [coverage_view/4]).
-:- autoload('report/graph', [graph_view/4]).
-:- autoload('report/histogram', [histogram_view/4]).
-:- autoload('report/source', [source_view/4]).
-:- autoload('report/tree', [tree_view/4]).
+:- use_module('../profile/profile', [profile_of/3]).
+:- use_module('../profile/replays', [freeing_replays/1]).
+:- use_module('../stacks/tally', [nodes_time/2]).
+:- use_module('../rows/views').
+:- use_module(flat).
+:- use_module(heading).
+:- use_module(remarks).
+:- use_module(table, [more_rows//2]).
+:- use_module(text).
+:- autoload(coverage, [coverage_view/4]).
+:- autoload(graph, [graph_view/4]).
+:- autoload(histogram, [histogram_view/4]).
+:- autoload(source, [source_view/4]).
+:- autoload(tree, [tree_view/4]).
 
 /** <module> Print a view between the heading and the footing
 */

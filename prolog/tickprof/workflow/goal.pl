@@ -4,10 +4,10 @@
             report_to/3,                % +Stream, +Source, +Options
             '$tickprof_goal'/2          % :Goal, -Outcome
           ]).
-:- use_module(isolation, [isolated/1]).
-:- use_module(log_files, [own_piece/2, remember_log/2]).
-:- use_module(recording).
-:- autoload(report, [print_report/2]).
+:- use_module('../base/isolation', [isolated/1]).
+:- use_module('../record/log_files', [own_piece/2, remember_log/2]).
+:- use_module('../record/recording').
+:- autoload('../report/report', [print_report/2]).
 
 /** <module> Profile one goal, and report however it ends
 */

@@ -3,11 +3,11 @@
           ]).
 :- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [member/2]).
-:- use_module(duplicates, [is_part_of/2]).
-:- use_module(foreign, ['$tickprof_identify'/2]).
-:- use_module(output_file, [with_output_file/3]).
-:- use_module(profile, [file_logs/2, profile_logs/2, profile_of/2]).
-:- use_module(replays, [freeing_replays/1]).
+:- use_module('../profile/duplicates', [is_part_of/2]).
+:- use_module('../base/foreign', ['$tickprof_identify'/2]).
+:- use_module('../base/output_file', [with_output_file/3]).
+:- use_module('../profile/profile', [file_logs/2, profile_logs/2, profile_of/2]).
+:- use_module('../profile/replays', [freeing_replays/1]).
 
 /** <module> Write one log that holds several runs
 

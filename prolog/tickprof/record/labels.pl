@@ -2,7 +2,7 @@
           [ record_labels/0,
             hook_label/2                % +Predicate, -Label
           ]).
-:- use_module(foreign, ['$tickprof_label'/2]).
+:- use_module('../base/foreign', ['$tickprof_label'/2]).
 
 /** <module> The names that user:prolog_predicate_name/2 gives to predicates
 */

@@ -6,16 +6,16 @@
           ]).
 :- use_module(library(lists), [append/3]).
 :- use_module(library(option), [option/2, option/3]).
-:- use_module(call_tree).
-:- use_module(counts, [profile_counts/2]).
-:- use_module(selection).
-:- use_module(rows/counted, [choice_rows/2]).
-:- use_module(rows/flat, [flat_rows/4]).
-:- autoload(goal_lines, [split_meta_calls/2]).
-:- autoload('rows/coverage', [coverage_rows/2]).
-:- autoload('rows/graph', [graph_rows/4]).
-:- autoload('rows/source', [source_rows/3]).
-:- autoload('rows/tree', [tree_rows/3]).
+:- use_module('../stacks/call_tree').
+:- use_module('../profile/counts', [profile_counts/2]).
+:- use_module('../stacks/selection').
+:- use_module(counted, [choice_rows/2]).
+:- use_module(flat, [flat_rows/4]).
+:- autoload('../stacks/goal_lines', [split_meta_calls/2]).
+:- autoload(coverage, [coverage_rows/2]).
+:- autoload(graph, [graph_rows/4]).
+:- autoload(source, [source_rows/3]).
+:- autoload(tree, [tree_rows/3]).
 
 /** <module> From a profile and options to the rows of a view
 */
