@@ -4,11 +4,13 @@
           ]).
 :- use_module(library(lists), [last/2, member/2, subtract/3]).
 :- use_module(library(option), [option/2]).
+:- use_module('../base/private', [run_startup_goal/2, startup_goal/3]).
 :- use_module('../workflow/goal', ['$tickprof_goal'/2, report_to/3]).
 :- use_module('../record/log_files', [log_place/3, place_path/2]).
-:- use_module('../record/recording').
+:- use_module('../record/recording',
+              [close_run/0, delete_closed_logs/0, latest_log/1, open_run/2, resume_run/1]).
 :- use_module(arguments, [usage_error/1]).
-:- use_module(messages).
+:- use_module(messages, [complain/1]).
 
 /** <module> tickprof run: load and start a program as swipl would, in this process
 */
@@ -63,7 +65,7 @@ run_program(program(File, Names, Options)) :-
     halt.
 
 init_goals(Goals) :-
-    findall(init(When, Goal, Where), system:'$init_goal'(when(When), Goal, Where), Goals).
+    findall(init(When, Goal, Where), startup_goal(When, Goal, Where), Goals).
 
 % Goals has Goal-Where, where Where is how swipl's own messages name the goal.
 goals(File, Declared, Options, Goals) :-
@@ -101,9 +103,8 @@ owe(Report) :-
     retractall(owed_report(_)),
     assertz(owed_report(Report)).
 
-% This is what swipl runs its goals with, so failures get the same messages and statuses.
 run_goal(Goal, Where) :-
-    '$toplevel':run_init_goal(tickprof_run:'$tickprof_goal'(Goal, _), Where).
+    run_startup_goal(tickprof_run:'$tickprof_goal'(Goal, _), Where).
 
 % 130 is what a shell reports for a program that SIGINT has killed.
 interrupt(_Signal) :-

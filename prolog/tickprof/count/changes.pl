@@ -2,7 +2,7 @@
           [ watch_changes/0,
             vulnerable_to/2             % +Unit, +Change
           ]).
-:- use_module(intercept).
+:- use_module('../base/private', [internal_goal/2, wrap_in_context/4]).
 :- use_module(loaded, [counted_predicate/4]).
 :- use_module(restore, [instrumented_head/4, restore_predicate/2]).
 
@@ -25,16 +25,16 @@ vulnerable_to(Unit, Change) :-
 
 watch_changes :-
     forall(changes(Goal, Spec, Change),
-           intercept(Goal, Context, Original,
-                     ( tickprof_changes:before(Change, Context:Spec), Original ))).
+           wrap_in_context(Goal, Context, Original,
+                           ( tickprof_changes:before(Change, Context:Spec), Original ))).
 
-changes(system:'$set_predicate_attribute'(Spec, Key, Value), Spec, attribute(Key, Value)).
+changes(Goal, Spec, attribute(Key, Value)) :- internal_goal(set_attribute(Spec, Key, Value), Goal).
 changes(system:abolish(Spec), Spec, clauses).
 changes(system:abolish(Name, Arity), Name/Arity, clauses).
 changes(system:redefine_system_predicate(Head), Head, clauses).
 changes(system:copy_predicate_clauses(Spec, _), Spec, copy).
 changes(system:meta_predicate(Heads), Heads, interception).
-changes('$syspreds':'$wrap_predicate'(Head, _, _, _, _), Head, interception).
+changes(Goal, Head, interception) :- internal_goal(wrap(Head), Goal).
 
 :- public before/2.
 

@@ -3,6 +3,8 @@
             declares/4,                 % +Directive, +Module, ?Property, -Predicate
             has_property/3              % +Module:Head, +Declarations, +Property
           ]).
+:- use_module('../base/private',
+              [keeping_source_location/1, own_predicate/1, predicate_attribute/3, source_module/1]).
 
 /** <module> The declarations of a file that is being loaded
 
@@ -20,10 +22,7 @@ file_declarations(File, Declarations) :-
     (   exists_file(File),
         prolog_load_context(stream, Loading),
         stream_property(Loading, encoding(Encoding))
-    ->  % Reading moves the source location, which the loader still needs.
-        setup_call_cleanup('$push_input_context'(tickprof),
-                           findall(Found, declaration(File, [], Encoding, Found), Declarations),
-                           '$pop_input_context')
+    ->  keeping_source_location(findall(Found, declaration(File, [], Encoding, Found), Declarations))
     ;   Declarations = []
     ).
 
@@ -44,7 +43,7 @@ declaration(File, Open, Encoding, Declaration) :-
     ).
 
 directive(In, Directive) :-
-    '$current_source_module'(Module),
+    source_module(Module),
     repeat,
     (   at_end_of_stream(In)
     ->  !,
@@ -102,9 +101,8 @@ has_property(Module:Head, Declarations, Property) :-
     (   memberchk(declared(Property, Name, Arity), Declarations)
     ->  true
     ;   attribute(Property, Attribute, Value),
-        '$c_current_predicate'(_, Module:Head),
-        \+ '$get_predicate_attribute'(Module:Head, imported, _),
-        '$get_predicate_attribute'(Module:Head, Attribute, Value)
+        own_predicate(Module:Head),
+        predicate_attribute(Module:Head, Attribute, Value)
     ->  true
     ).
 

@@ -1,7 +1,7 @@
 :- module(tickprof_count_errors,
           [ restore_names_in_errors/0
           ]).
-:- use_module('../base/inner').
+:- use_module('../base/inner', [inner_indicator/2]).
 
 /** <module> Keep the names of inner predicates out of error terms and warnings
 */

@@ -2,15 +2,24 @@
           [ start_instrumenting/0
           ]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
-:- use_module('../base/foreign').
+:- use_module('../base/private',
+              [ internal_goal/2, is_compiling_to_memory/0, is_wrapped/1, known_predicate/1,
+                predicate_attribute/3, run_first_after_load/2, source_module/1
+              ]).
+:- use_module('../base/foreign',
+              [ '$tickprof_add_clause'/7, '$tickprof_add_predicate'/6, '$tickprof_call_by_entries'/1
+              ]).
 :- use_module('../base/probe', [must_know_vm/0]).
 :- use_module(changes, [watch_changes/0, vulnerable_to/2]).
-:- use_module(declarations).
+:- use_module(declarations, [declares/4, file_declarations/2, has_property/3]).
 :- use_module(errors, [restore_names_in_errors/0]).
-:- use_module(loaded).
+:- use_module(loaded, [begin_load/1, counted_predicate/4, level_number/2, remember_predicate/4]).
 :- use_module(reflection, [show_written_clauses/0]).
 :- use_module(restore, [remove_clauses/1, restore_predicate/2]).
-:- use_module(rewrite).
+:- use_module(rewrite,
+              [ clause_parts/3, commits_at_once/1, counting_clause/4, inner_head/4, is_catch_all/1,
+                is_fact/1, starts_with_own_call/1, wrapper_clause/4
+              ]).
 :- use_module(wanted, [loading_level/2]).
 
 /** <module> Instrument clauses as they are loaded
@@ -49,13 +58,14 @@ start :-
     show_written_clauses,
     asserta((system:term_expansion((:- Directive), _) :-
                  tickprof_instrument:note_dynamic(Directive), fail)),
-    wrap_predicate(system:'$store_clause'(Term, Layout, Owner, Location), tickprof, Store,
+    internal_goal(store_clause(Term, Layout, Owner, Location), Goal),
+    wrap_predicate(Goal, tickprof, Store,
                    tickprof_instrument:store(Term, Layout, Owner, Location, Store)).
 
 :- public store/5, note_dynamic/1.
 
 store(Term, Layout, Owner, Location, Store) :-
-    '$current_source_module'(Context),
+    source_module(Context),
     (   clause_parts(Term, Context, Parts)
     ->  (   loading_level(Owner, Level),
             is_users(Parts),
@@ -87,7 +97,7 @@ note_dynamic(Directive) :-
     \+ current_prolog_flag(xref, true),
     prolog_load_context(source, Owner),
     loading_level(Owner, Level),
-    '$current_source_module'(Context),
+    source_module(Context),
     declares(Directive, Context, dynamic, Module:Name/Arity),
     functor(Head, Name, Arity),
     is_users(parts(Module, Head, _, _, _, _)),
@@ -103,8 +113,8 @@ is_users(parts(Module, Head, _, _, _, _)) :-
     \+ sub_atom(Name, 0, _, _, '$'),
     \+ sub_atom(Name, 0, _, _, '__aux_'),
     \+ ( sub_atom(Module, 0, _, _, plunit_), sub_atom(Name, 0, _, _, 'unit ') ),
-    \+ ( '$c_current_predicate'(_, system:Head),
-         '$get_predicate_attribute'(system:Head, iso, 1)
+    \+ ( known_predicate(system:Head),
+         predicate_attribute(system:Head, iso, 1)
        ).
 
 position(Location, position(File, Modified, Line)) :-
@@ -182,13 +192,13 @@ owner_declarations(Owner, Declarations) :-
 obstacle(Head, _, Declarations, dynamic) :- has_property(Head, Declarations, dynamic).
 obstacle(Head, _, Declarations, multifile) :- has_property(Head, Declarations, multifile).
 obstacle(Head, _, Declarations, public) :- has_property(Head, Declarations, public).
-obstacle(_, _, _, compiled) :- \+ '$compilation_mode'(database).
+obstacle(_, _, _, compiled) :- \+ is_compiling_to_memory.
 obstacle(_, _, _, generated) :- prolog_load_context(term, Term), Term == end_of_file.
 obstacle(Head, Owner, _, dynamic) :- has_plain_clause(Head, Owner).
 
 % The flag was set between two clauses.
 has_plain_clause(Head, Owner) :-
-    '$c_current_predicate'(_, Head),
+    known_predicate(Head),
     nth_clause(Head, 1, Reference),
     clause_property(Reference, source(Owner)).
 
@@ -204,8 +214,7 @@ wrapped_form(calls, Head, Declarations, Unit, calls(Recursion)) :-
     (   (   has_property(Head, Declarations, tabled)
         ;   has_property(Head, Declarations, meta_predicate(_))
         ;   has_property(Head, Declarations, det)
-        ;   '$c_current_predicate'(_, Head),
-            '$wrapped_predicate'(Head, _)
+        ;   is_wrapped(Head)
         )
     ->  Recursion = wrapped
     ;   Recursion = counted(Unit)
@@ -224,8 +233,8 @@ declare_inner(Level, Module:Head, Owner, Declarations) :-
         \+ has_property(Module:Head, Declarations, meta_predicate(_))
     ->  Declare = system:module_transparent(Module:Name/Arity),
         call(Declare),
-        % The end of a reload takes this from a new predicate, before any initialization/1 goal.
-        asserta(system:'$init_goal'(Owner, Declare, Owner:0))
+        % The end of a reload takes this declaration from a new predicate, so repeat it then.
+        run_first_after_load(Owner, Declare)
     ;   true
     ),
     discontiguous(Module:Name/Arity).

@@ -2,8 +2,9 @@
           [ reload_at_level/2           % +FileOrModule, +Level
           ]).
 :- use_module(library(error), [domain_error/2, existence_error/2, must_be/2, permission_error/3]).
+:- use_module('../base/loading', [is_own_file/1]).
 :- use_module('../base/probe', [must_know_vm/0]).
-:- use_module(wanted).
+:- use_module(wanted, [choose_level/2, is_library_code/0]).
 :- autoload(instrument, [start_instrumenting/0]).
 :- autoload(tables, [keeping_tables/1]).
 

@@ -10,6 +10,7 @@
           ]).
 :- use_module(library(error), [domain_error/2, must_be/2, type_error/2]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../base/private', [source_load_count/2]).
 :- use_module('../base/foreign', ['$tickprof_counts'/2, '$tickprof_retire'/1]).
 
 /** <module> The instrumented predicates that are loaded now
@@ -44,7 +45,7 @@ loaded_predicate(Module:Name/Arity, Owner, Level, Unit) :-
 counted_predicate(Module:Name/Arity, Owner, Level, Unit) :-
     counted(Name, Arity, Module, Owner, Level, Unit),
     memberchk(Level, [calls, on]),
-    load_count(Owner, Count),
+    source_load_count(Owner, Count),
     load(Owner, Count),
     !.
 
@@ -80,17 +81,10 @@ level_number(compiled, 6).
 %   True once in each load of Owner, when it forgets the load before.
 
 begin_load(Owner) :-
-    load_count(Owner, Count),
+    source_load_count(Owner, Count),
     \+ load(Owner, Count),
     forget_load(Owner),
     assertz(load(Owner, Count)).
-
-% source_file_property/2 has no count for what was loaded from a stream.
-load_count(Owner, Count) :-
-    (   '$source_file_property'(Owner, load_count, Loads)
-    ->  Count = Loads
-    ;   Count = 0
-    ).
 
 forget_load(Owner) :-
     retractall(load(Owner, _)),
@@ -106,7 +100,7 @@ retire(Pattern) :-
 
 retire_unloaded :-
     forall(( load(Owner, Count),
-             \+ ( load_count(Owner, Count), source_file(_:_, Owner) )
+             \+ ( source_load_count(Owner, Count), source_file(_:_, Owner) )
            ),
            forget_load(Owner)).
 

@@ -1,8 +1,8 @@
 :- module(tickprof_reflection,
           [ show_written_clauses/0
           ]).
+:- use_module('../base/private', [internal_goal/2, predicate_attribute/3, wrap_in_context/4]).
 :- use_module('../base/inner', [inner_indicator/2]).
-:- use_module(intercept).
 :- use_module(restore, [instrumented_head/4]).
 :- use_module(rewrite, [written_body/4, written_rule/3]).
 
@@ -16,22 +16,22 @@ The sandbox is not told that a counter is safe, so it refuses code that calls on
 
 show_written_clauses :-
     forall(inspects(Module:Goal, Head, Reference),
-           intercept(Module:Goal, Context, Original,
-                     (   tickprof_reflection:subject(Context, Head, Reference, Subject)
-                     ->  tickprof_reflection:written(Goal, Subject, Original)
-                     ;   Original
-                     ))),
-    intercept('$syspreds':'$predicate_property'(Property, Predicate), _, Plain,
-              (   tickprof_reflection:differs(Property, Predicate, Found)
-              ->  Found = Property
-              ;   Plain
-              )).
+           wrap_in_context(Module:Goal, Context, Original,
+                           (   tickprof_reflection:subject(Context, Head, Reference, Subject)
+                           ->  tickprof_reflection:written(Goal, Subject, Original)
+                           ;   Original
+                           ))),
+    internal_goal(property(Property, Predicate), Asking),
+    wrap_in_context(Asking, _, Plain,
+                    (   tickprof_reflection:differs(Property, Predicate, Found)
+                    ->  Found = Property
+                    ;   Plain
+                    )).
 
 inspects(system:clause(Head, _), Head, _).
 inspects(system:clause(Head, _, Reference), Head, Reference).
 inspects(system:nth_clause(Head, _, Reference), Head, Reference).
-inspects('$syspreds':rule(Head, _), Head, _).
-inspects('$syspreds':rule(Head, _, Reference), Head, Reference).
+inspects(Goal, Head, Reference) :- internal_goal(rule(Head, Reference), Goal).
 
 :- public subject/4, written/3, differs/3.
 
@@ -99,9 +99,9 @@ differs(Property, Predicate, Found) :-
     ).
 
 written_property(number_of_clauses(_), Module, _, Holder, number_of_clauses(Count)) :-
-    '$get_predicate_attribute'(Module:Holder, number_of_clauses, Count).
+    predicate_attribute(Module:Holder, number_of_clauses, Count).
 written_property(number_of_rules(_), Module, Head, _, number_of_rules(Count)) :-
     findall(rule, ( clause(Module:Head, Body), Body \== true ), Rules),
     length(Rules, Count).
 written_property(ssu, Module, _, Holder, ssu) :-
-    '$get_predicate_attribute'(Module:Holder, ssu, 1).
+    predicate_attribute(Module:Holder, ssu, 1).

@@ -3,6 +3,10 @@
             restore_predicate/2,        % +Head, +Reason
             remove_clauses/1            % +Head
           ]).
+:- use_module('../base/private',
+              [ known_predicate/1, predicate_attribute/3, set_dynamic/2, store_rule/3,
+                stored_rule/3, without_style_checks/1
+              ]).
 :- use_module(loaded, [counted_predicate/4, loaded_predicate/4, stop_counting/2]).
 :- use_module(rewrite, [inner_head/4, most_general/2, written_rule/3]).
 
@@ -28,7 +32,7 @@ instrumented_head(Goal, Module:Head, Holder, Unit) :-
     counted_predicate(Module:Name/Arity, Owner, Level, Unit),
     \+ current_prolog_flag(protect_static_code, true),
     most_general(Head, General),
-    once('$rule'(Module:General, First, Reference)),
+    once(stored_rule(Module:General, First, Reference)),
     clause_property(Reference, source(Owner)),
     (   is_wrapper(First, Unit)
     ->  inner_head(Level, Head, _, Holder)
@@ -38,10 +42,10 @@ instrumented_head(Goal, Module:Head, Holder, Unit) :-
 % predicate_property/2 would autoload.
 defining_module(Context, Head, Module) :-
     default_module(Context, Visible),
-    '$c_current_predicate'(_, Visible:Head),
-    '$get_predicate_attribute'(Visible:Head, defined, 1),
+    known_predicate(Visible:Head),
+    predicate_attribute(Visible:Head, defined, 1),
     !,
-    (   '$get_predicate_attribute'(Visible:Head, imported, Module)
+    (   predicate_attribute(Visible:Head, imported, Module)
     ->  true
     ;   Module = Visible
     ).
@@ -61,7 +65,7 @@ restore_predicate(Module:Goal, Reason) :-
     ->  functor(Head, Name, Arity),
         (   instrumented_head(Module:Head, Module:_, Holder, _)
         ->  stop_counting(Module:Name/Arity, Reason),
-            without_warnings(restore(Module, Head, Holder, Level, Owner))
+            without_style_checks(restore(Module, Head, Holder, Level, Owner))
         ;   stop_counting(Module:Name/Arity, Reason)
         )
     ;   true
@@ -69,7 +73,7 @@ restore_predicate(Module:Goal, Reason) :-
 
 restore(Module, Head, Holder, Level, Owner) :-
     findall(Rule-(File:Line),
-            ( '$rule'(Module:Holder, Stored, Reference),
+            ( stored_rule(Module:Holder, Stored, Reference),
               written_rule(Stored, Head, Rule),
               clause_property(Reference, file(File)),
               clause_property(Reference, line_count(Line))
@@ -86,12 +90,8 @@ restore(Module, Head, Holder, Level, Owner) :-
 
 record_all([], _, _).
 record_all([Rule-Location|Rules], Module, Owner) :-
-    '$record_clause'(Module:Rule, Owner, Location),
+    store_rule(Module:Rule, Owner, Location),
     record_all(Rules, Module, Owner).
-
-% The compiler has given them once.
-without_warnings(Goal) :-
-    setup_call_cleanup('$style_check'(Style, 0), Goal, '$style_check'(_, Style)).
 
 %!  remove_clauses(+Head:compound) is det.
 %
@@ -99,10 +99,10 @@ without_warnings(Goal) :-
 
 remove_clauses(Module:Goal) :-
     most_general(Goal, Head),
-    (   '$c_current_predicate'(_, Module:Head),
+    (   known_predicate(Module:Head),
         \+ current_prolog_flag(protect_static_code, true),
         defining_module(Module, Head, Module),
-        findall(Reference, '$rule'(Module:Head, _, Reference), References),
+        findall(Reference, stored_rule(Module:Head, _, Reference), References),
         References \== []
     ->  setup_call_cleanup(set_dynamic(Module:Head, true),
                            erase_all(References),
@@ -128,14 +128,7 @@ collect_erased(Head, Tries) :-
 
 % clause_property/2 does not call a clause erased while it is visible.
 sees_clause(Head) :-
-    \+ \+ '$rule'(Head, _, _).
-
-% In its own source module, the predicate would be taken as declared by the file being loaded.
-set_dynamic(Head, Value) :-
-    '$current_source_module'(Source),
-    setup_call_cleanup('$set_source_module'(tickprof_restore),
-                       '$set_predicate_attribute'(Head, dynamic, Value),
-                       '$set_source_module'(Source)).
+    \+ \+ stored_rule(Head, _, _).
 
 erase_all([]).
 erase_all([Reference|References]) :-

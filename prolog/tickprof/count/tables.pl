@@ -1,6 +1,7 @@
 :- module(tickprof_tables,
           [ keeping_tables/1            % :Reload
           ]).
+:- use_module('../base/private', [internal_goal/2]).
 
 /** <module> Keep predicates tabled when their file is reloaded
 
@@ -19,14 +20,13 @@ then left recursion never ends. So the goals that made them are run once more.
 :- thread_local watching/0, wrapping/1.
 
 keeping_tables(Reload) :-
-    watch('$wrap_tabled'(_, _)),
-    watch('$moded_wrap_tabled'(_, _, _, _, _)),
+    forall(internal_goal(wrap_tabled, Wrap), watch(Wrap)),
     setup_call_cleanup(assertz(watching, Reference), once(Reload), erase(Reference)),
     findall(Goal, retract(wrapping(Goal)), Goals),
     wrap_again(Goals).
 
 watch(Goal) :-
-    wrap_predicate('$tabling':Goal, tickprof, Original, ( tickprof_tables:note(Goal), Original )).
+    wrap_predicate(Goal, tickprof, Original, ( tickprof_tables:note(Goal), Original )).
 
 :- public note/1.
 
@@ -38,7 +38,7 @@ note(Goal) :-
 
 wrap_again([]).
 wrap_again([Goal|Goals]) :-
-    call('$tabling':Goal),
+    call(Goal),
     wrap_again(Goals).
 
 :- else.

@@ -1,9 +1,10 @@
 :- module(tickprof_wanted,
           [ choose_level/2,             % +File, +Level
             loading_level/2,            % +File, -Level
-            is_library_code/0,
-            is_own_file/1               % +File
+            is_library_code/0
           ]).
+:- use_module('../base/loading', [is_own_file/1]).
+:- use_module('../base/private', [source_module/1]).
 
 /** <module> Which code is to be instrumented, and at what level
 */
@@ -40,7 +41,7 @@ loading_level(File, Level) :-
 %   The code that is being loaded is SWI-Prolog's.
 
 is_library_code :-
-    '$current_source_module'(Module),
+    source_module(Module),
     module_property(Module, class(Class)),
     memberchk(Class, [system, library, development]),
     !.
@@ -52,14 +53,3 @@ is_in_home(File) :-
     current_prolog_flag(home, Home),
     atom_concat(Home, '/library/', Library),
     sub_atom(File, 0, _, _, Library).
-
-%!  is_own_file(+File:atom) is semidet.
-
-is_own_file(File) :-
-    module_property(tickprof, file(Main)),
-    file_name_extension(Stem, _, Main),
-    (   File == Main
-    ;   atom_concat(Stem, /, Internals),
-        sub_atom(File, 0, _, _, Internals)
-    ),
-    !.

@@ -2,6 +2,7 @@
           [ record_labels/0,
             hook_label/2                % +Predicate, -Label
           ]).
+:- use_module('../base/private', [own_predicate/1]).
 :- use_module('../base/foreign', ['$tickprof_label'/2]).
 
 /** <module> The names that user:prolog_predicate_name/2 gives to predicates
@@ -16,8 +17,7 @@
 record_labels :-
     forall(( has_hook,
              current_module(Module),
-             '$c_current_predicate'(_, Module:Head),
-             \+ '$get_predicate_attribute'(Module:Head, imported, _),
+             own_predicate(Module:Head),
              head_label(Module:Head, Label)
            ),
            '$tickprof_label'(Module:Head, Label)).

@@ -2,6 +2,7 @@
           [ suspend_last_call/0,
             restore_last_call/0
           ]).
+:- use_module('../base/private', [internal_goal/2, known_predicate/1]).
 :- autoload(library(prolog_wrap), [wrap_predicate/4]).
 
 /** <module> Turn last-call optimisation off for the length of a run
@@ -26,9 +27,9 @@ suspend_last_call :-
 
 % The toplevel sets the flag `debug` before each query, which turns last calls on again.
 wrap_toplevel :-
-    (   current_predicate('$toplevel':restore_debug/0)
-    ->  wrap_predicate('$toplevel':restore_debug, tickprof, Restore,
-                       ( Restore, tickprof_last_call:keep_suspended ))
+    (   internal_goal(restore_debug_flag, Goal),
+        known_predicate(Goal)
+    ->  wrap_predicate(Goal, tickprof, Restore, ( Restore, tickprof_last_call:keep_suspended ))
     ;   true
     ).
 

@@ -21,10 +21,17 @@
 :- use_module(library(apply), [maplist/3, partition/4]).
 :- use_module(library(lists), [last/2, member/2]).
 :- use_module('../count/loaded', [retire_unloaded/0]).
-:- use_module('../base/foreign').
+:- use_module('../base/foreign',
+              [ '$tickprof_close'/2, '$tickprof_flush'/2, '$tickprof_kernel_tick'/1,
+                '$tickprof_open'/6, '$tickprof_pause'/0, '$tickprof_pieces'/1, '$tickprof_resume'/2,
+                '$tickprof_state'/1
+              ]).
 :- use_module(labels, [record_labels/0]).
-:- use_module(last_call).
-:- use_module(log_files).
+:- use_module(last_call, [restore_last_call/0, suspend_last_call/0]).
+:- use_module(log_files,
+              [ creation_error/3, delete_earlier_log/1, delete_log/1, forget_log/1, is_present/1,
+                log_place/3, own_piece/2, place_path/2, remember_log/2
+              ]).
 :- use_module('../base/probe', [must_know_vm/0]).
 :- use_module(threads, [system_threads/2]).
 

@@ -1,6 +1,7 @@
 :- module(tickprof_toplevel,
           [ watch_query/0
           ]).
+:- use_module('../base/private', [internal_goal/2, known_predicate/1]).
 :- use_module(recording, [abandon_run/0]).
 :- autoload(library(prolog_wrap), [wrap_predicate/4]).
 
@@ -34,12 +35,12 @@ wrap_toplevel :-
     wrapped,
     !.
 wrap_toplevel :-
-    current_predicate('$toplevel':write_bindings/4),
-    current_predicate('$toplevel':read_expanded_query/3),
-    wrap_predicate('$toplevel':write_bindings(_, _, _, _), tickprof, Write,
-                   ( tickprof_toplevel:before_answer, Write )),
-    wrap_predicate('$toplevel':read_expanded_query(_, _, _), tickprof, Read,
-                   ( tickprof_toplevel:before_prompt, Read )),
+    internal_goal(write_answer, Writing),
+    internal_goal(read_query, Reading),
+    known_predicate(Writing),
+    known_predicate(Reading),
+    wrap_predicate(Writing, tickprof, Write, ( tickprof_toplevel:before_answer, Write )),
+    wrap_predicate(Reading, tickprof, Read, ( tickprof_toplevel:before_prompt, Read )),
     assertz(wrapped).
 
 :- public before_answer/0, before_prompt/0.

@@ -6,7 +6,8 @@
           ]).
 :- use_module('../base/isolation', [isolated/1]).
 :- use_module('../record/log_files', [own_piece/2, remember_log/2]).
-:- use_module('../record/recording').
+:- use_module('../record/recording',
+              [close_run/0, delete_temporary_logs/0, latest_log/1, latest_run/1, start_run/2]).
 :- autoload('../report/report', [print_report/2]).
 
 /** <module> Profile one goal, and report however it ends

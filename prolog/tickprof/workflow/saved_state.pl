@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [sub_term/2]).
+:- use_module('../base/private', [known_predicate/1, predicate_attribute/3, resolve_import/1]).
 :- use_module('../base/loading', [is_own_file/1]).
 :- use_module('../base/packages', [load_packages_for/1]).
 
@@ -23,16 +24,16 @@ load_for_state :-
 % Resolving these later would look for the files that they were declared with.
 resolve_lazy_imports :-
     (   lazy_import(Module, Head),
-        '$define_predicate'(Module:Head)
+        resolve_import(Module:Head)
     ->  resolve_lazy_imports
     ;   true
     ).
 
 lazy_import(Module, Head) :-
     is_own_module(Module),
-    '$c_current_predicate'(_, Module:Head),
-    '$get_predicate_attribute'(Module:Head, autoload, 1),
-    \+ '$get_predicate_attribute'(Module:Head, defined, 1).
+    known_predicate(Module:Head),
+    predicate_attribute(Module:Head, autoload, 1),
+    \+ predicate_attribute(Module:Head, defined, 1).
 
 is_own_module(Module) :-
     module_property(Module, file(File)),

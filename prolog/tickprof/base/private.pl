@@ -1,0 +1,176 @@
+:- module(tickprof_private,
+          [ known_predicate/1,          % ?Head
+            own_predicate/1,            % ?Head
+            predicate_attribute/3,      % +Head, +Key, -Value
+            set_dynamic/2,              % +Head, +Boolean
+            is_wrapped/1,               % +Head
+            resolve_import/1,           % +Head
+            is_autoloadable/2,          % +Name, +Arity
+            stored_rule/3,              % +Head, -Rule, -Reference
+            store_rule/3,               % +Rule, +Owner, +Location
+            source_module/1,            % -Module
+            source_load_count/2,        % +File, -Count
+            is_compiling_to_memory/0,
+            keeping_source_location/1,  % :Goal
+            without_style_checks/1,     % :Goal
+            startup_goal/3,             % ?When, -Goal, -Where
+            run_startup_goal/2,         % +Goal, +Where
+            run_first_after_load/2,     % +File, +Goal
+            wrap_in_context/4,          % +Goal, -Context, -Original, +Body
+            internal_goal/2             % ?Purpose, -Goal
+          ]).
+
+/** <module> All that tickprof uses of SWI-Prolog's private predicates
+
+Check this list against a new version of SWI-Prolog. Heads are qualified. No library
+is used here, since the caller may be reloading one.
+*/
+
+:- meta_predicate
+    keeping_source_location(0),
+    without_style_checks(0).
+
+%!  known_predicate(?Head:compound) is nondet.
+%!  own_predicate(?Head:compound) is nondet.
+%
+%   The module of Head has an entry for it, defined or not; or one that is no import.
+%   Unlike predicate_property/2, these and predicate_attribute/3 never autoload.
+
+known_predicate(Head) :-
+    '$c_current_predicate'(_, Head).
+
+own_predicate(Head) :-
+    known_predicate(Head),
+    \+ predicate_attribute(Head, imported, _).
+
+%!  predicate_attribute(+Head:compound, +Key:atom, -Value) is semidet.
+%
+%   A flag's Value is 0 or 1.
+
+predicate_attribute(Head, Key, Value) :-
+    '$get_predicate_attribute'(Head, Key, Value).
+
+%!  set_dynamic(+Head:compound, +Value:boolean) is det.
+%
+%   Set the flag alone. This is done from another source module, since the predicate
+%   would otherwise count as declared by the file being loaded.
+
+set_dynamic(Head, Value) :-
+    source_module(Source),
+    setup_call_cleanup('$set_source_module'(tickprof_private),
+                       '$set_predicate_attribute'(Head, dynamic, Value),
+                       '$set_source_module'(Source)).
+
+%!  is_wrapped(+Head:compound) is semidet.
+
+is_wrapped(Head) :-
+    known_predicate(Head),
+    '$wrapped_predicate'(Head, _).
+
+%!  resolve_import(+Head:compound) is semidet.
+%
+%   Autoload the predicate now.
+
+resolve_import(Head) :-
+    '$define_predicate'(Head).
+
+%!  is_autoloadable(+Name:atom, +Arity:nonneg) is semidet.
+
+is_autoloadable(Name, Arity) :-
+    '$in_library'(Name, Arity, _),
+    !.
+
+%!  stored_rule(+Head:compound, -Rule:callable, -Reference:blob) is nondet.
+%
+%   As rule/3, but not intercepted, so a counting clause shows its counters.
+
+stored_rule(Head, Rule, Reference) :-
+    '$rule'(Head, Rule, Reference).
+
+%!  store_rule(+Rule:compound, +Owner:atom, +Location:compound) is det.
+%
+%   Add a static clause, as if the file Owner had loaded it from File:Line.
+
+store_rule(Rule, Owner, Location) :-
+    '$record_clause'(Rule, Owner, Location).
+
+%!  source_module(-Module:atom) is det.
+
+source_module(Module) :-
+    '$current_source_module'(Module).
+
+%!  source_load_count(+File:atom, -Count:nonneg) is det.
+%
+%   Unlike source_file_property/2, this also counts loads from a stream.
+
+source_load_count(File, Count) :-
+    (   '$source_file_property'(File, load_count, Loads)
+    ->  Count = Loads
+    ;   Count = 0
+    ).
+
+%!  is_compiling_to_memory is semidet.
+%
+%   No .qlf file is being written.
+
+is_compiling_to_memory :-
+    '$compilation_mode'(database).
+
+%!  keeping_source_location(:Goal) is semidet.
+%
+%   Run Goal once. It may read terms without moving the loader's position.
+
+keeping_source_location(Goal) :-
+    setup_call_cleanup('$push_input_context'(tickprof), once(Goal), '$pop_input_context').
+
+%!  without_style_checks(:Goal) is semidet.
+
+without_style_checks(Goal) :-
+    setup_call_cleanup('$style_check'(Style, 0), once(Goal), '$style_check'(_, Style)).
+
+%!  startup_goal(?When:atom, -Goal:compound, -Where) is nondet.
+%
+%   A file has declared initialization(Goal, When).
+
+startup_goal(When, Goal, Where) :-
+    system:'$init_goal'(when(When), Goal, Where).
+
+%!  run_startup_goal(+Goal:compound, +Where) is det.
+%
+%   Run Goal as swipl runs its goals, with the same messages and exit statuses.
+
+run_startup_goal(Goal, Where) :-
+    '$toplevel':run_init_goal(Goal, Where).
+
+%!  run_first_after_load(+File:atom, +Goal:compound) is det.
+%
+%   Run Goal when File is loaded, before its initialization/1 goals.
+
+run_first_after_load(File, Goal) :-
+    asserta(system:'$init_goal'(File, Goal, File:0)).
+
+%!  wrap_in_context(+Goal:compound, -Context:atom, -Original:callable, +Body:callable) is det.
+%
+%   Calls of the qualified Goal run Body, in which Context is the caller's module
+%   and Original the call itself. Each goal in Body needs a qualifier of its own:
+%   wrap_predicate/4 would qualify the whole, which loses the context on 9.2.
+
+wrap_in_context(Goal, Context, Original, Body) :-
+    '$wrap_predicate'(Goal, tickprof, _, Original, ( context_module(Context), Body )).
+
+%!  internal_goal(?Purpose:callable, -Goal:compound) is nondet.
+%
+%   The predicates that tickprof wraps, for want of a hook.
+
+internal_goal(restore_debug_flag, '$toplevel':restore_debug).
+internal_goal(write_answer, '$toplevel':write_bindings(_, _, _, _)).
+internal_goal(read_query, '$toplevel':read_expanded_query(_, _, _)).
+internal_goal(store_clause(Term, Layout, Owner, Location),
+              system:'$store_clause'(Term, Layout, Owner, Location)).
+internal_goal(set_attribute(Spec, Key, Value), system:'$set_predicate_attribute'(Spec, Key, Value)).
+internal_goal(wrap(Head), '$syspreds':'$wrap_predicate'(Head, _, _, _, _)).
+internal_goal(property(Property, Head), '$syspreds':'$predicate_property'(Property, Head)).
+internal_goal(rule(Head, _), '$syspreds':rule(Head, _)).
+internal_goal(rule(Head, Reference), '$syspreds':rule(Head, _, Reference)).
+internal_goal(wrap_tabled, '$tabling':'$wrap_tabled'(_, _)).
+internal_goal(wrap_tabled, '$tabling':'$moded_wrap_tabled'(_, _, _, _, _)).
