@@ -18,7 +18,7 @@
 :- use_module(restore, [remove_clauses/1, restore_predicate/2]).
 :- use_module(rewrite,
               [ clause_parts/3, commits_at_once/1, counting_clause/4, inner_head/4, is_catch_all/1,
-                is_fact/1, starts_with_own_call/1, wrapper_clause/4
+                is_fact/1, parts_head/2, starts_with_own_call/1, stays_in_module/2, wrapper_clause/4
               ]).
 :- use_module(wanted, [loading_level/2]).
 
@@ -68,14 +68,15 @@ store(Term, Layout, Owner, Location, Store) :-
     source_module(Context),
     (   clause_parts(Term, Context, Parts)
     ->  (   loading_level(Owner, Level),
-            is_users(Parts),
+            parts_head(Parts, Defined),
+            is_users(Defined),
             \+ is_for_sandbox_to_judge(Parts, Context),
             position(Location, Position),
             instrumented(Level, Parts, Owner, Position, Clauses)
         ->  Store = call(Original),
             compound_name_arity(Original, Closure, _),
             store_all(Clauses, Closure, Layout, Owner, Location)
-        ;   Parts = parts(Module, Head, _, _, _, _),
+        ;   parts_head(Parts, Module:Head),
             restore_predicate(Module:Head, dynamic),
             call(Store)
         )
@@ -83,9 +84,9 @@ store(Term, Layout, Owner, Location, Store) :-
     ).
 
 % A sandboxed load may refuse a clause for another module, and must see it as it was written.
-is_for_sandbox_to_judge(parts(Module, _, _, _, _, BodyModule), Context) :-
+is_for_sandbox_to_judge(Parts, Context) :-
     current_prolog_flag(sandboxed_load, true),
-    Module-BodyModule \== Context-Context.
+    \+ stays_in_module(Parts, Context).
 
 store_all([], _, _, _, _).
 store_all([Clause|Clauses], Closure, Layout, Owner, Location) :-
@@ -100,7 +101,7 @@ note_dynamic(Directive) :-
     source_module(Context),
     declares(Directive, Context, dynamic, Module:Name/Arity),
     functor(Head, Name, Arity),
-    is_users(parts(Module, Head, _, _, _, _)),
+    is_users(Module:Head),
     can_load_at(Level, Owner),
     \+ plan(Name, Arity, Module, Owner, _),
     position(_, Position),
@@ -108,7 +109,7 @@ note_dynamic(Directive) :-
     assertz(plan(Name, Arity, Module, Owner, plan(Unit, uncounted, 0, true))).
 
 % The others are the bookkeeping of tabling, plunit and goal expansion, or an error.
-is_users(parts(Module, Head, _, _, _, _)) :-
+is_users(Module:Head) :-
     functor(Head, Name, _, _),
     \+ sub_atom(Name, 0, _, _, '$'),
     \+ sub_atom(Name, 0, _, _, '__aux_'),
@@ -130,7 +131,7 @@ position(Location, position(File, Modified, Line)) :-
 % Fails if the clause is to be stored as it is.
 instrumented(Level, Parts, Owner, Position, Clauses) :-
     can_load_at(Level, Owner),
-    Parts = parts(Module, Head, _, _, _, _),
+    parts_head(Parts, Module:Head),
     functor(Head, Name, Arity, _),
     (   plan(Name, Arity, Module, Owner, Plan0)
     ->  arg(1, Plan0, Unit),
@@ -163,7 +164,7 @@ is_level(Level, Owner) :-
     fail.
 
 first_plan(Wanted, Parts, Owner, Position, plan(Unit, Form, 0, true), Clauses, Tail) :-
-    Parts = parts(Module, Head, _, _, _, _),
+    parts_head(Parts, Module:Head),
     owner_declarations(Owner, Declarations),
     (   obstacle(Module:Head, Owner, Declarations, Level)
     ->  Form = uncounted

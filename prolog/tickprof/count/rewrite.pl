@@ -1,5 +1,7 @@
 :- module(tickprof_rewrite,
           [ clause_parts/3,             % +Term, +Module, -Parts
+            parts_head/2,               % +Parts, -Head
+            stays_in_module/2,          % +Parts, +Module
             is_catch_all/1,             % +Parts
             commits_at_once/1,          % +Parts
             starts_with_own_call/1,     % +Parts
@@ -95,6 +97,18 @@ is_head_unification(Goal, Head) :-
     arg(_, Head, Argument),
     Argument == Variable,
     !.
+
+%!  parts_head(+Parts:compound, -Head:compound) is det.
+%
+%   Head is qualified.
+
+parts_head(parts(Module, Head, _, _, _, _), Module:Head).
+
+%!  stays_in_module(+Parts:compound, +Module:atom) is semidet.
+%
+%   Both the head and the body are of Module.
+
+stays_in_module(parts(Module, _, _, _, _, Module), Module).
 
 %!  is_catch_all(+Parts:compound) is semidet.
 %
