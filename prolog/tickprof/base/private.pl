@@ -152,11 +152,12 @@ run_first_after_load(File, Goal) :-
 %!  wrap_in_context(+Goal:compound, -Context:atom, -Original:callable, +Body:callable) is det.
 %
 %   Calls of the qualified Goal run Body, in which Context is the caller's module
-%   and Original the call itself. Each goal in Body needs a qualifier of its own:
-%   wrap_predicate/4 would qualify the whole, which loses the context on 9.2.
+%   and Original the call itself. Each goal in Body needs a qualifier of its own,
+%   since one on the whole loses the context. wrap_predicate/4 adds that on 9.2, and
+%   so does version 10 unless it is called from the module of Goal.
 
-wrap_in_context(Goal, Context, Original, Body) :-
-    '$wrap_predicate'(Goal, tickprof, _, Original, ( context_module(Context), Body )).
+wrap_in_context(Module:Goal, Context, Original, Body) :-
+    Module:'$wrap_predicate'(Goal, tickprof, _, Original, ( context_module(Context), Body )).
 
 %!  internal_goal(?Purpose:callable, -Goal:compound) is nondet.
 %
