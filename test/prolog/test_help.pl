@@ -12,9 +12,10 @@ is_help_for(Name, Help) :-
     member(Determinism, [" is det", " is semidet", " is nondet"]),
     contains(Text, Determinism).
 
-test(every_export_has_help, forall(member(Module-Library, [ tickprof-tickprof,
-                                                            tickprof_http-(tickprof/http)
-                                                          ]))) :-
+test(every_export_has_help,
+     [ condition(exists_source(library(pldoc))),
+       forall(member(Module-Library, [tickprof-tickprof, tickprof_http-(tickprof/http)]))
+     ]) :-
     run_child(( use_module(library(Library)),
                 module_property(Module, exports(Exports)),
                 forall(member(Export, Exports),

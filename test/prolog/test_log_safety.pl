@@ -225,7 +225,7 @@ test(an_open_log_is_written_again,
 
 test(a_log_that_cannot_be_opened_is_not_called_deleted) :-
     run_child(( profinit([file(log)]), profend, prof_summary(latest, _), rlimit(nofile, _, 3),
-                catch(prof_summary(latest, _), error(tickprof_log(_, system(Why)), _), write(Why))
+                catch(prof_summary(latest, _), error(_, context(_, Why)), write(Why))
               ),
               [], Result),
     must_equal(Result.out, "Too many open files").

@@ -12,14 +12,14 @@ part('GC/test_gc_1').
 part('GC/test_ch_shift').
 part('GC/test_cleanup_shift').
 part('GC/test_clause_gc').
-part('thread/test_engines').
+part('*/test_engines').
 part('thread/test_threads').
 part('thread/thread_create').
 part('thread/thr_local_1').
 part('tabling/test_reeval').
 part('tabling/test_wfs').
 part('core/test_continuation').
-part('core/test_db').
+part('*/test_db').
 part('core/test_exception').
 part('core/test_gc').
 

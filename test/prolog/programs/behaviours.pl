@@ -173,7 +173,8 @@ case(static_rule(Head), Rule, rule(Head, Rule)) :- inspected(Head), Head \= lead
 case(by_reference(Head), N-Found-Body,
      ( nth_clause(Head, N, Reference), clause(Found, Body, Reference) )) :-
     inspected(Head).
-case(listing, Text, with_output_to(string(Text), listing([second/3, digits//1]))).
+case(listing, Text,
+     with_output_to(string(Text), listing([second/3, digits//1], [variable_names(generated)]))).
 
 % Reading ahead does not see through call/1.
 hidden_table(a).

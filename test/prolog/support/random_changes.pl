@@ -135,7 +135,7 @@ calls(Level, Module, Name, Calls) :-
     forall(( Level == off, member(Each, Names), current_predicate(Module:Each/2) ),
            ( functor(Head, Each, 2),
              flag(Each, _, 0),
-             '$wrap_predicate'(Module:Head, count, _, Original, ( flag(Each, N, N + 1), Original ))
+             Module:'$wrap_predicate'(Head, count, _, Original, ( flag(Each, N, N + 1), Original ))
            )),
     profile_reset,
     forall(( member(Each, Names), query(Each, Query) ), outcome(_, Module:Query, _)),
