@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "foreign/foreign.h"
-#include "record/syscalls.h"
-#include "record/tasks.h"
+#include "os/syscalls.h"
+#include "os/tasks.h"
 #include "vm/engine.h"
 #include "vm/probe.h"
 

@@ -6,10 +6,10 @@
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "capture/sampler.h"
 #include "foreign/foreign.h"
-#include "record/clock.h"
-#include "record/run.h"
-#include "record/sampler.h"
+#include "os/clock.h"
+#include "run/run.h"
 #include "util/file_hash.h"
 #include "vm/probe.h"
 

@@ -2,7 +2,7 @@
 #ifndef TICKPROF_VM_CLAUSE_H
 #define TICKPROF_VM_CLAUSE_H
 
-#include "vm/memory.h"
+#include "os/memory.h"
 
 enum {
   VM_MIN_CODE_SIZE = 64, /* no clause or definition is smaller */

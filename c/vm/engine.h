@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "vm/memory.h"
+#include "os/memory.h"
 
 /* An address in a thread's control block, or 0 until the thread has started. */
 vm_address vm_robust_list(pid_t tid);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vm/image.h"
+#include "os/image.h"
 #include "vm/layout.h"
 #include "vm/names.h"
 

@@ -2,7 +2,7 @@
 #ifndef TICKPROF_VM_INSTRUCTIONS_H
 #define TICKPROF_VM_INSTRUCTIONS_H
 
-#include "vm/memory.h"
+#include "os/memory.h"
 
 enum { VM_MAX_INSTRUCTIONS = 255, VM_MAX_OPERANDS = 4, VM_MAX_INSTRUCTION_NAME = 24 };
 

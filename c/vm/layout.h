@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "vm/memory.h"
+#include "os/memory.h"
 
 /* PL_local_data: the state of a thread or engine. */
 enum {

@@ -3,7 +3,7 @@
 #ifndef TICKPROF_VM_NAMES_H
 #define TICKPROF_VM_NAMES_H
 
-#include "vm/memory.h"
+#include "os/memory.h"
 
 /* Writes an atom's text as UTF-8, cut to `capacity` bytes and not terminated. Returns its length,
  * which is 0 for what is no text atom. */

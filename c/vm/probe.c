@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "os/image.h"
 #include "vm/clause.h"
 #include "vm/engine.h"
-#include "vm/image.h"
 #include "vm/instructions.h"
 #include "vm/layout.h"
 #include "vm/names.h"

@@ -7,7 +7,7 @@
 
 #include <ucontext.h>
 
-#include "vm/memory.h"
+#include "os/memory.h"
 
 /* The program counter, or 0. It may be stale or wrong if it lies outside the running clause, which
  * is `size` bytes at `clause`; give size 0 if there is none. */

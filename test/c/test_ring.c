@@ -3,7 +3,7 @@
 #include <sched.h>
 #include <string.h>
 
-#include "record/ring.h"
+#include "channel/ring.h"
 #include "support.h"
 
 enum { SMALL_RING = 1024, MAX_FILL = 90, PRODUCERS = 4, RECORDS_EACH = 50000 };

@@ -108,7 +108,7 @@ test(the_variable_gives_a_warning_and_the_program_runs) :-
 
 test(the_manual_lists_every_call_that_is_tried) :-
     checkout_path('docs/platforms.md', Page),
-    checkout_path('c/record/syscalls.c', Source),
+    checkout_path('c/os/syscalls.c', Source),
     read_file_to_string(Page, Manual, [encoding(utf8)]),
     read_file_to_string(Source, Code, []),
     split_string(Code, "(,", " \n", Words),

@@ -1,0 +1,46 @@
+#include "channel/channel.h"
+
+#include <string.h>
+
+#include "os/clock.h"
+
+uint64_t channel_time(const channel *to) {
+  return (uint64_t)((clock_now() - to->start) / MICROSECOND);
+}
+
+bool channel_send_code(channel *to, const code_message *message) {
+  return ring_push(&to->queue, message,
+                   offsetof(code_message, code) + description_size(&message->code));
+}
+
+bool channel_send_sample(channel *to, sample_header *header) {
+  log_sample *const sample = &header->sample;
+  header->kind = MESSAGE_SAMPLE;
+  sample->time = channel_time(to);
+  if (ring_push(&to->queue, header, sizeof *header + sample->site_count * sizeof(code_place)))
+    return true;
+  channel_count_lost(to, !(sample->flags & LOG_SAMPLE_NO_TICK), sample->weight);
+  return false;
+}
+
+void channel_send_borrowed(channel *to, uint32_t thread, log_state state, uint64_t weight,
+                           uint32_t flags) {
+  sample_header header = {.sample = {.thread = thread,
+                                     .weight = weight,
+                                     .state = state,
+                                     .flags = flags | LOG_SAMPLE_BORROWED}};
+  channel_send_sample(to, &header);
+}
+
+bool channel_send_event(channel *to, const log_event *event, log_text text) {
+  event_message message = {.kind = MESSAGE_EVENT, .event = *event};
+  message.length = text.length < MAX_EVENT_TEXT ? text.length : MAX_EVENT_TEXT;
+  if (message.length)
+    memcpy(message.text, text.bytes, message.length);
+  return ring_push(&to->queue, &message, offsetof(event_message, text) + message.length);
+}
+
+void channel_count_lost(channel *to, uint64_t ticks, uint64_t weight) {
+  atomic_fetch_add(&to->lost_weight, weight);
+  atomic_fetch_add(&to->lost_ticks, ticks);
+}

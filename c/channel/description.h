@@ -1,0 +1,45 @@
+/* A copy of all that identifies a clause or predicate, which stays true when the original is gone.
+ * All of it is safe in a signal handler. */
+#ifndef TICKPROF_CHANNEL_DESCRIPTION_H
+#define TICKPROF_CHANNEL_DESCRIPTION_H
+
+#include "log/event.h"
+#include "vm/clause.h"
+#include "vm/names.h"
+
+/* Longer names and paths are cut. */
+enum { MAX_NAME = 4096 };
+
+typedef enum { PART_MODULE, PART_NAME, PART_PATH, PART_COUNT } description_part;
+
+typedef struct {
+  vm_address start; /* of the clause, or else of the definition */
+  uint32_t size;
+  uint32_t tag; /* differs from that of whatever else had or gets this address */
+  vm_address definition;
+  vm_predicate predicate;
+  uint32_t line;   /* for a predicate, that of its first clause */
+  double modified; /* see vm_source */
+  bool single;     /* a static predicate with just one clause */
+  uint32_t lengths[PART_COUNT];
+  char text[PART_COUNT * MAX_NAME]; /* the parts, end to end */
+} code_description;
+
+uint32_t clause_tag(const vm_clause *clause);
+uint32_t predicate_tag(const vm_predicate *predicate);
+
+bool describe_clause(const vm_clause *clause, code_description *code);
+bool describe_predicate(vm_address definition, code_description *code);
+
+/* Gives the description another source file. */
+void description_move(code_description *code, const vm_source *source);
+
+log_text description_text(const code_description *code, description_part part);
+
+/* A hash of the predicate's module, name and arity. */
+uint64_t description_key(const code_description *code);
+
+/* The bytes up to the end of the text. */
+size_t description_size(const code_description *code);
+
+#endif

@@ -1,0 +1,87 @@
+#include "os/tasks.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "os/clock.h"
+#include "os/syscalls.h"
+
+size_t tasks_count(DIR *tasks) {
+  struct stat directory;
+  /* A directory has two links of its own, and one from each directory in it. */
+  return fstat(dirfd(tasks), &directory) == 0 ? directory.st_nlink - 2 : 0;
+}
+
+pid_t tasks_next(DIR *tasks) {
+  for (const struct dirent *entry = readdir(tasks); entry; entry = readdir(tasks))
+    if (entry->d_name[0] != '.')
+      return (pid_t)strtol(entry->d_name, NULL, 10);
+  return 0;
+}
+
+/* `text` is left empty if the file cannot be read. */
+static void read_task_file(DIR *tasks, pid_t tid, const char *name, char *text, size_t capacity) {
+  (void)snprintf(text, capacity, "%d/%s", tid, name);
+  const int file = openat(dirfd(tasks), text, O_RDONLY | O_CLOEXEC);
+  const ssize_t length = file < 0 ? 0 : read(file, text, capacity - 1);
+  if (file >= 0)
+    close(file);
+  text[length > 0 ? length : 0] = '\0';
+}
+
+int64_t task_time_queued(DIR *tasks, pid_t tid) {
+  char text[96];
+  read_task_file(tasks, tid, "schedstat", text, sizeof text);
+  const char *const second = strchr(text, ' ');
+  return second ? strtoll(second, NULL, 10) : 0;
+}
+
+task_status task_status_of(DIR *tasks, pid_t tid) {
+  static const char preemptions[] = "\nnonvoluntary_ctxt_switches:";
+  char text[8192];
+  read_task_file(tasks, tid, "status", text, sizeof text);
+  const char *const count = strstr(text, preemptions);
+  return (task_status){
+      .runnable = strstr(text, "\nState:\tR") != NULL,
+      .preemptions = count ? strtoull(count + sizeof preemptions - 1, NULL, 10) : 0,
+  };
+}
+
+int task_start(pthread_t *thread, const char *name, void *(*main)(void *), void *argument) {
+  sigset_t all;
+  sigset_t usual;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &usual);
+  const int error = pthread_create(thread, NULL, main, argument);
+  pthread_sigmask(SIG_SETMASK, &usual, NULL);
+  if (error == 0)
+    pthread_setname_np(*thread, name);
+  return error;
+}
+
+void task_be_punctual(void) {
+  if (syscalls_may_be_filtered())
+    return;
+  prctl(PR_SET_TIMERSLACK, 1UL);
+  /* Since Linux 6.12 a thread with a short slice preempts others as it wakes. libc has no header
+   * for the structure. */
+  struct {
+    uint32_t size, policy;
+    uint64_t flags;
+    int32_t nice;
+    uint32_t priority;
+    uint64_t slice, deadline, period;
+  } schedule = {0};
+  if (syscall(SYS_sched_getattr, 0, &schedule, sizeof schedule, 0) == 0 &&
+      schedule.policy == SCHED_OTHER) {
+    schedule.slice = 100 * MICROSECOND;
+    syscall(SYS_sched_setattr, 0, &schedule, 0);
+  }
+}

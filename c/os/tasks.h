@@ -1,0 +1,38 @@
+/* What the kernel says about this process's threads. Not for signal handlers. */
+#ifndef TICKPROF_OS_TASKS_H
+#define TICKPROF_OS_TASKS_H
+
+#include <dirent.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#define TASKS_DIRECTORY "/proc/self/task"
+
+/* How many threads there are. Much cheaper than listing them. */
+size_t tasks_count(DIR *tasks);
+
+/* The next thread after rewinddir(), or 0. */
+pid_t tasks_next(DIR *tasks);
+
+typedef struct {
+  bool runnable;
+  uint64_t preemptions;
+} task_status;
+
+task_status task_status_of(DIR *tasks, pid_t tid);
+
+/* The nanoseconds for which the thread has queued for a core, up to the last time that it got one.
+ * 0 on a kernel that does not count them. */
+int64_t task_time_queued(DIR *tasks, pid_t tid);
+
+/* Starts a thread that takes no signals, so that the host's go where they went before.
+ * Returns 0 or an error number. */
+int task_start(pthread_t *thread, const char *name, void *(*main)(void *), void *argument);
+
+/* Asks the scheduler to wake the calling thread on time, even if every core is busy. Does nothing
+ * under a system-call filter, which might kill the process for asking. */
+void task_be_punctual(void);
+
+#endif

@@ -1,0 +1,285 @@
+#include "run/run.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "os/clock.h"
+#include "os/tasks.h"
+#include "schedule/ticker.h"
+#include "write/writer.h"
+
+/* About 40 seconds of one busy thread at the default rate. */
+enum { QUEUE_BYTES = 4 << 20 };
+
+#define STALLED_AFTER (2 * SECOND)
+
+typedef struct {
+  channel channel;
+  writer writer;
+  ticker *ticker;
+  atomic_bool ending;  /* the writer is to close the log */
+  atomic_bool exiting; /* ... and to stop the ticker first */
+  atomic_bool crashed; /* ... and to leave the log incomplete */
+  sigset_t handled;    /* the signals that had a handler at the start */
+  sem_t closed;
+  atomic_int owners; /* the process and the writer: a stalled one is left behind */
+} run;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic(run *) current;
+static _Atomic(run *) unfinished; /* the current run, or one that is being closed */
+static _Atomic run_state state;
+static void (*fork_listener)(run_state inherited);
+
+static void release(run *self) {
+  if (atomic_fetch_sub(&self->owners, 1) > 1)
+    return;
+  ring_destroy(&self->channel.queue);
+  pieces_clear(&self->writer.files);
+  free(self);
+}
+
+static void write_at_once(run *self) {
+  sem_post(&self->channel.doorbell);
+  writer_step(&self->writer);
+  output_flush(&self->writer.out);
+}
+
+static void *write_until_ended(void *argument) {
+  run *const self = argument;
+  while (!self->ending)
+    writer_step(&self->writer);
+  if (self->exiting) {
+    write_at_once(self); /* the interrupted thread may hold the ticker's lock for good */
+    ticker_pause(self->ticker);
+  }
+  if (self->crashed)
+    write_at_once(self);
+  else
+    writer_close(&self->writer);
+  sem_post(&self->closed);
+  release(self);
+  return NULL;
+}
+
+/* False if the writer has stopped making progress. Safe in a signal handler. */
+static bool await_writer(run *self) {
+  self->ending = true;
+  sem_post(&self->channel.doorbell);
+  uint64_t progress = self->writer.progress;
+  struct timespec deadline = clock_timespec(clock_now() + STALLED_AFTER);
+  while (sem_clockwait(&self->closed, CLOCK_MONOTONIC, &deadline) != 0) {
+    if (errno == EINTR)
+      continue;
+    if (progress == self->writer.progress)
+      return false;
+    progress = self->writer.progress;
+    deadline = clock_timespec(clock_now() + STALLED_AFTER);
+  }
+  sem_post(&self->closed); /* an exit may be waiting beside run_close() */
+  return true;
+}
+
+/* The child has neither ticker nor writer, and the log is its parent's. */
+static void forget_in_child(void) {
+  const run *const self = atomic_exchange(&current, NULL);
+  unfinished = NULL;
+  pthread_mutex_init(&lock, NULL);
+  const run_state inherited = atomic_exchange(&state, RUN_CLOSED);
+  if (self) {
+    ticker_forget(self->ticker);
+    close(self->writer.out.file);
+    if (fork_listener)
+      fork_listener(inherited);
+  }
+}
+
+static void watch_forks(void) {
+  pthread_atfork(NULL, NULL, forget_in_child);
+}
+
+static bool has_handler(int signal) {
+  struct sigaction action;
+  return sigaction(signal, NULL, &action) == 0 && action.sa_handler != SIG_DFL;
+}
+
+static void note_handlers(run *self) {
+  sigemptyset(&self->handled);
+  for (int signal = 1; signal <= SIGSYS; signal++)
+    if (has_handler(signal))
+      sigaddset(&self->handled, signal);
+}
+
+static bool lost_handler(const run *self, int signal) {
+  return sigismember(&self->handled, signal) == 1 && !has_handler(signal);
+}
+
+/* Prolog runs the exit hooks after a crash too, with a status that halt/1 could also give. But it
+ * first resets the fatal signal, whereas halting resets all signals or none. */
+static bool is_crashing(const run *self) {
+  return (lost_handler(self, SIGSEGV) || lost_handler(self, SIGABRT) ||
+          lost_handler(self, SIGBUS) || lost_handler(self, SIGILL)) &&
+         !lost_handler(self, SIGTERM);
+}
+
+static int start_threads(run *self, const run_options *options) {
+  self->ticker =
+      ticker_start(&self->channel, options->header.clock, options->tids, options->tid_count);
+  if (!self->ticker)
+    return errno;
+  pthread_t thread;
+  const int error = task_start(&thread, "tickprof writer", write_until_ended, self);
+  if (error)
+    ticker_stop(self->ticker);
+  else
+    pthread_detach(thread);
+  return error;
+}
+
+static int start(run *self, const run_options *options, char path[PATH_MAX]) {
+  log_header header = options->header;
+  header.start_time = (uint64_t)(clock_read(CLOCK_REALTIME) / MICROSECOND);
+  header.process = (uint32_t)getpid();
+  self->channel.start = clock_now();
+  sem_init(&self->channel.doorbell, 0, 0);
+  sem_init(&self->closed, 0, 0);
+  note_handlers(self);
+  if (!ring_create(&self->channel.queue, QUEUE_BYTES))
+    return ENOMEM;
+  int error = writer_open(&self->writer, &self->channel, &options->log, &header);
+  if (error)
+    return error;
+  memcpy(path, self->writer.out.path, PATH_MAX);
+  self->owners = 2;
+  error = start_threads(self, options);
+  if (error) {
+    output_close(&self->writer.out);
+    unlink(path);
+  }
+  return error;
+}
+
+run_state run_current_state(void) {
+  return state;
+}
+
+int run_open(const run_options *options, char path[PATH_MAX], uint64_t *start_time) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_forks);
+  run *const self = calloc(1, sizeof *self);
+  if (!self)
+    return ENOMEM;
+  pthread_mutex_lock(&lock);
+  const int error = current ? EBUSY : start(self, options, path);
+  if (error) {
+    self->owners = 1;
+    release(self);
+  } else {
+    *start_time = self->writer.header.start_time;
+    unfinished = self;
+    current = self;
+    state = RUN_PAUSED;
+  }
+  pthread_mutex_unlock(&lock);
+  return error;
+}
+
+int run_resume(uint32_t period, uint32_t flags) {
+  pthread_mutex_lock(&lock);
+  const run *const self = current;
+  const int error = !self ? ENOENT : ticker_resume(self->ticker, period, flags) ? 0 : EBUSY;
+  if (!error)
+    state = RUN_SAMPLING;
+  pthread_mutex_unlock(&lock);
+  return error;
+}
+
+void run_pause(void) {
+  pthread_mutex_lock(&lock);
+  const run *const self = current;
+  if (self) {
+    ticker_pause(self->ticker);
+    state = RUN_PAUSED;
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+bool run_flush(uint64_t *time, uint64_t *whole_since) {
+  pthread_mutex_lock(&lock);
+  run *const self = current;
+  if (self) {
+    self->owners++;
+    *time = channel_time(&self->channel);
+    self->writer.flush_wanted = *time;
+    sem_post(&self->channel.doorbell);
+  }
+  pthread_mutex_unlock(&lock);
+  if (!self)
+    return false;
+  const struct timespec pause = clock_timespec(2 * MILLISECOND);
+  const int64_t deadline = clock_now() + STALLED_AFTER;
+  while (self->writer.flush_done < *time && !self->ending && clock_now() < deadline)
+    nanosleep(&pause, NULL);
+  const bool stalled = self->writer.flush_done < *time && !self->ending;
+  *whole_since = stalled ? NOT_WHOLE : self->writer.whole_since;
+  release(self);
+  return true;
+}
+
+void run_label(vm_address definition, log_text label) {
+  code_description code;
+  pthread_mutex_lock(&lock);
+  run *const self = current;
+  if (self && describe_predicate(definition, &code))
+    channel_send_event(&self->channel,
+                       &(log_event){.kind = LOG_LABEL, .address = description_key(&code)}, label);
+  pthread_mutex_unlock(&lock);
+}
+
+void run_visit_pieces(piece_visitor *visit, void *closure) {
+  pthread_mutex_lock(&lock);
+  run *const self = current;
+  if (self)
+    pieces_visit(&self->writer.files, visit, closure);
+  pthread_mutex_unlock(&lock);
+}
+
+void run_on_fork(void (*notify)(run_state inherited)) {
+  fork_listener = notify;
+}
+
+void run_close(char failure[MAX_FAILURE_TEXT], piece_visitor *visit, void *closure) {
+  static const char stalled[] = "the disk has stalled, so the log lacks the end of the run";
+  failure[0] = '\0';
+  pthread_mutex_lock(&lock);
+  run *const self = atomic_exchange(&current, NULL);
+  state = RUN_CLOSED;
+  if (self) {
+    ticker_stop(self->ticker);
+    if (await_writer(self))
+      memcpy(failure, self->writer.out.failure, MAX_FAILURE_TEXT);
+    else
+      memcpy(failure, stalled, sizeof stalled);
+    pieces_visit(&self->writer.files, visit, closure);
+    if (atomic_exchange(&unfinished, NULL))
+      release(self);
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+/* The interrupted thread may hold any lock, so the writer does the work and nothing is freed. */
+void run_close_at_exit(void) {
+  const bool was_open = atomic_exchange(&current, NULL) != NULL;
+  run *const self = atomic_exchange(&unfinished, NULL);
+  state = RUN_CLOSED;
+  if (!self)
+    return;
+  if (was_open) {
+    self->crashed = is_crashing(self);
+    self->exiting = true;
+  }
+  await_writer(self);
+}

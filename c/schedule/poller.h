@@ -1,0 +1,32 @@
+/* Decides at each tick whether and how to sample a thread. Used under the ticker's lock.
+ *
+ * A signal ends a wait, and some of Prolog's waits then start their time-out again. So only a
+ * thread that is computing gets one. Any other stands still, and is read from outside. */
+#ifndef TICKPROF_SCHEDULE_POLLER_H
+#define TICKPROF_SCHEDULE_POLLER_H
+
+#include "schedule/accounts.h"
+
+typedef struct {
+  walker outside;
+  roster threads;
+  int on_cores;    /* threads that were seen running at this tick */
+  int passes;      /* ticks since the idle threads were looked at */
+  bool may_signal; /* false while someone else's handler has SIGPROF */
+} visitor;
+
+typedef enum { USUAL_LOOK, FIRST_LOOK, SECOND_LOOK } look;
+
+/* Looks at a thread, and samples it or leaves it to one of the next two. */
+void visit(visitor *self, uint32_t number, int64_t period, look kind);
+
+/* These need a delay, so they are called once for all the threads that were left to them. */
+void visit_woken(visitor *self);
+void visit_displaced(visitor *self, int64_t period);
+
+/* Samples a parked thread that is known not to have run, with no system call. */
+void visit_parked(visitor *self, uint32_t number, int64_t now);
+
+void visit_without_sample(visitor *self, uint32_t number);
+
+#endif

@@ -1,0 +1,170 @@
+#include "write/code_ids.h"
+
+#include <stdlib.h>
+
+#include "vm/goals.h"
+#include "vm/numbering.h"
+
+/* Just under the counts at which a map of 2 MB would double. */
+enum { MAX_ENTRIES = 90000, FIRST_CAPACITY = 256 };
+
+/* No range is shorter than the step between marks, so each covers at least one. */
+static uint64_t mark_from(vm_address address) {
+  return (address + VM_MIN_CODE_SIZE - 1) / VM_MIN_CODE_SIZE;
+}
+
+static code_range *owner_of(const registry *self, uint64_t mark) {
+  const uint64_t owner = map_get(&self->owners, mark);
+  return owner ? &self->ranges[owner - 1] : NULL;
+}
+
+static code_range *find_range(const registry *self, vm_address start, uint32_t tag) {
+  code_range *const range = owner_of(self, mark_from(start));
+  return range && range->start == start && range->tag == tag ? range : NULL;
+}
+
+static void remove_range(registry *self, code_range *range) {
+  for (uint64_t mark = mark_from(range->start); mark < mark_from(range->start + range->size);
+       mark++)
+    map_remove(&self->owners, mark);
+  range->removed = true;
+  output_event(self->names.out, &(log_event){.kind = LOG_REMOVE, .address = range->start});
+}
+
+static void remove_overlapping(registry *self, vm_address start, vm_address end) {
+  for (uint64_t mark = mark_from(start) - 1; mark <= mark_from(end); mark++) {
+    code_range *const range = owner_of(self, mark);
+    if (range && range->start < end && start < range->start + range->size)
+      remove_range(self, range);
+  }
+}
+
+static bool make_room(registry *self) {
+  if (self->range_count < self->range_capacity)
+    return true;
+  const size_t capacity = self->range_capacity ? 2 * self->range_capacity : FIRST_CAPACITY;
+  code_range *const ranges = realloc(self->ranges, capacity * sizeof *ranges);
+  if (!ranges)
+    return false;
+  self->ranges = ranges;
+  self->range_capacity = capacity;
+  return true;
+}
+
+static void write_register(registry *self, const code_description *code, bool clause) {
+  log_event event = {.kind = LOG_REGISTER,
+                     .range = {.address = code->start,
+                               .size = code->size,
+                               .kind = clause ? LOG_CODE_ASSERTED : LOG_CODE_PREDICATE,
+                               .predicate = catalog_predicate(&self->names, code)}};
+  if (clause && code->line != 0) {
+    event.range.kind = LOG_CODE_SOURCE;
+    event.range.file = catalog_file(&self->names, code);
+    event.range.line = code->line;
+    event.range.clause = code->predicate.dynamic ? 0 : clause_number(&self->clause_numbers, code);
+  }
+  output_event(self->names.out, &event);
+}
+
+void registry_add(registry *self, const code_description *code) {
+  if (find_range(self, code->start, code->tag) || !make_room(self))
+    return;
+  const vm_address end = code->start + code->size;
+  const bool clause = code->start != code->definition;
+  remove_overlapping(self, code->start, end);
+  self->ranges[self->range_count++] = (code_range){.start = code->start,
+                                                   .size = code->size,
+                                                   .tag = code->tag,
+                                                   .clause = clause,
+                                                   .foreign = code->predicate.foreign};
+  for (uint64_t mark = mark_from(code->start); mark < mark_from(end); mark++)
+    map_put(&self->owners, mark, self->range_count);
+  write_register(self, code, clause);
+}
+
+/* The handler describes code only once, so what was forgotten is read again from the VM. */
+static const code_range *recover_range(registry *self, code_place place) {
+  code_description code;
+  vm_clause clause;
+  const bool is_clause = vm_clause_read(place.start, &clause) && clause_tag(&clause) == place.tag;
+  if ((is_clause ? describe_clause(&clause, &code) : describe_predicate(place.start, &code)) &&
+      code.tag == place.tag)
+    registry_add(self, &code);
+  return find_range(self, place.start, place.tag);
+}
+
+/* What a stray program counter says: the VM is between clauses. Unless it is calling or leaving
+ * one, it is looking for the next to try. */
+static code_meaning stray_meaning(const code_range *range, const vm_instruction *instruction) {
+  if (range->foreign)
+    return (code_meaning){vm_foreign_instruction(range->start), .phase = LOG_PHASE_BODY};
+  if (!instruction)
+    return (code_meaning){.phase = range->clause ? LOG_PHASE_UNKNOWN : LOG_PHASE_SELECT};
+  const bool passing = instruction->role == VM_CALL || instruction->role == VM_CALL_N ||
+                       instruction->role == VM_LEAVE || instruction->goal;
+  return (code_meaning){instruction, .phase = passing ? LOG_PHASE_BODY : LOG_PHASE_SELECT};
+}
+
+static uint32_t write_site(registry *self, code_place place, const code_meaning *meaning) {
+  const log_event event = {
+      .kind = LOG_SITE,
+      .site = {.id = LOG_FIRST_SITE + self->site_count++,
+               .address = place.start + place.offset,
+               .phase = meaning->phase,
+               .instruction = catalog_instruction(&self->names, meaning->instruction),
+               .goal = catalog_definition(&self->names, meaning->goal),
+               .ordinal = meaning->ordinal,
+               .occurrences = meaning->occurrences}};
+  output_event(self->names.out, &event);
+  return event.site.id;
+}
+
+uint32_t registry_site(registry *self, code_place place, vm_address stray_pc) {
+  if (place.start == 0)
+    return place.offset == OFFSET_GAP ? LOG_SITE_GAP : 0;
+  const code_range *range = find_range(self, place.start, place.tag);
+  if (!range)
+    range = recover_range(self, place);
+  if (!range)
+    return 0;
+  const vm_instruction *const stray = stray_pc ? vm_instruction_before(stray_pc) : NULL;
+  const uint64_t key = (uint64_t)(range - self->ranges) << 40 |
+                       (uint64_t)(stray ? stray->number : 0) << 32 | place.offset;
+  uint32_t site = (uint32_t)map_get(&self->sites, key);
+  if (site == 0) {
+    const code_meaning meaning = place.offset == OFFSET_CALLED
+                                     ? (code_meaning){.phase = LOG_PHASE_CALLED}
+                                 : place.offset ? meaning_of(place, &self->functors)
+                                                : stray_meaning(range, stray);
+    site = write_site(self, place, &meaning);
+    map_put(&self->sites, key, site);
+  }
+  return site;
+}
+
+void registry_remove_erased(registry *self) {
+  for (size_t i = 0; i < self->range_count; i++) {
+    code_range *const range = &self->ranges[i];
+    vm_clause clause;
+    if (range->clause && !range->removed &&
+        (!vm_clause_read(range->start, &clause) || clause.erased ||
+         clause_tag(&clause) != range->tag))
+      remove_range(self, range);
+  }
+}
+
+void registry_forget(registry *self) {
+  free(self->ranges);
+  self->ranges = NULL;
+  self->range_count = self->range_capacity = 0;
+  map_clear(&self->owners);
+  map_clear(&self->sites);
+  map_clear(&self->clause_numbers);
+  map_clear(&self->functors);
+  catalog_trim(&self->names);
+}
+
+bool registry_is_full(const registry *self) {
+  return self->owners.count > MAX_ENTRIES || self->sites.count > MAX_ENTRIES ||
+         self->range_count > MAX_ENTRIES / 3;
+}

@@ -1,0 +1,44 @@
+/* The writer's memory of the code ranges and sites that the log holds. It writes the register,
+ * remove and site events that samples need. */
+#ifndef TICKPROF_WRITE_CODE_IDS_H
+#define TICKPROF_WRITE_CODE_IDS_H
+
+#include "channel/channel.h"
+#include "write/name_ids.h"
+
+typedef struct {
+  vm_address start;
+  uint32_t size;
+  uint32_t tag;
+  bool clause;
+  bool foreign;
+  bool removed;
+} code_range;
+
+/* A zeroed registry whose catalog is set up is empty. */
+typedef struct {
+  catalog names;
+  code_range *ranges;
+  size_t range_count, range_capacity;
+  map owners; /* from a multiple of VM_MIN_CODE_SIZE to the range that covers it, + 1 */
+  map sites;
+  map clause_numbers;
+  map functors;
+  uint32_t site_count;
+} registry;
+
+void registry_add(registry *self, const code_description *code);
+
+/* The id of the site at `place`, or 0 if that cannot be known. See sample_header for `stray_pc`. */
+uint32_t registry_site(registry *self, code_place place, vm_address stray_pc);
+
+/* Writes a remove event for each clause that is gone. */
+void registry_remove_erased(registry *self);
+
+/* Frees the tables. What is needed again is registered again. */
+void registry_forget(registry *self);
+
+/* True once the tables have reached their share of the profiler's memory. */
+bool registry_is_full(const registry *self);
+
+#endif

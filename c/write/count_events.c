@@ -1,0 +1,46 @@
+#include "write/count_events.h"
+
+#include "count/units.h"
+
+typedef struct {
+  catalog *names;
+  code_description code; /* of the predicate that was visited last */
+  uint32_t predicate;    /* its id, or 0 if it is gone */
+  log_count_level level;
+  uint64_t path; /* of the last unit, whose file mostly is the next one's too */
+  uint32_t file;
+} count_writer;
+
+static void write_unit(const unit_facts *facts, const counts *counted, void *closure) {
+  count_writer *const self = closure;
+  if (!facts->predicate) {
+    const bool alive = describe_predicate(facts->definition, &self->code);
+    self->predicate = alive ? catalog_predicate(self->names, &self->code) : 0;
+    self->level = (log_count_level)facts->level;
+    self->path = 0;
+  }
+  if (!self->predicate)
+    return;
+  if (facts->path != self->path) {
+    description_move(&self->code, &(vm_source){facts->path, facts->modified});
+    self->path = facts->path;
+    self->file = catalog_file(self->names, &self->code);
+  }
+  const log_count count = {.predicate = self->predicate,
+                           .clause = facts->clause,
+                           .file = self->file,
+                           .line = facts->line,
+                           .level = self->level,
+                           .calls = counted->of[COUNT_CALLS],
+                           .exits = counted->of[COUNT_EXITS],
+                           .redos = counted->of[COUNT_REDOS],
+                           .fails = counted->of[COUNT_FAILS],
+                           .exceptions = counted->of[COUNT_EXCEPTIONS],
+                           .choice_points = counted->of[COUNT_CHOICE_POINTS]};
+  output_event(self->names->out, &(log_event){.kind = LOG_COUNT, .count = count});
+}
+
+void write_counts(catalog *names) {
+  count_writer writer = {.names = names};
+  units_visit(SINCE_RUN_OPENED, write_unit, &writer);
+}

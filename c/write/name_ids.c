@@ -1,0 +1,152 @@
+#include "write/name_ids.h"
+
+#include <string.h>
+
+#include "util/file_hash.h"
+#include "util/hash.h"
+
+static bool text_starts(log_text text, const char *prefix) {
+  return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
+}
+
+static bool text_is(log_text text, const char *other) {
+  return text.length == strlen(other) && text_starts(text, other);
+}
+
+static bool changed_since_load(const catalog *self, const code_description *code, double modified) {
+  /* Prolog keeps no time for an included file, and installing its own files changes theirs. */
+  if (code->modified == 0 || code->predicate.module_class != VM_CLASS_USER)
+    return modified > self->start_time && modified > code->modified + 1;
+  /* A .qlf file may keep only whole seconds. */
+  const double precision = code->modified == (double)(int64_t)code->modified ? 1 : 1e-6;
+  return modified > code->modified + precision || modified < code->modified - precision;
+}
+
+uint32_t catalog_file(catalog *self, const code_description *code) {
+  const log_text path = description_text(code, PART_PATH);
+  if (path.length == 0)
+    return 0;
+  const uint64_t key =
+      hash_bytes(hash_bytes(HASH_SEED, path.bytes, path.length), &code->modified, sizeof(double));
+  const uint64_t known = map_get(&self->files, key);
+  if (known)
+    return (uint32_t)known;
+  char name[MAX_NAME + 1];
+  memcpy(name, path.bytes, path.length);
+  name[path.length] = '\0';
+  log_event event = {.kind = LOG_FILE, .file = {.id = ++self->last_file, .path = path}};
+  double modified;
+  const bool hashed = file_hash(name, &event.file.hash, &modified);
+  event.file.status = hashed ? LOG_TEXT_HASHED : LOG_TEXT_UNREADABLE;
+  if (!hashed && !file_stamp(name, &event.file.hash, &modified))
+    event.file.hash = 0;
+  else if (changed_since_load(self, code, modified))
+    event.file.status = LOG_TEXT_CHANGED;
+  output_event(self->out, &event);
+  map_put(&self->files, key, event.file.id);
+  return event.file.id;
+}
+
+static bool is_library_file(const catalog *self, log_text path) {
+  if (!text_starts(path, self->library))
+    return false;
+  const size_t length = strlen(self->library);
+  const log_text rest = {path.bytes + length, path.length - length};
+  return text_is(rest, ".pl") || text_starts(rest, "/");
+}
+
+/* A program's module may have a name like ours, and our files have hooks in other modules. */
+static bool is_own_code(const catalog *self, const code_description *code) {
+  const log_text module = description_text(code, PART_MODULE);
+  return text_is(module, "tickprof_foreign") ||
+         (text_starts(module, "tickprof") &&
+          is_library_file(self, description_text(code, PART_PATH)));
+}
+
+static log_class class_of(const catalog *self, const code_description *code) {
+  const log_text name = description_text(code, PART_NAME);
+  if (is_own_code(self, code) || text_starts(name, "$tickprof_"))
+    return text_is(name, "$tickprof_goal") ? LOG_CLASS_GOAL : LOG_CLASS_PROFILER;
+  if (code->predicate.module_class == VM_CLASS_SYSTEM)
+    return LOG_CLASS_SYSTEM;
+  return code->predicate.module_class == VM_CLASS_LIBRARY ? LOG_CLASS_LIBRARY : LOG_CLASS_USER;
+}
+
+static uint32_t flags_of(const vm_predicate *predicate) {
+  return (predicate->foreign ? LOG_PREDICATE_FOREIGN : 0U) |
+         (predicate->dynamic ? LOG_PREDICATE_DYNAMIC : 0U) |
+         (predicate->grammar ? LOG_PREDICATE_GRAMMAR : 0U) |
+         (predicate->nil ? LOG_PREDICATE_NIL : 0U);
+}
+
+uint32_t catalog_predicate(catalog *self, const code_description *code) {
+  const log_text module = description_text(code, PART_MODULE);
+  const log_text name = description_text(code, PART_NAME);
+  const uint64_t key = description_key(code);
+  const uint64_t known = map_get(&self->predicates, key);
+  if (known)
+    return (uint32_t)known;
+  /* A predicate is placed at its first clause, if it is still there to say where that is. */
+  code_description whole;
+  const bool alive = describe_predicate(code->definition, &whole) &&
+                     whole.tag == predicate_tag(&code->predicate) && whole.line != 0;
+  const code_description *const located = alive ? &whole : code;
+  const log_event event = {
+      .kind = LOG_PREDICATE,
+      .predicate = {.id = ++self->last_predicate,
+                    .module = module,
+                    .name = name,
+                    .arity = code->predicate.arity,
+                    .flags = flags_of(&code->predicate) |
+                             (alive && whole.single ? LOG_PREDICATE_SINGLE : 0U),
+                    .module_class = class_of(self, located),
+                    .file = catalog_file(self, located),
+                    .line = located->line}};
+  output_event(self->out, &event);
+  map_put(&self->predicates, key, event.predicate.id);
+  return event.predicate.id;
+}
+
+/* The atoms of a name take three checked reads, and its text some twenty. */
+uint32_t catalog_definition(catalog *self, vm_address definition) {
+  vm_predicate predicate;
+  if (!definition || !vm_predicate_read(definition, &predicate))
+    return 0;
+  const uint64_t key = hash_word(definition, predicate_tag(&predicate));
+  uint32_t id = (uint32_t)map_get(&self->predicates, key);
+  code_description code;
+  if (!id && describe_predicate(definition, &code)) {
+    id = catalog_predicate(self, &code);
+    map_put(&self->predicates, key, id);
+  }
+  return id;
+}
+
+uint32_t catalog_instruction(catalog *self, const vm_instruction *instruction) {
+  if (!instruction)
+    return 0;
+  uint32_t *const id = &self->instructions[instruction->number];
+  if (*id == 0) {
+    *id = ++self->last_instruction;
+    const log_name name = {*id, {instruction->name, strlen(instruction->name)}};
+    output_event(self->out, &(log_event){.kind = LOG_INSTRUCTION, .name = name});
+  }
+  return *id;
+}
+
+void catalog_label(catalog *self, uint64_t key, log_text label) {
+  const uint32_t id = (uint32_t)map_get(&self->predicates, key);
+  if (id)
+    output_event(self->out, &(log_event){.kind = LOG_LABEL, .name = {id, label}});
+}
+
+void catalog_trim(catalog *self) {
+  enum { MAX_PREDICATES = 40000 };
+  if (self->predicates.count > MAX_PREDICATES)
+    catalog_forget(self);
+}
+
+void catalog_forget(catalog *self) {
+  map_clear(&self->files);
+  map_clear(&self->predicates);
+}

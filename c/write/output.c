@@ -1,0 +1,202 @@
+#include "write/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "log/identity.h"
+
+enum {
+  BLOCK_SIZE = 64 << 10,
+  NOTE_ROOM = 2 * MAX_FAILURE_TEXT, /* kept free under the size limit, for the last note */
+  MAX_SUFFIX = 100000,
+};
+
+/* No error number: a write may fail with any of those. */
+enum { PAST_MAX_SIZE = -1 };
+
+/* A write past this limit would raise SIGXFSZ in the program. */
+static uint64_t file_size_limit(void) {
+  struct rlimit limit;
+  return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
+}
+
+/* Returns 0, or an error number and then leaves none of the bytes in the file. */
+static int append_bytes(output *self, const uint8_t *bytes, size_t length) {
+  if (self->size + length > file_size_limit())
+    return EFBIG;
+  for (size_t done = 0; done < length;) {
+    const ssize_t more =
+        pwrite(self->file, bytes + done, length - done, (off_t)(self->size + done));
+    if (more > 0) {
+      done += (size_t)more;
+    } else if (more == 0 || errno != EINTR) {
+      const int error = more == 0 ? ENOSPC : errno;
+      return ftruncate(self->file, (off_t)self->size) == 0 ? error : errno;
+    }
+  }
+  self->size += length;
+  return 0;
+}
+
+static int append_block(output *self, uint64_t limit) {
+  size_t length = 0;
+  const uint8_t *const bytes = log_encoder_close_block(self->encoder, &length);
+  return self->size + length > limit ? PAST_MAX_SIZE : append_bytes(self, bytes, length);
+}
+
+void output_fail(output *self, int error) {
+  char reason[100];
+  if (error == PAST_MAX_SIZE)
+    (void)snprintf(self->failure, sizeof self->failure,
+                   "recording stopped: the log reached max_size(%" PRIu64 ")", self->max_size);
+  else
+    (void)snprintf(self->failure, sizeof self->failure,
+                   "recording stopped: the log cannot be written: %s",
+                   strerror_r(error, reason, sizeof reason));
+}
+
+static int create_exclusively(output *self, const char *path) {
+  for (unsigned suffix = 0; suffix < MAX_SUFFIX; suffix++) {
+    const int length = suffix ? snprintf(self->path, sizeof self->path, "%s.%u", path, suffix)
+                              : snprintf(self->path, sizeof self->path, "%s", path);
+    if (length < 0 || (size_t)length >= sizeof self->path)
+      return ENAMETOOLONG;
+    /* With O_EXCL, a symbolic link counts as taken and is not followed. */
+    self->file = open(self->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (self->file >= 0 || errno != EEXIST)
+      break;
+  }
+  return self->file >= 0 ? 0 : errno;
+}
+
+/* In the place of a closed standard stream, the log would receive what the program prints. */
+static int avoid_standard_streams(output *self) {
+  if (self->file > STDERR_FILENO)
+    return 0;
+  const int moved = fcntl(self->file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  if (moved < 0)
+    return errno;
+  close(self->file);
+  self->file = moved;
+  return 0;
+}
+
+static int create_file(output *self, const char *path) {
+  int error = create_exclusively(self, path);
+  if (!error)
+    error = avoid_standard_streams(self);
+  if (!error)
+    log_mark_in_use(self->file);
+  return error;
+}
+
+int output_create(output *self, const char *path, uint64_t max_size, const log_header *header) {
+  *self = (output){.file = -1, .max_size = max_size, .encoder = log_encoder_new()};
+  const log_event event = {.kind = LOG_HEADER, .header = *header};
+  int error = self->encoder && log_encode(self->encoder, &event) ? 0 : ENOMEM;
+  if (!error)
+    error = create_file(self, path);
+  if (!error)
+    error = append_block(self, UINT64_MAX);
+  if (error && self->file >= 0)
+    unlink(self->path);
+  if (error)
+    output_close(self);
+  return error;
+}
+
+bool output_is_displaced(const output *self) {
+  struct stat own;
+  struct stat named;
+  if (fstat(self->file, &own) != 0)
+    return false;
+  if (stat(self->path, &named) != 0)
+    return errno == ENOENT;
+  return named.st_dev != own.st_dev || named.st_ino != own.st_ino;
+}
+
+static int append_copy(output *self, const output *original) {
+  uint8_t chunk[16 << 10];
+  int error = 0;
+  while (!error && self->size < original->size) {
+    const ssize_t length = pread(original->file, chunk, sizeof chunk, (off_t)self->size);
+    error = length > 0 ? append_bytes(self, chunk, (size_t)length) : length < 0 ? errno : EIO;
+  }
+  return error;
+}
+
+int output_restore(output *self) {
+  output copy = {.file = -1};
+  int error = create_file(&copy, self->path);
+  if (!error)
+    error = append_copy(&copy, self);
+  if (!error) {
+    close(self->file);
+    self->file = copy.file;
+    memcpy(self->path, copy.path, sizeof self->path);
+  } else if (copy.file >= 0) {
+    unlink(copy.path);
+    close(copy.file);
+  }
+  return error;
+}
+
+static void add_unwritten(output *self, log_lost more) {
+  if (self->unwritten.ticks == 0 && self->unwritten.weight == 0)
+    self->unwritten.time = more.time;
+  self->unwritten.ticks += more.ticks;
+  self->unwritten.weight += more.weight;
+}
+
+void output_event(output *self, const log_event *event) {
+  if (event->kind == LOG_SAMPLE)
+    add_unwritten(self, (log_lost){event->sample.time, !(event->sample.flags & LOG_SAMPLE_NO_TICK),
+                                   event->sample.weight});
+  if (event->kind == LOG_LOST)
+    add_unwritten(self, event->lost);
+  self->took_tick |= event->kind == LOG_SAMPLE && !(event->sample.flags & LOG_SAMPLE_NO_TICK);
+  if (self->failure[0])
+    return;
+  if (!log_encode(self->encoder, event)) {
+    output_flush(self);
+    output_fail(self, ENOMEM);
+    return;
+  }
+  /* Blocks get shorter near the limit, so that the one that does not fit holds little. */
+  const size_t pending = log_encoder_pending(self->encoder);
+  if (pending >= BLOCK_SIZE || self->size + 2 * pending + NOTE_ROOM >= self->max_size)
+    output_flush(self);
+}
+
+void output_flush(output *self) {
+  if (self->failure[0] || log_encoder_pending(self->encoder) == 0)
+    return;
+  const int error = append_block(self, self->max_size - NOTE_ROOM);
+  if (error) {
+    output_fail(self, error);
+    return;
+  }
+  self->has_ticks = self->took_tick;
+  self->unwritten = (log_lost){0};
+}
+
+void output_explain(output *self, uint64_t time) {
+  const log_event note = {.kind = LOG_NOTE, .note = {time, {self->failure, strlen(self->failure)}}};
+  if (self->encoder && log_encode(self->encoder, &note))
+    append_block(self, self->max_size);
+}
+
+void output_close(output *self) {
+  /* A network file system may report a failed write only now. */
+  if (self->file >= 0 && close(self->file) != 0 && errno != EINTR && !self->failure[0])
+    output_fail(self, errno);
+  self->file = -1;
+  log_encoder_free(self->encoder);
+  self->encoder = NULL;
+}

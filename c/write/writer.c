@@ -1,0 +1,240 @@
+#include "write/writer.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "count/units.h"
+#include "os/clock.h"
+#include "write/count_events.h"
+
+/* Often enough that the code of a short-lived clause is usually still there to be read. */
+#define STEP (100 * MILLISECOND)
+
+/* With STEP, this bounds what a killed process loses. */
+#define FLUSH_AFTER (500 * MILLISECOND)
+
+/* Each piece has ids of its own. */
+static int begin_piece(writer *self, const char *path) {
+  self->code.site_count = 0;
+  self->code.names = (catalog){.out = &self->out,
+                               .library = self->library,
+                               .start_time = (double)self->header.start_time * 1e-6};
+  const int error = output_create(&self->out, path, self->options.max_size, &self->header);
+  if (error || pieces_add(&self->files, &self->out))
+    return error;
+  output_close(&self->out);
+  unlink(self->out.path);
+  return ENOMEM;
+}
+
+int writer_open(writer *self, channel *from, const log_options *options, const log_header *header) {
+  self->from = from;
+  self->options = *options;
+  self->header = *header;
+  self->header.script.bytes = self->script;
+  if (header->script.length > sizeof self->script)
+    self->header.script.length = 0;
+  memcpy(self->script, header->script.bytes, self->header.script.length);
+  self->carried = carryover_empty();
+  (void)snprintf(self->library, sizeof self->library, "%s", options->library);
+  self->flushed = clock_now();
+  units_start_from_now(SINCE_RUN_OPENED);
+  return begin_piece(self, options->path);
+}
+
+static void complain(const writer *self, log_text text) {
+  dprintf(STDERR_FILENO, "tickprof: %.*s (%s)\n", (int)text.length, text.bytes, self->out.path);
+}
+
+static void write_sample(writer *self, const sample_header *header) {
+  const code_place *const places = (const code_place *)(header + 1);
+  uint32_t sites[MAX_PLACES];
+  log_event event = {.kind = LOG_SAMPLE, .sample = header->sample};
+  const uint32_t count = event.sample.site_count;
+  for (uint32_t i = 0; i < count; i++)
+    sites[i] =
+        registry_site(&self->code, places[count - 1 - i], i == count - 1 ? header->stray_pc : 0);
+  event.sample.sites = sites;
+  output_event(&self->out, &event);
+}
+
+static void write_event(void *closure, const event_message *message) {
+  writer *const self = closure;
+  const log_text text = {message->text, message->length};
+  log_event event = message->event;
+  if (event.kind == LOG_THREAD)
+    event.thread.name = text;
+  if (event.kind == LOG_LABEL) {
+    catalog_label(&self->code.names, event.address, text);
+    return;
+  }
+  if (event.kind == LOG_NOTE) {
+    event.note.text = text;
+    complain(self, text);
+  }
+  output_event(&self->out, &event);
+}
+
+static void schedule_next_piece(writer *self, uint64_t time) {
+  self->next_piece = (time / self->options.rotate + 1) * self->options.rotate;
+}
+
+/* A failure ends the recording, or under rotation the piece. One that goes on is told once. */
+static void report_failure(writer *self) {
+  if (!self->out.failure[0] || self->whole_since == NOT_WHOLE)
+    return;
+  const uint64_t time = channel_time(self->from);
+  self->whole_since = NOT_WHOLE;
+  if (self->options.rotate)
+    schedule_next_piece(self, time);
+  else
+    self->from->broken = true;
+  if (strcmp(self->complaint, self->out.failure) != 0)
+    dprintf(STDERR_FILENO, "tickprof: %s (%s)%s\n", self->out.failure, self->out.path,
+            self->options.rotate ? "; each new piece tries again" : "");
+  memcpy(self->complaint, self->out.failure, sizeof self->complaint);
+  output_explain(&self->out, time);
+}
+
+/* Writes the open piece again if someone has deleted it: the descriptor still leads to its bytes.
+ */
+static void restore_piece(writer *self) {
+  static const char text[] = "the log was deleted or moved during the run, and is written again";
+  if (self->out.file < 0 || !output_is_displaced(&self->out))
+    return;
+  int error = output_restore(&self->out);
+  if (!error && !pieces_rename(&self->files, &self->out))
+    error = ENOMEM;
+  if (error) {
+    output_fail(&self->out, error);
+    return;
+  }
+  const log_note note = {channel_time(self->from), {text, sizeof text - 1}};
+  complain(self, note.text);
+  output_event(&self->out, &(log_event){.kind = LOG_NOTE, .note = note});
+}
+
+/* Old pieces give way only to one that has ticks. */
+static void flush(writer *self) {
+  output_flush(&self->out);
+  report_failure(self);
+  if (self->out.has_ticks)
+    pieces_trim(&self->files, self->options.keep);
+}
+
+static void end_piece(writer *self) {
+  restore_piece(self);
+  registry_remove_erased(&self->code);
+  output_event(&self->out, &(log_event){.kind = LOG_END, .time = channel_time(self->from)});
+  flush(self);
+  if (self->out.file >= 0) {
+    pieces_seal(&self->files, &self->out);
+    if (self->out.failure[0] && !self->out.has_ticks && self->files.kept > 1)
+      pieces_drop_newest(&self->files);
+  }
+  output_close(&self->out);
+  registry_forget(&self->code);
+  catalog_forget(&self->code.names);
+}
+
+/* The samples that a failed piece lacks count as lost in the next. */
+static void rotate(writer *self) {
+  char path[PATH_MAX + 32];
+  end_piece(self);
+  const log_lost lost = self->out.unwritten;
+  if (self->out.failure[0])
+    self->whole_since = channel_time(self->from);
+  else
+    self->complaint[0] = '\0';
+  pieces_next_path(&self->files, path);
+  const int error = begin_piece(self, path);
+  if (error)
+    output_fail(&self->out, error);
+  carryover_repeat(&self->carried, write_event, self);
+  if (lost.ticks || lost.weight)
+    output_event(&self->out, &(log_event){.kind = LOG_LOST, .lost = lost});
+  report_failure(self);
+}
+
+/* A new piece starts with a tick, so a run that is paused or idle stays with the one it has. */
+static void write_rotating_sample(writer *self, const sample_header *header) {
+  const bool ticks = !(header->sample.flags & LOG_SAMPLE_NO_TICK) && !self->out.failure[0];
+  if (ticks && self->out.took_tick && header->sample.time >= self->next_piece)
+    rotate(self);
+  const bool is_first = ticks && !self->out.took_tick;
+  write_sample(self, carryover_note_sample(&self->carried, header));
+  if (is_first) {
+    schedule_next_piece(self, header->sample.time);
+    flush(self);
+  }
+}
+
+static void write_message(writer *self, const void *message) {
+  switch (*(const message_kind *)message) {
+  case MESSAGE_CODE:
+    registry_add(&self->code, &((const code_message *)message)->code);
+    break;
+  case MESSAGE_SAMPLE:
+    if (self->options.rotate)
+      write_rotating_sample(self, message);
+    else
+      write_sample(self, message);
+    if (registry_is_full(&self->code)) {
+      registry_remove_erased(&self->code);
+      registry_forget(&self->code);
+    }
+    break;
+  case MESSAGE_EVENT:
+    if (self->options.rotate)
+      carryover_note_event(&self->carried, message);
+    write_event(self, message);
+    break;
+  }
+}
+
+static void write_lost(writer *self) {
+  const log_lost lost = {channel_time(self->from), atomic_exchange(&self->from->lost_ticks, 0),
+                         atomic_exchange(&self->from->lost_weight, 0)};
+  if (lost.ticks || lost.weight)
+    output_event(&self->out, &(log_event){.kind = LOG_LOST, .lost = lost});
+}
+
+/* Stops at what had come when it began, since producers may be faster than the disk. */
+static void drain(writer *self) {
+  ring *const queue = &self->from->queue;
+  const uint64_t end = queue->reserved;
+  const void *message;
+  while (queue->consumed < end && (message = ring_peek(queue))) {
+    write_message(self, message);
+    ring_pop(queue);
+    self->progress++;
+  }
+  write_lost(self);
+}
+
+void writer_step(writer *self) {
+  const struct timespec deadline = clock_timespec(clock_now() + STEP);
+  sem_clockwait(&self->from->doorbell, CLOCK_MONOTONIC, &deadline);
+  const uint64_t wanted = self->flush_wanted;
+  drain(self);
+  report_failure(self);
+  if (self->options.rotate && self->out.failure[0] && channel_time(self->from) >= self->next_piece)
+    rotate(self);
+  const bool is_awaited = wanted != self->flush_done;
+  if (is_awaited)
+    restore_piece(self);
+  if (is_awaited || clock_now() - self->flushed >= FLUSH_AFTER) {
+    flush(self);
+    self->flush_done = wanted;
+    self->flushed = clock_now();
+  }
+}
+
+void writer_close(writer *self) {
+  drain(self);
+  write_counts(&self->code.names);
+  end_piece(self);
+  carryover_clear(&self->carried);
+}

@@ -1,0 +1,48 @@
+/* Empties the channel into the log. But for opening, all of it runs in the writer's thread. */
+#ifndef TICKPROF_WRITE_WRITER_H
+#define TICKPROF_WRITE_WRITER_H
+
+#include "write/code_ids.h"
+#include "write/pieces.h"
+#include "write/preamble.h"
+
+typedef struct {
+  const char *path;
+  uint64_t max_size;   /* of each piece */
+  uint64_t rotate;     /* microseconds between pieces, or 0 */
+  uint64_t keep;       /* pieces; at least 1 */
+  const char *library; /* the path of prolog/tickprof, in UTF-8 */
+} log_options;
+
+#define NOT_WHOLE UINT64_MAX
+
+typedef struct {
+  channel *from;
+  log_options options;
+  log_header header;
+  char script[MAX_NAME];
+  char library[MAX_NAME];
+  output out;
+  pieces files;
+  carryover carried;
+  registry code;
+  int64_t flushed;                  /* when the last block was written */
+  uint64_t next_piece;              /* the run's time from which that is due */
+  char complaint[MAX_FAILURE_TEXT]; /* the failure last told, until a piece is whole */
+  _Atomic uint64_t whole_since; /* the run's time since which nothing has failed, or NOT_WHOLE */
+  _Atomic uint64_t flush_wanted,
+      flush_done;            /* the times up to which the file must be, and is, whole */
+  _Atomic uint64_t progress; /* stands still while the disk does */
+} writer;
+
+/* Returns 0 or an error number. */
+int writer_open(writer *self, channel *from, const log_options *options, const log_header *header);
+
+/* Waits a moment, or for the doorbell, and writes what has come. */
+void writer_step(writer *self);
+
+/* Writes the rest and the run's end, and closes the log. `files` is left for the caller to clear.
+ */
+void writer_close(writer *self);
+
+#endif
