@@ -2,7 +2,7 @@
  * compound. */
 #include <string.h>
 
-#include "foreign/reading.h"
+#include "foreign/reading/reading.h"
 
 typedef bool row_unifier(term_t row, const replay *run, uint32_t number);
 

@@ -1,5 +1,5 @@
 /* Parts of a replay as Prolog terms. */
-#include "foreign/reading.h"
+#include "foreign/reading/reading.h"
 
 bool unify_text(term_t term, int type, const replay *run, uint32_t text) {
   if (text == 0)

@@ -1,5 +1,5 @@
 /* '$tickprof_calls'/2: the trie of stacks as one term, built from its tips to its root. */
-#include "foreign/reading.h"
+#include "foreign/reading/reading.h"
 
 static functor_t call_functor, leaf_functor, pair_functor;
 static atom_t state_atoms[STATE_COUNT];

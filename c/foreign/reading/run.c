@@ -1,5 +1,5 @@
 /* '$tickprof_run'/2: what a log says of the run as a whole. */
-#include "foreign/reading.h"
+#include "foreign/reading/reading.h"
 
 /* Adds Key-Value to the open list `tail` and returns Value, or 0 on failure. */
 static term_t add_key(term_t tail, const char *key) {

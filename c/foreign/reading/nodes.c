@@ -2,7 +2,7 @@
  *
  * A handle is Kind(Serial, Number). The serial ties it to one replay, and the number is checked
  * against that replay, so no handle can reach memory that is not a node or a predicate. */
-#include "foreign/reading.h"
+#include "foreign/reading/reading.h"
 
 typedef struct {
   const char *name;

@@ -1,5 +1,5 @@
 /* '$tickprof_replay'/2,5: from a file name to a replay, or to the error that says why not. */
-#include "foreign/reading.h"
+#include "foreign/reading/reading.h"
 
 #include <errno.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "foreign/reading.h"
+#include "foreign/reading/reading.h"
 
 static pthread_mutex_t latest_lock = PTHREAD_MUTEX_INITIALIZER;
 static shared_replay *latest;
