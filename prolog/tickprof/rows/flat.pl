@@ -7,7 +7,7 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
-:- use_module('../stacks/names', [module_prefix/2]).
+:- use_module('../profile/names', [module_prefix/2]).
 :- use_module('../stacks/routines', [marker_routine/2, routine_label/2]).
 :- use_module('../stacks/step').
 :- use_module('../stacks/tally').

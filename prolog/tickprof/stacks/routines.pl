@@ -11,7 +11,7 @@
 :- use_module(library(ordsets), [ord_memberchk/2]).
 :- use_module(generated).
 :- use_module('../record/labels', [hook_label/2]).
-:- use_module(names).
+:- use_module('../profile/names').
 
 /** <module> Predicates as the programmer wrote them
 
