@@ -38,23 +38,27 @@
 :- use_module(tickprof/count/levels, [reload_at_level/2]).
 :- use_module(tickprof/count/loaded, [loaded_count/3]).
 :- use_module(tickprof/base/foreign, ['$tickprof_state'/1, '$tickprof_reset_counts'/0]).
-:- use_module(tickprof/workflow/goal).
+:- use_module(tickprof/workflow/goal, [print_latest_report/1, profile_goal/2]).
 :- use_module(tickprof/base/isolation, [isolated/1]).
-:- use_module(tickprof/base/options).
-:- use_module(tickprof/record/recording).
-:- use_module(tickprof/workflow/start_up).
-:- use_module(tickprof/record/toplevel).
+:- use_module(tickprof/base/options, [checked_options/3]).
+:- use_module(tickprof/record/recording,
+              [ close_run/0, delete_closed_logs/0, latest_log/1, open_run/2, pause_run/0,
+                resume_run/1, toggle_run/0
+              ]).
+:- use_module(tickprof/workflow/start_up, [start_from_environment/0]).
+:- use_module(tickprof/record/toplevel, [watch_query/0]).
 :- autoload('tickprof/export/export', [export_profile/4]).
 :- autoload('tickprof/export/merge', [merge_logs/2]).
 :- autoload('tickprof/profile/profile',
-            [lasting_profile/2, profile_of/2, profile_of/3, profile_summary/2, replay_latest/0]).
+            [lasting_profile/2, profile_of/2, profile_summary/2]).
 :- autoload('tickprof/profile/replays', [freeing_replays/1]).
-:- autoload('tickprof/report/report', [print_report/2]).
+:- autoload('tickprof/workflow/latest',
+            [describe_latest/0, print_own_report/2, resolved_source/2]).
 :- autoload('tickprof/report/slice', [print_clause_rows/2]).
 :- autoload('tickprof/workflow/saved_state', [load_for_state/0]).
 :- autoload('tickprof/rows/slices', [dice_rows/3, slice_rows/2]).
 :- autoload('tickprof/workflow/suite', [suite_dice/2]).
-:- autoload('tickprof/rows/views', [profile_rows/3]).
+:- autoload('tickprof/rows/views', [profile_rows/3, viewed_profile/3]).
 
 /** <module> A sampling profiler that you can leave on
 
@@ -72,7 +76,11 @@ profinit/1 lists the options for recording, and prof_rows/3 those for reports.
     tickprof(0),
     tickprof(0, +),
     profile_data(:, ?, -),
-    or_warn(0, +).
+    or_warn(0, +),
+    reading(+, -, 0).
+
+reading(Given, Source, Goal) :-
+    isolated(( resolved_source(Given, Source), Goal )).
 
 or_warn(Goal, Message) :-
     (   call(Goal)
@@ -223,7 +231,7 @@ tickprof(Goal, Given) :-
 %   come from different texts of a source file. A run that is given twice counts once.
 
 prof_load(Files, Profile) :-
-    isolated(lasting_profile(Files, Profile)).
+    reading(Files, Source, lasting_profile(Source, Profile)).
 
 %!  prof_summary(+Profile, -Summary:dict) is det.
 %
@@ -232,7 +240,8 @@ prof_load(Files, Profile) :-
 %   achieved) and `complete` (`false` if the run was cut off).
 
 prof_summary(Source, Summary) :-
-    isolated(freeing_replays(( profile_of(Source, Profile), profile_summary(Profile, Summary) ))).
+    reading(Source, Logs,
+            freeing_replays(( profile_of(Logs, Profile), profile_summary(Profile, Summary) ))).
 
 %!  prof_rows(+Profile, +Options:list, -Rows:list(dict)) is det.
 %
@@ -272,9 +281,10 @@ prof_summary(Source, Summary) :-
 
 prof_rows(Source, Given, Rows) :-
     checked_options([report], Given, Options),
-    isolated(freeing_replays(( profile_of(Source, Options, Profile),
-                               profile_rows(Profile, Options, Rows)
-                             ))).
+    reading(Source, Logs,
+            freeing_replays(( viewed_profile(Logs, Options, Profile),
+                              profile_rows(Profile, Options, Rows)
+                            ))).
 
 %!  prof_report(+Profile, +Options:list) is det.
 %
@@ -284,7 +294,7 @@ prof_rows(Source, Given, Rows) :-
 
 prof_report(Source, Given) :-
     checked_options([report], Given, Options),
-    isolated(print_report(Source, Options)).
+    isolated(print_own_report(Source, Options)).
 
 %!  prof_export(+Profile, +Format:atom, +File:(text|stream(stream))) is det.
 %!  prof_export(+Profile, +Format:atom, +File:(text|stream(stream)), +Options:list) is det.
@@ -300,7 +310,7 @@ prof_export(Source, Format, File) :-
 
 prof_export(Source, Format, File, Given) :-
     checked_options([report], Given, Options),
-    isolated(export_profile(Source, Format, File, Options)).
+    reading(Source, Logs, export_profile(Logs, Format, File, Options)).
 
 %!  prof_merge(+Logs:list(text), +File:text) is det.
 %
@@ -308,7 +318,7 @@ prof_export(Source, Format, File, Given) :-
 %   File may be a log only if all its runs are among these.
 
 prof_merge(Logs, File) :-
-    isolated(merge_logs(Logs, File)).
+    reading(Logs, Source, merge_logs(Source, File)).
 
 %!  prof_slice(+Logs:(text|list(text)), -Rows:list(dict)) is det.
 %
@@ -318,7 +328,7 @@ prof_merge(Logs, File) :-
 %   the reason as `uncounted`.
 
 prof_slice(Logs, Rows) :-
-    isolated(slice_rows(Logs, Rows)).
+    reading(Logs, Source, slice_rows(Source, Rows)).
 
 %!  prof_dice(+Passing:(text|list(text)), +Failing:(text|list(text)), -Rows:list(dict)) is det.
 %
@@ -327,7 +337,7 @@ prof_slice(Logs, Rows) :-
 %   `failing` over `runs`. Ties go to more failing runs. Passing may be empty.
 
 prof_dice(Passing, Failing, Rows) :-
-    isolated(dice_rows(Passing, Failing, Rows)).
+    reading(Passing, Passed, reading(Failing, Failed, dice_rows(Passed, Failed, Rows))).
 
 %!  prof_dice_tests(+Spec:(atom|compound|list), -Rows:list(dict)) is det.
 %
@@ -378,7 +388,7 @@ profile_reset :-
 
 '$offline_showprofres' :-
     ignore(close_run),
-    or_warn(isolated(replay_latest), no_log).
+    or_warn(isolated(describe_latest), no_log).
 
 % help/1 finds no text for a foreign predicate, so these three are not simply passed on.
 

@@ -3,7 +3,7 @@
 #ifndef TICKPROF_REPLAY_SAMPLES_H
 #define TICKPROF_REPLAY_SAMPLES_H
 
-#include "replay/replay.h"
+#include "replay/state.h"
 
 /* `kept_sites` is what the decoder says the sample shares with its thread's previous stack. */
 bool samples_add(replay *run, const log_sample *sample, uint32_t kept_sites);

@@ -5,8 +5,8 @@
 :- use_module(base/loading, []).
 :- use_module(library(readutil), [read_file_to_terms/3]).
 :- use_module('../tickprof', []).
-:- use_module(cli/arguments).
-:- use_module(cli/messages).
+:- use_module(cli/arguments, [argv_command/2]).
+:- use_module(cli/messages, [complain/1]).
 :- use_module(base/isolation, [isolated/1]).
 :- autoload('cli/help', [print_help/0, print_help/1]).
 :- autoload('cli/reading', [read_logs/4]).

@@ -7,6 +7,7 @@
 :- use_module(library(apply), [maplist/2]).
 :- use_module(library(error), [domain_error/2, must_be/2, instantiation_error/1, type_error/2]).
 :- use_module(library(lists), [last/2]).
+:- use_module(private, [keeping_source_location/1]).
 
 /** <module> Check the options that users give
 */
@@ -71,9 +72,7 @@ is_option(Option) :-
 %   being called, and the input context may be that of a file that is being loaded.
 
 text_term(Text, Term) :-
-    setup_call_cleanup('$push_input_context'(tickprof),
-                       term_string(Term, Text, [quasi_quotations(_), module(system)]),
-                       '$pop_input_context').
+    keeping_source_location(term_string(Term, Text, [quasi_quotations(_), module(system)])).
 
 option_type(dir,         recording, path).
 option_type(file,        recording, file).

@@ -4,12 +4,12 @@
 :- use_module(library(apply), [include/3, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(option), [option/2, option/3]).
-:- use_module('../profile/profile', [profile_logs/2, profile_of/3]).
+:- use_module('../profile/profile', [profile_logs/2]).
 :- use_module('../report/text', [print_lines/1]).
-:- use_module('../rows/views', [first_rows/3, profile_rows/3]).
+:- use_module('../rows/views', [first_rows/3, profile_rows/3, viewed_profile/3]).
 :- use_module(arguments, [usage_error/1]).
-:- use_module(messages).
-:- use_module(progress).
+:- use_module(messages, [complain/1]).
+:- use_module(progress, [with_progress/2]).
 :- autoload('../rows/diff', [diff_cautions/3, diff_rows/4, is_regression/2]).
 :- autoload('../export/export', [export_format/2, export_profile/4]).
 :- autoload('../export/merge', [merge_logs/2]).
@@ -27,7 +27,7 @@
 %!  read_logs(+Verb:atom, +Operands:list(atom), +Options:list, -Status:nonneg) is det.
 
 read_logs(Verb, Operands, Options, Status) :-
-    maplist(atom_string, Operands, Logs),       % as a string, "latest" is a file like any other
+    maplist(atom_string, Operands, Logs),
     (   Logs == [], Verb \== dice
     ->  usage_error(missing('a log'))
     ;   Verb == diff
@@ -77,7 +77,7 @@ flag_logs(Name, Options, Logs) :-
     findall(Log, ( member(Option, Options), atom_string(File, Log) ), Logs).
 
 load(Logs, Options, Profile) :-
-    with_progress("reading the logs", profile_of(Logs, Options, Profile)).
+    with_progress("reading the logs", viewed_profile(Logs, Options, Profile)).
 
 view(Logs, Options) :-
     load(Logs, Options, Profile),

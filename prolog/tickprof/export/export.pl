@@ -4,7 +4,7 @@
           ]).
 :- use_module(library(error), [domain_error/2, must_be/2]).
 :- use_module('../base/output_file', [with_output_file/3]).
-:- use_module('../profile/profile', [profile_of/3]).
+:- use_module('../rows/views', [viewed_profile/3]).
 :- use_module('../profile/replays', [freeing_replays/1]).
 :- autoload(callgrind, [write_callgrind/3]).
 :- autoload(folded, [write_folded/3]).
@@ -44,7 +44,7 @@ export_profile(Source, Format, Target, Options) :-
     freeing_replays(write_export(Source, Type, Writer, Target, Options)).
 
 write_export(Source, Type, Writer, Target, Options) :-
-    profile_of(Source, Options, Profile),
+    viewed_profile(Source, Options, Profile),
     type_encoding(Type, Encoding),
     (   Target = stream(Out)
     ->  write_encoded(Out, Encoding, call(Writer, Profile, Options))

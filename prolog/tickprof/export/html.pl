@@ -7,12 +7,12 @@
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module('../profile/counts', [profile_counts/2]).
-:- use_module('../base/json_text').
+:- use_module('../base/json_text', [inert_json/2]).
 :- use_module('../profile/profile', [profile_logs/2]).
 :- use_module('../report/heading', [heading//3]).
 :- use_module('../report/text', [print_lines/1]).
 :- use_module('../rows/source', [source_rows/3]).
-:- use_module(stacks).
+:- use_module(stacks, [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_text/2]).
 
 /** <module> One page with a flame graph, a flat table and annotated source
 

@@ -6,7 +6,7 @@
 :- use_module(library(lists), [max_list/2, member/2, min_list/2, nth1/3]).
 :- use_module('../base/packages', [package_call/1]).
 :- use_module('../profile/profile', [profile_logs/2, profile_summary/2]).
-:- use_module(stacks).
+:- use_module(stacks, [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_sums/2]).
 
 /** <module> pprof's gzipped protocol buffer
 

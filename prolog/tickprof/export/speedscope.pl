@@ -4,9 +4,9 @@
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [reverse/2, sum_list/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
-:- use_module('../base/json_text').
+:- use_module('../base/json_text', [write_json/2]).
 :- use_module('../profile/profile', [profile_timeline/2]).
-:- use_module(stacks).
+:- use_module(stacks, [export_nodes/4, numbered_stacks/4, thread_text/2]).
 
 /** <module> speedscope's format: a profile for each thread, with its samples in time order
 */

@@ -14,7 +14,7 @@
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
 :- use_module('../stacks/routines', [routine_label/2]).
 :- use_module('../rows/flat', [unit_key/4]).
-:- use_module('../stacks/step').
+:- use_module('../stacks/step', [step_key/2, step_memo/2, step_routine/2]).
 :- use_module('../stacks/tally', [samples_sum/3]).
 :- use_module('../rows/views', [profile_nodes/6]).
 

@@ -11,9 +11,8 @@
 :- use_module(library(apply), [convlist/3, foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
-:- use_module('../base/foreign', ['$tickprof_table'/3]).
-:- use_module(profile, [log_files/2, profile_logs/2]).
-:- use_module('../stacks/routines', [predicate_name/2]).
+:- use_module(profile, [log_files/2, log_table/3, profile_logs/2]).
+:- use_module(names, [predicate_name/2]).
 
 /** <module> The exact counts in a profile
 
@@ -114,12 +113,12 @@ add_key(Count, Key, Sum0, Sum) :-
 %!  log_counts(+Log:dict, -Counts:list(dict)) is det.
 
 log_counts(Log, Counts) :-
-    '$tickprof_table'(Log.replay, counts, Table),
+    log_table(Log, counts, Table),
     compound_name_arguments(Table, _, Events),
     (   Events == []
     ->  Counts = []
     ;   log_files(Log, Files),
-        '$tickprof_table'(Log.replay, predicates, Predicates),
+        log_table(Log, predicates, Predicates),
         convlist(event_count(Files, Predicates), Events, Counts)
     ).
 

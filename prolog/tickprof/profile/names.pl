@@ -1,10 +1,33 @@
 :- module(tickprof_names,
-          [ predicate_text/3,           % +Predicate, +Flags, -Text
+          [ predicate_name/2,           % +Entry, -Name
+            given_name/3,               % +Label, +Predicate, -Text
+            predicate_text/3,           % +Predicate, +Flags, -Text
             module_prefix/2             % +Module, -Prefix
           ]).
+:- use_module('../base/name_hook', [hook_label/2]).
 
 /** <module> Predicates' names as text
 */
+
+%!  predicate_name(+Entry:compound, -Name:string) is det.
+%
+%   Entry is from a log's table of predicates, and is not generated code.
+
+predicate_name(predicate(Module, Name, Arity, _, Flags, _, _, Label), Text) :-
+    (   given_name(Label, Module:Name/Arity, Text)
+    ->  true
+    ;   predicate_text(Module:Name/Arity, Flags, Text)
+    ).
+
+%!  given_name(+Label, +Predicate:compound, -Text:string) is semidet.
+%
+%   Text is the label in the log, or else what the reader's own hook says.
+
+given_name(Label, Predicate, Text) :-
+    (   string(Label)
+    ->  Text = Label
+    ;   hook_label(Predicate, Text)
+    ).
 
 %!  predicate_text(+Predicate:compound, +Flags:list(atom), -Text:string) is det.
 %

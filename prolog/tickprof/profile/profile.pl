@@ -2,6 +2,8 @@
           [ profile_of/2,               % +Source, -Profile
             profile_of/3,               % +Source, +Options, -Profile
             lasting_profile/2,          % +Source, -Profile
+            log_table/3,                % +Log, +Name, -Table
+            log_calls/2,                % +Log, -Root
             log_files/2,                % +Log, -Files
             profile_timeline/2,         % +Profile, -Timeline
             source_logs/3,              % +Source, +Others, -Logs
@@ -9,19 +11,20 @@
             profile_logs/2,             % +Profile, -Logs
             profile_summary/2,          % +Profile, -Summary
             must_share_clock/1,         % +Logs
-            replay_latest/0
+            describe_log/1              % +File
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(error), [must_be/2, existence_error/2, domain_error/2, type_error/2]).
-:- use_module(library(lists), [append/2, append/3, last/2, member/2]).
+:- use_module(library(lists), [append/2, append/3, member/2, subtract/3]).
 :- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [pairs_values/2]).
-:- use_module('../base/foreign').
+:- use_module('../base/foreign',
+              [ '$profglobs'/7, '$profnode'/6, '$tickprof_calls'/2, '$tickprof_node'/2,
+                '$tickprof_replay'/2, '$tickprof_replay'/5, '$tickprof_run'/2, '$tickprof_table'/3
+              ]).
 :- use_module(duplicates, [distinct_logs/2]).
 :- use_module('../base/log_names', [warn_of_newer_logs/2]).
-:- use_module('../record/recording', [latest_pieces/2, log_failure/2]).
 :- use_module(replays, [hold/1, keeping_replays/1]).
-:- use_module('../stacks/selection', [shows_only_counts/1]).
 :- use_module(texts, [warn_of_conflicts/1]).
 :- autoload('../source/moved', [moved_sources/3]).
 
@@ -41,8 +44,9 @@ of '$tickprof_run'/2 and:
 
 %!  profile_of(+Source, -Profile) is det.
 %
-%   Source is a profile, `latest`, a file name or a list of file names. The files
-%   of pieces(Files) are known to be the ones meant. Call it under freeing_replays/1.
+%   Source is a profile, a file name, pieces(Files) for files that are known to be the
+%   ones meant, or a list of names and pieces. In a list, note(File, Text) adds a note
+%   to the runs of File. Call it under freeing_replays/1.
 
 profile_of(Source, Profile) :-
     profile_of(Source, [], Profile).
@@ -76,8 +80,7 @@ profile_of(Source, Options, Profile) :-
     ).
 
 option_window(Options, Window) :-
-    (   ( memberchk(from(_), Options) ; memberchk(to(_), Options) ),
-        \+ shows_only_counts(Options)
+    (   ( memberchk(from(_), Options) ; memberchk(to(_), Options) )
     ->  option(from(From), Options, 0),
         option(to(To), Options, 1.0e12),
         Start is round(From * 1000000),
@@ -96,7 +99,7 @@ log_in_window(Window, Whole, Log) :-
 replayed_again(Old, Window, Timeline, Log) :-
     replayed_log(Old.file, Old.offset, Window, Timeline, New),
     (   New.start_time =:= Old.start_time
-    ->  Log = New.put(moved, Old.moved)
+    ->  with_notes(Old.notes, New.put(moved, Old.moved), Log)
     ;   existence_error(profile_log, Old.file)
     ).
 
@@ -107,6 +110,21 @@ with_moved_sources(Options, Log0, Log) :-
         Log = Log0.put(moved, Moved)
     ;   Log = Log0
     ).
+
+%!  log_table(+Log:dict, +Name:atom, -Table:compound) is det.
+%
+%   Table has an argument for each of the log's `predicates`, `frames`, `threads` or
+%   `counts`. c/foreign/reading/tables.c describes them.
+
+log_table(Log, Name, Table) :-
+    '$tickprof_table'(Log.replay, Name, Table).
+
+%!  log_calls(+Log:dict, -Root:compound) is det.
+%
+%   Root is the trie of the log's stacks, as c/foreign/reading/calls.c describes it.
+
+log_calls(Log, Root) :-
+    '$tickprof_calls'(Log.replay, Root).
 
 %!  log_files(+Log:dict, -Files:compound) is det.
 %
@@ -154,12 +172,25 @@ source_logs(Source, Others, Logs) :-
 
 read_logs(Source, Others, Window, Logs) :-
     source_files(Source, Files),
-    foldl(file_logs(0, Window), Files, All, []),
+    foldl(file_logs(0, Window), Files, Plain, []),
+    maplist(with_given_note(Source), Plain, All),
     given_files(Source, Given),
     given_files(Others, Also),
     append(Files, Also, Read),
     warn_of_newer_logs(Given, Read),
     distinct_logs(All, Logs).
+
+with_given_note(Source, Log0, Log) :-
+    (   is_list(Source),
+        memberchk(note(Log0.file, Text), Source)
+    ->  with_notes([Text], Log0, Log)
+    ;   Log = Log0
+    ).
+
+with_notes(More, Log0, Log) :-
+    subtract(More, Log0.notes, New),
+    append(Log0.notes, New, Notes),
+    Log = Log0.put(notes, Notes).
 
 % The files that a user gave by name.
 given_files(Source, Files) :-
@@ -172,7 +203,7 @@ given_files(Source, Files) :-
 
 is_file_name(Source) :-
     (   atom(Source)
-    ->  Source \== latest
+    ->  true
     ;   string(Source)
     ).
 
@@ -188,28 +219,14 @@ source_files(Sources, Files) :-
 
 named_files(Source, Files) :-
     must_be(nonvar, Source),
-    (   Source == latest
-    ->  (   latest_files(Files)
-        ->  true
-        ;   existence_error(profile_log, latest)
-        )
+    (   Source = note(_, _)
+    ->  Files = []
     ;   Source = pieces(Files)
     ->  true
     ;   is_file_name(Source)
     ->  absolute_file_name(Source, File),
         Files = [File]
     ;   type_error(profile, Source)
-    ).
-
-latest_files(Present) :-
-    latest_pieces(Present, Gone),
-    (   Gone == []
-    ->  true
-    ;   Present == []
-    ->  last(Gone, File),
-        throw(error(existence_error(source_sink, File),
-                    context(_, 'the log of the latest run has been deleted or replaced')))
-    ;   print_message(warning, tickprof(pieces_gone(Gone)))
     ).
 
 %!  must_share_clock(+Logs:list(dict)) is det.
@@ -221,13 +238,11 @@ must_share_clock([First|Logs]) :-
     ;   true
     ).
 
-%!  replay_latest is semidet.
+%!  describe_log(+File:atom) is det.
 %
-%   Make the latest log the one that '$profnode'/6 describes.
+%   Make File the log that '$profnode'/6 describes.
 
-replay_latest :-
-    latest_files(Files),
-    last(Files, File),
+describe_log(File) :-
     with_mutex(tickprof_replay, '$tickprof_replay'(File, _)).
 
 %!  file_logs(+File:atom, -Logs:list(dict)) is det.
@@ -252,17 +267,9 @@ replayed_log(File, Offset, Window, Timeline, Log) :-
                )),
     '$tickprof_run'(Replay, Pairs),
     dict_pairs(Run, log, Pairs),
-    with_failure(File, Run.notes, Notes),
     Log = Run.put(_{ file:File, offset:Offset, window:Window, replay:Replay, clauses:Clauses,
-                     accounted:Accounted, notes:Notes, moved:none
+                     accounted:Accounted, moved:none
                    }).
-
-with_failure(File, Notes0, Notes) :-
-    (   log_failure(File, Text),
-        \+ memberchk(Text, Notes0)
-    ->  append(Notes0, [Text], Notes)
-    ;   Notes = Notes0
-    ).
 
 walk_tree(Clauses, Accounted) :-
     phrase(tree_clauses(0, 0, InCode), Pairs),

@@ -16,6 +16,7 @@
             latest_pieces/2,            % -Present, -Gone
             sampling_run/1,             % -Run
             run_files/2,                % +Run, -Files
+            log_failures/1,             % -Pairs
             log_failure/2               % +File, -Text
           ]).
 :- use_module(library(apply), [maplist/3, partition/4]).
@@ -426,3 +427,10 @@ run_files(Run, Files) :-
 log_failure(File, Text) :-
     failure(File, Text),
     !.
+
+%!  log_failures(-Pairs:list(pair)) is det.
+%
+%   Pairs has File-Text for each failure that log_failure/2 knows.
+
+log_failures(Pairs) :-
+    findall(File-Text, failure(File, Text), Pairs).

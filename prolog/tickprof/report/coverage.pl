@@ -4,8 +4,8 @@
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [sum_list/2]).
-:- use_module(table).
-:- use_module(text).
+:- use_module(table, [row_lines//2, row_table//2]).
+:- use_module(text, [paragraph//3]).
 
 /** <module> The coverage view: a table of files, and lists of what did not run
 */

@@ -4,8 +4,8 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3]).
 :- use_module('../rows/views', [first_rows/3]).
-:- use_module(table).
-:- use_module(text).
+:- use_module(table, [more_rows//2, row_table//2]).
+:- use_module(text, [paragraph//3, percent/3]).
 
 /** <module> Print what became slower or faster
 */

@@ -5,7 +5,7 @@
 :- use_module(library(apply), [foldl/4, foldl/5, include/3, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/2, member/2, nth1/3]).
 :- use_module(library(option), [option/2]).
-:- use_module(table).
+:- use_module(table, [row_table//2, share_text/3]).
 :- use_module(text, [location_text/3, page_width/1, paragraph//3, text_width/2]).
 
 /** <module> The flat view: a ranked table, with the columns that its rows can fill

@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [reverse/2]).
-:- use_module(table).
+:- use_module(table, [row_table//2, share_text/3]).
 
 /** <module> The call graph: each entry between its parents and its children
 */

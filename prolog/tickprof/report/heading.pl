@@ -1,15 +1,14 @@
 :- module(tickprof_heading,
           [ heading//3,                 % +Profile, +Counts, +Options
             untimed_heading//2,         % +Profile, +Options
-            footing//1                  % +Profile
+            footing//2                  % +Profile, +Options
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [list_to_set/2, max_list/2, member/2]).
-:- use_module('../record/log_files', [own_log/2]).
-:- use_module('../profile/profile').
+:- use_module('../profile/profile', [profile_logs/2, profile_summary/2]).
 :- use_module('../stacks/selection', [selects_samples/2, shows_only_counts/1]).
 :- use_module('../profile/texts', [text_conflicts/2]).
-:- use_module(text).
+:- use_module(text, [fitted/3, paragraph//3, percent/3]).
 
 /** <module> What every report says about its run
 */
@@ -166,17 +165,19 @@ remedy(cpu, "sample faster with the option sample_rate(5000); time(wall) counts 
 remedy(user, "sample faster with the options time(cpu) and sample_rate(5000)").
 remedy(wall, "sample faster with the option sample_rate(5000)").
 
-%!  footing(+Profile)// is det.
+%!  footing(+Profile, +Options:list)// is det.
+%
+%   Options has temporary(File) for each log that will be deleted.
 
-footing(Profile) -->
+footing(Profile, Options) -->
     { profile_logs(Profile, Logs),
       maplist(get_dict(file), Logs, All),
       list_to_set(All, Files)
     },
-    foldl(log_line, Files).
+    foldl(log_line(Options), Files).
 
-log_line(File) -->
-    (   { own_log(File, temporary) }
+log_line(Options, File) -->
+    (   { memberchk(temporary(File), Options) }
     ->  [["Temporary log: ", File]]
     ;   [["Log: ", File]]
     ).

@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
-:- use_module(text).
+:- use_module(text, [percent/3]).
 
 /** <module> The samples' call depths, as bars in the order of depth
 */

@@ -3,15 +3,14 @@
             report_lines/3              % +Profile, +Options, -Lines
           ]).
 :- use_module(library(lists), [append/3]).
-:- use_module('../profile/profile', [profile_of/3]).
 :- use_module('../profile/replays', [freeing_replays/1]).
 :- use_module('../stacks/tally', [nodes_time/2]).
-:- use_module('../rows/views').
-:- use_module(flat).
-:- use_module(heading).
-:- use_module(remarks).
+:- use_module('../rows/views', [first_rows/3, profile_view/3, viewed_profile/3]).
+:- use_module(flat, [choices_view//1, flat_view//4]).
+:- use_module(heading, [footing//2, heading//3, untimed_heading//2]).
+:- use_module(remarks, [remarks//3]).
 :- use_module(table, [more_rows//2]).
-:- use_module(text).
+:- use_module(text, [print_lines/1]).
 :- autoload(coverage, [coverage_view/4]).
 :- autoload(graph, [graph_view/4]).
 :- autoload(histogram, [histogram_view/4]).
@@ -26,7 +25,7 @@
 %   As prof_report/2, with checked Options.
 
 print_report(Source, Options) :-
-    freeing_replays(( profile_of(Source, Options, Profile),
+    freeing_replays(( viewed_profile(Source, Options, Profile),
                       report_lines(Profile, Options, Lines)
                     )),
     print_lines(Lines).
@@ -46,7 +45,7 @@ report(Profile, View, Options) -->
     coverage_view(View.counts, Rows),
     more_rows(View.rows, Rows),
     [[]],
-    footing(Profile).
+    footing(Profile, Options).
 report(Profile, View, Options) -->
     { nodes_time(View.nodes, Time),
       Seconds is Time / 1.0e6,
@@ -60,7 +59,7 @@ report(Profile, View, Options) -->
     more_rows(View.rows, Rows),
     remarks(View, Options, Seconds),
     [[]],
-    footing(Profile).
+    footing(Profile, Options).
 
 default_top(tree, _, Defaults) => Defaults = [].
 default_top(source, _, Defaults) => Defaults = [top(5)].

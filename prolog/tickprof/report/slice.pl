@@ -7,8 +7,8 @@
 :- use_module('../rows/views', [first_rows/3]).
 :- use_module(coverage, [counted_name/2]).
 :- use_module(remarks, [uncounted//1]).
-:- use_module(table).
-:- use_module(text).
+:- use_module(table, [more_rows//2, row_table//2]).
+:- use_module(text, [paragraph//3, print_lines/1]).
 
 /** <module> Print a slice or a dice
 */

@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(table, [share_text/3]).
-:- use_module(text).
+:- use_module(text, [fitted/3, location_text/3, page_width/1]).
 
 /** <module> The hottest clauses as source text, with times beside each line
 */

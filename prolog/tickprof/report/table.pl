@@ -5,7 +5,10 @@
             share_text/3                % +Whole, +Part, -Text
           ]).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(text).
+:- use_module(text,
+              [ fitted/3, location_text/3, padded/3, page_width/1, paragraph//3, percent/3,
+                text_width/2
+              ]).
 
 /** <module> Lay out rows as figures, a name and a location
 */

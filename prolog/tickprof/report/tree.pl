@@ -2,7 +2,7 @@
           [ tree_view//2                % +Rows, +Seconds
           ]).
 :- use_module(library(apply), [exclude/3, maplist/3]).
-:- use_module(table).
+:- use_module(table, [row_table//2, share_text/3]).
 
 /** <module> The call tree, indented
 */

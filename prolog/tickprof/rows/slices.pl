@@ -7,7 +7,10 @@
 :- use_module(library(apply), [convlist/3, foldl/4, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
-:- use_module('../profile/counts').
+:- use_module('../profile/counts',
+              [ add_count/3, count_position/2, is_clause_count/1, log_counts/2, summed_counts/2,
+                with_text_numbers/2
+              ]).
 :- use_module('../profile/profile', [source_logs/3]).
 :- use_module('../profile/replays', [freeing_replays/1]).
 :- use_module('../profile/texts', [warn_of_conflicts/1]).

@@ -1,14 +1,20 @@
 :- module(tickprof_views,
-          [ profile_rows/3,             % +Profile, +Options, -Rows
+          [ viewed_profile/3,           % +Source, +Options, -Profile
+            profile_rows/3,             % +Profile, +Options, -Rows
             profile_view/3,             % +Profile, +Options, -View
             profile_nodes/6,            % +Profile, +Unit, +Hide, +Options, -Nodes, -Unusable
             first_rows/3                % +Options, +Rows, -First
           ]).
+:- use_module(library(apply), [exclude/3]).
 :- use_module(library(lists), [append/3]).
 :- use_module(library(option), [option/2, option/3]).
-:- use_module('../stacks/call_tree').
+:- use_module('../stacks/call_tree', [profile_call_tree/5]).
 :- use_module('../profile/counts', [profile_counts/2]).
-:- use_module('../stacks/selection').
+:- use_module('../profile/profile', [profile_of/3]).
+:- use_module('../stacks/selection',
+              [ focused/3, selects_samples/2, shows_only_counts/1, visible_classes/2,
+                without_hidden/3
+              ]).
 :- use_module(counted, [choice_rows/2]).
 :- use_module(flat, [flat_rows/4]).
 :- autoload('../stacks/goal_lines', [split_meta_calls/2]).
@@ -19,6 +25,20 @@
 
 /** <module> From a profile and options to the rows of a view
 */
+
+%!  viewed_profile(+Source, +Options:list, -Profile) is det.
+%
+%   As profile_of/3, but a view of counts gets no window: counts are those of whole runs.
+
+viewed_profile(Source, Options, Profile) :-
+    (   shows_only_counts(Options)
+    ->  exclude(is_window_bound, Options, Fitting)
+    ;   Fitting = Options
+    ),
+    profile_of(Source, Fitting, Profile).
+
+is_window_bound(from(_)).
+is_window_bound(to(_)).
 
 %!  profile_rows(+Profile, +Options:list, -Rows:list(dict)) is det.
 %

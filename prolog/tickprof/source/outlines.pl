@@ -5,8 +5,8 @@
 :- use_module(library(apply), [convlist/3, foldl/5, maplist/3]).
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
-:- use_module(clause).
-:- use_module(file).
+:- use_module(clause, [term_outline/2]).
+:- use_module(file, [source_lines/2, terms_at_lines/4]).
 
 /** <module> The outlines of many clauses, with each file read once
 */

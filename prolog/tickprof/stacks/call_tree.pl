@@ -5,10 +5,12 @@
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(error), [existence_error/2]).
 :- use_module(library(lists), [append/2, member/2]).
-:- use_module('../base/foreign', ['$tickprof_calls'/2, '$tickprof_table'/3]).
-:- use_module('../profile/profile', [profile_logs/2]).
-:- use_module(step).
-:- use_module(steps).
+:- use_module('../profile/profile', [log_calls/2, log_table/3, profile_logs/2]).
+:- use_module(step,
+              [ marker_step/2, step_activity/2, step_callee/2, step_clause/2, step_key/2,
+                step_role/2
+              ]).
+:- use_module(steps, [log_steps/4]).
 
 :- set_prolog_flag(optimise, true).
 
@@ -41,7 +43,7 @@ wanted_threads(Options, Logs, Wanted) :-
     (   memberchk(thread(Choice), Options)
     ->  findall(Name,
                 ( member(Log, Logs),
-                  '$tickprof_table'(Log.replay, threads, Threads),
+                  log_table(Log, threads, Threads),
                   arg(_, Threads, Name)
                 ),
                 All),
@@ -76,8 +78,8 @@ thread_name(Thread, Name) :-
 
 log_nodes(Wanted, Classes, Log, Unusable, Nodes, Tail) :-
     log_steps(Log, Classes, Steps, Unusable),
-    '$tickprof_table'(Log.replay, threads, Threads),
-    '$tickprof_calls'(Log.replay, call(_, Leaves, Calls)),
+    log_table(Log, threads, Threads),
+    log_calls(Log, call(_, Leaves, Calls)),
     markers(Markers),
     Context = context(Steps, Threads, Wanted, Markers, 0),
     unshown_leaves(Leaves, Context, unknown, Nodes, Nodes1),

@@ -6,8 +6,9 @@
 :- use_module(library(apply), [foldl/4, include/3]).
 :- use_module(library(lists), [member/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
-:- use_module(generated).
-:- use_module(step).
+:- use_module('../base/private', [is_autoloadable/2]).
+:- use_module(generated, [generated/2]).
+:- use_module(step, [step_activity/2, step_at_line/3, step_place/2, step_routine/2]).
 
 /** <module> Find the line of the goal that a frame is running
 
@@ -179,8 +180,7 @@ replaceable([goal(Name/Arity, _, Place, Inner)|Goals]) -->
 is_provided(Name, Arity) :-
     (   current_predicate(system:Name/Arity)
     ->  true
-    ;   '$in_library'(Name, Arity, _)
-    ->  true
+    ;   is_autoloadable(Name, Arity)
     ).
 
 % A closure is written with fewer arguments than it is called with.

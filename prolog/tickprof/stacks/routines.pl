@@ -1,7 +1,6 @@
 :- module(tickprof_routines,
           [ table_routines/4,           % +Predicates, +Files, +Owners, -Routines
             clause_routine/4,           % +Routine0, +Clause, +Outlines, -Routine
-            predicate_name/2,           % +Entry, -Name
             marker_routine/2,           % +Marker, -Routine
             routine_label/2             % +Routine, -Label
           ]).
@@ -9,9 +8,8 @@
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(ordsets), [ord_memberchk/2]).
-:- use_module(generated).
-:- use_module('../record/labels', [hook_label/2]).
-:- use_module('../profile/names').
+:- use_module(generated, [generated/2]).
+:- use_module('../profile/names', [given_name/3, predicate_text/3]).
 
 /** <module> Predicates as the programmer wrote them
 
@@ -59,22 +57,6 @@ plain_routine(Files, predicate(Module, Name, Arity, Class, Flags, File, Line, La
     (   arg(File, Files, Source)
     ->  Routine = Named.put(_{source:Source, line:Line})
     ;   Routine = Named
-    ).
-
-%!  predicate_name(+Entry:compound, -Name:string) is det.
-%
-%   Entry is from a log's table of predicates, and is not generated code.
-
-predicate_name(predicate(Module, Name, Arity, _, Flags, _, _, Label), Text) :-
-    (   given_name(Label, Module:Name/Arity, Text)
-    ->  true
-    ;   predicate_text(Module:Name/Arity, Flags, Text)
-    ).
-
-given_name(Label, Predicate, Text) :-
-    (   string(Label)
-    ->  Text = Label
-    ;   hook_label(Predicate, Text)
     ).
 
 % CHR compiles at the end of a file, and that is the line of all that it generates.

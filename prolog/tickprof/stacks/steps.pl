@@ -4,13 +4,12 @@
 :- use_module(library(apply), [include/3, maplist/3, maplist/4]).
 :- use_module(library(assoc), [get_assoc/3]).
 :- use_module(library(lists), [member/2]).
-:- use_module(unwrap).
-:- use_module('../base/foreign', ['$tickprof_table'/3]).
-:- use_module(generated).
-:- use_module('../profile/profile', [log_files/2]).
-:- use_module(roles).
-:- use_module(routines).
-:- use_module(step).
+:- use_module(unwrap, [unwrapped_predicates/4]).
+:- use_module(generated, [generated/2]).
+:- use_module('../profile/profile', [log_files/2, log_table/3]).
+:- use_module(roles, [predicate_role/3]).
+:- use_module(routines, [clause_routine/4, table_routines/4]).
+:- use_module(step, [make_step/2, marker_step/2, step_role/2, step_routine/2]).
 :- autoload(goal_lines, [goal_place/5, last_call_place/2]).
 :- autoload('../source/outlines', [read_outlines/3, outlines_at/4]).
 
@@ -24,7 +23,7 @@
 %   code needs it for its name. Unusable is as for read_outlines/3.
 
 log_steps(Log, Classes, Steps, Unusable) :-
-    maplist('$tickprof_table'(Log.replay), [predicates, frames, counts], [Logged, Frames, Counts]),
+    maplist(log_table(Log), [predicates, frames, counts], [Logged, Frames, Counts]),
     log_files(Log, Files),
     unwrapped_predicates(Logged, Counts, Predicates, Wrappers),
     Tables = tables(Files, Predicates, Log.clauses, Frames),

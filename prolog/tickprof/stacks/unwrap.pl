@@ -4,7 +4,7 @@
 :- use_module(library(apply), [convlist/3, foldl/5]).
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(lists), [delete/3]).
-:- use_module('../base/inner').
+:- use_module('../base/inner', [inner_indicator/2]).
 
 /** <module> Undo the renaming of instrumented predicates, in a log's table
 */

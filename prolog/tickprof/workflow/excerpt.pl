@@ -4,7 +4,8 @@
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module('../base/foreign', ['$tickprof_flush'/2]).
 :- use_module('../profile/profile', [profile_of/3]).
-:- use_module('../record/recording').
+:- use_module('../record/recording',
+              [close_guest_run/1, log_failure/2, open_guest_run/1, run_files/2, sampling_run/1]).
 :- use_module('../profile/replays', [freeing_replays/1]).
 
 /** <module> The profile of the next few seconds, without disturbing the program's own run

@@ -8,7 +8,7 @@
 :- use_module('../record/log_files', [own_piece/2, remember_log/2]).
 :- use_module('../record/recording',
               [close_run/0, delete_temporary_logs/0, latest_log/1, latest_run/1, start_run/2]).
-:- autoload('../report/report', [print_report/2]).
+:- autoload(latest, [print_own_report/2]).
 
 /** <module> Profile one goal, and report however it ends
 */
@@ -98,7 +98,7 @@ no_report(Error, File) :-
 %   An error that keeps the report from being made names the log.
 
 print_latest_report(Options) :-
-    catch(isolated(print_report(latest, Options)), error(Formal, Context),
+    catch(isolated(print_own_report(latest, Options)), error(Formal, Context),
           ( with_log_name(Context, Named), throw(error(Formal, Named)) )).
 
 with_log_name(Context, Named) :-
@@ -122,7 +122,8 @@ report_to(Wanted, Log, Options) :-
     ;   Out = user_error
     ),
     current_output(Usual),
-    setup_call_cleanup(set_output(Out), isolated(print_report(Log, Options)), set_output(Usual)).
+    setup_call_cleanup(set_output(Out), isolated(print_own_report(Log, Options)),
+                       set_output(Usual)).
 
 % No warning, since that could change the exit status, and nothing that -q would hide.
 tell_outcome(succeeded) :-

@@ -1,0 +1,54 @@
+/* A run, rebuilt from its log. Its size depends on the distinct stacks, not on the samples. */
+#ifndef TICKPROF_REPLAY_STATE_H
+#define TICKPROF_REPLAY_STATE_H
+
+#include "log/event.h"
+#include "replay/calls.h"
+#include "replay/threads.h"
+
+/* Which samples count, and how. Zeroed, it takes all and adds them up. */
+typedef struct {
+  bool windowed;
+  uint64_t from, to; /* a sample counts if from <= its time < to */
+  bool timeline;     /* keep samples of different times apart, at the cost of memory for each */
+} replay_scope;
+
+static inline bool scope_holds(const replay_scope *scope, uint64_t time) {
+  return !scope->windowed || (time >= scope->from && time < scope->to);
+}
+
+typedef struct {
+  replay_scope scope; /* set before the first event */
+  uint64_t moment;    /* in a timeline, 1 + the time of the sample being counted; else 0 */
+  uint64_t end_offset;
+  bool run_follows; /* in the file, at `end_offset` */
+
+  uint64_t start_time;
+  uint32_t process;
+  uint32_t prolog_version;
+  log_clock clock;
+  uint32_t flags;   /* debug if it was ever set, last_call if it always was */
+  uint32_t script;  /* a text */
+  interner periods; /* of uint32_t */
+  vector notes;     /* of texts */
+  vector counts;    /* of log_count, with the numbers of `names` for ids */
+  uint64_t duration;
+  uint64_t damaged;
+  bool ended;
+
+  tally total; /* includes `lost` */
+  tally lost;
+  /* Ticks that are in no node of the tree, so none that are running or waiting. */
+  uint64_t state_ticks[STATE_COUNT];
+  uint64_t indexing_ticks; /* a part of the nodes' ticks */
+
+  name_tables names;
+  code_map code;
+  site_table sites;
+  call_trie calls;
+
+  vector tracks; /* of thread_track; empty once the log is read */
+  id_table track_of_thread;
+} replay;
+
+#endif
