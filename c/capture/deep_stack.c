@@ -5,46 +5,46 @@
 
 enum {
   BUDGET_SHARE = 25,   /* walks take at most a 25th of the time ... */
-  REFRESH_SHARE = 100, /* ... and a 100th while the landmarks seem right */
-  SEEN_SLOTS = 2 * MAX_LANDMARKS,
+  REFRESH_SHARE = 100, /* ... and a 100th while the outer calls seem right */
+  SEEN_SLOTS = 2 * MAX_OUTER_CALLS,
   KEPT_REPEATS = 6, /* so that a catch/3 inside another leaves no gap */
 };
 
-/* Lets the first walks of a run happen at once. */
+/* The time that walks may take ahead of the budget. It lets the first walks of a run happen at
+ * once. */
 #define MAX_OVERDRAFT (10 * MILLISECOND)
 
-uint32_t landmarks_count(const landmarks *self) {
-  return self->count < MAX_LANDMARKS ? self->count : MAX_LANDMARKS;
+uint32_t deep_stack_count(const deep_stack *self) {
+  return self->count < MAX_OUTER_CALLS ? self->count : MAX_OUTER_CALLS;
 }
 
-static const landmark *landmark_at(const landmarks *self, uint32_t index) {
-  return &self->found[(self->count - landmarks_count(self) + index) % MAX_LANDMARKS];
+static const outer_call *call_at(const deep_stack *self, uint32_t index) {
+  return &self->found[(self->count - deep_stack_count(self) + index) % MAX_OUTER_CALLS];
 }
 
-bool landmarks_read(const landmarks *self, uint32_t index, vm_engine *engine, vm_address limit,
-                    vm_frame *callee, vm_frame *caller) {
-  const landmark *const mark = landmark_at(self, index);
-  return engine->base + mark->callee <= limit &&
-         vm_engine_frame(engine, engine->base + mark->callee, callee) &&
-         callee->parent == engine->base + mark->caller &&
+bool deep_stack_read(const deep_stack *self, uint32_t index, vm_engine *engine, vm_address limit,
+                     vm_frame *callee, vm_frame *caller) {
+  const outer_call *const call = call_at(self, index);
+  return engine->base + call->callee <= limit &&
+         vm_engine_frame(engine, engine->base + call->callee, callee) &&
+         callee->parent == engine->base + call->caller &&
          vm_engine_frame(engine, callee->parent, caller) &&
-         caller->definition == mark->caller_definition;
+         caller->definition == call->caller_definition;
 }
 
-/* They are stale if one has been overwritten, or if a recursion that they do not know is running.
- */
-static bool are_stale(const landmarks *self, vm_engine *engine, vm_address frame) {
+/* True if an outer call has been overwritten, or a recursion that is not among them is running. */
+static bool are_stale(const deep_stack *self, vm_engine *engine, vm_address frame) {
   vm_frame running;
   vm_frame callee;
   vm_frame caller;
   bool knows_running = false;
   if (!vm_engine_frame(engine, frame, &running))
     return false;
-  for (uint32_t i = 0; i < landmarks_count(self); i++) {
-    const landmark *const mark = landmark_at(self, i);
-    knows_running = knows_running || mark->caller_definition == running.definition;
-    if (engine->base + mark->callee <= frame &&
-        !landmarks_read(self, i, engine, frame, &callee, &caller))
+  for (uint32_t i = 0; i < deep_stack_count(self); i++) {
+    const outer_call *const call = call_at(self, i);
+    knows_running = knows_running || call->caller_definition == running.definition;
+    if (engine->base + call->callee <= frame &&
+        !deep_stack_read(self, i, engine, frame, &callee, &caller))
       return true;
   }
   return !knows_running;
@@ -60,7 +60,7 @@ static bool is_new(uint64_t seen[SEEN_SLOTS], uint64_t call) {
   return true;
 }
 
-static void walk_to_root(landmarks *self, vm_engine *engine, vm_address at) {
+static void walk_to_root(deep_stack *self, vm_engine *engine, vm_address at) {
   uint64_t seen[SEEN_SLOTS] = {0};
   vm_frame callee;
   vm_frame caller;
@@ -77,15 +77,15 @@ static void walk_to_root(landmarks *self, vm_engine *engine, vm_address at) {
                                                                                      << 1;
     repeats = is_new(seen, call) ? 0 : repeats + 1;
     if (repeats <= KEPT_REPEATS)
-      self->found[self->count++ % MAX_LANDMARKS] =
-          (landmark){at - engine->base, callee.parent - engine->base, caller.definition};
+      self->found[self->count++ % MAX_OUTER_CALLS] =
+          (outer_call){at - engine->base, callee.parent - engine->base, caller.definition};
     self->walked_frames += !caller.boundary && !caller.meta_call;
     at = callee.parent;
     callee = caller;
   }
 }
 
-void landmarks_update(landmarks *self, vm_engine *engine, vm_address frame) {
+void deep_stack_update(deep_stack *self, vm_engine *engine, vm_address frame) {
   const int64_t start = clock_now();
   const int64_t elapsed = start - self->walked_at;
   const int64_t overdraft = self->overdraft - elapsed / BUDGET_SHARE;
@@ -100,7 +100,7 @@ void landmarks_update(landmarks *self, vm_engine *engine, vm_address frame) {
   self->overdraft = (overdraft > 0 ? overdraft : 0) + self->walk_time;
 }
 
-uint64_t landmarks_depth(const landmarks *self, const vm_engine *engine, vm_address frame) {
+uint64_t deep_stack_depth(const deep_stack *self, const vm_engine *engine, vm_address frame) {
   return self->walked_offset ? self->walked_frames * (frame - engine->base) / self->walked_offset
                              : 0;
 }

@@ -34,11 +34,11 @@ static walker *take_walker(sampler *self) {
 }
 
 static void sample_own_thread(sampler *self, uint32_t thread, const ucontext_t *context) {
-  thread_post *const post = &self->posts[thread];
+  sampled_thread *const shared = &self->threads[thread];
   const vm_address slot = vm_own_engine_slot();
-  if (post->engine_slot != slot || (self->user_time_only && returns_from_kernel(context)))
+  if (shared->engine_slot != slot || (self->user_time_only && returns_from_kernel(context)))
     return;
-  const uint64_t weight = atomic_exchange(&post->owed, 0);
+  const uint64_t weight = atomic_exchange(&shared->owed, 0);
   if (weight == 0)
     return;
   walker *const mine = take_walker(self);
@@ -46,17 +46,17 @@ static void sample_own_thread(sampler *self, uint32_t thread, const ucontext_t *
     channel_count_lost(self->to, 1, weight);
     return;
   }
-  atomic_store_explicit(&post->in_handler, true, memory_order_relaxed);
+  atomic_store_explicit(&shared->in_handler, true, memory_order_relaxed);
   log_sample *const sample = &mine->message.header.sample;
   const vm_address engine = vm_u64(vm_pointer(slot), 0);
   if (vm_engine_open(&mine->engine, engine, slot, !may_be_shifting(context)))
-    walk_stack(mine, self->to, &post->outer, context);
+    walk_stack(mine, self->to, &shared->outer, context);
   else
     *sample = (log_sample){.state = LOG_STATE_UNKNOWN};
   sample->thread = thread;
   sample->weight = weight;
   channel_send_sample(self->to, &mine->message.header);
-  atomic_store_explicit(&post->in_handler, false, memory_order_release);
+  atomic_store_explicit(&shared->in_handler, false, memory_order_release);
   atomic_flag_clear_explicit(&mine->taken, memory_order_release);
 }
 
@@ -102,38 +102,38 @@ void sampler_forget(void) {
 }
 
 void sampler_signal(sampler *self, uint32_t thread, uint64_t weight) {
-  thread_post *const post = &self->posts[thread];
-  atomic_fetch_add(&post->owed, weight);
+  sampled_thread *const shared = &self->threads[thread];
+  atomic_fetch_add(&shared->owed, weight);
   /* exec() discards a timer's pending signal. Any other would kill the new program. */
   siginfo_t info = {.si_signo = SIGPROF, .si_code = SI_TIMER};
   info.si_value.sival_int = (int)thread;
   /* A filter that was added in mid-run can deny the call. The time of an ended thread stays owed.
    */
-  if (syscall(SYS_rt_tgsigqueueinfo, self->process, (pid_t)post->tid, SIGPROF, &info) != 0 &&
+  if (syscall(SYS_rt_tgsigqueueinfo, self->process, (pid_t)shared->tid, SIGPROF, &info) != 0 &&
       errno != ESRCH)
-    channel_count_lost(self->to, 1, atomic_exchange(&post->owed, 0));
+    channel_count_lost(self->to, 1, atomic_exchange(&shared->owed, 0));
 }
 
 void sampler_signal_when_running(sampler *self, uint32_t thread, uint64_t weight) {
-  thread_post *const post = &self->posts[thread];
-  if (!post->has_timer) {
+  sampled_thread *const shared = &self->threads[thread];
+  if (!shared->has_timer) {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGPROF};
     event.sigev_value.sival_int = (int)thread;
-    event._sigev_un._tid = post->tid;
-    post->has_timer =
-        timer_create(clock_of_thread(post->tid, CLOCK_KIND_CPU), &event, &post->timer) == 0;
+    event._sigev_un._tid = shared->tid;
+    shared->has_timer =
+        timer_create(clock_of_thread(shared->tid, CLOCK_KIND_CPU), &event, &shared->timer) == 0;
   }
   /* Long enough that the timer cannot expire, and so fire, while it is being set. */
   const struct itimerspec soon = {.it_value = clock_timespec(50 * MICROSECOND)};
-  atomic_fetch_add(&post->owed, weight);
-  if (post->has_timer)
-    timer_settime(post->timer, 0, &soon, NULL);
+  atomic_fetch_add(&shared->owed, weight);
+  if (shared->has_timer)
+    timer_settime(shared->timer, 0, &soon, NULL);
 }
 
-void sampler_vacate(sampler *self, uint32_t thread) {
-  thread_post *const post = &self->posts[thread];
-  if (post->has_timer)
-    timer_delete(post->timer);
-  post->has_timer = false;
-  post->tid = 0;
+void sampler_release(sampler *self, uint32_t thread) {
+  sampled_thread *const shared = &self->threads[thread];
+  if (shared->has_timer)
+    timer_delete(shared->timer);
+  shared->has_timer = false;
+  shared->tid = 0;
 }

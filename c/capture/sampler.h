@@ -18,16 +18,16 @@ typedef struct {
   _Atomic vm_address engine_slot;
   _Atomic uint64_t owed; /* microseconds that its next sample will stand for */
   _Atomic bool in_handler;
-  landmarks outer;
+  deep_stack outer;
   bool has_timer;
   timer_t timer;
-} thread_post;
+} sampled_thread;
 
 typedef struct {
   channel *to;
   pid_t process;
   bool user_time_only;
-  thread_post posts[MAX_THREADS];
+  sampled_thread threads[MAX_THREADS];
   walker walkers[WALKERS];
 } sampler;
 
@@ -46,7 +46,7 @@ void sampler_signal(sampler *self, uint32_t thread, uint64_t weight);
 /* Likewise, but leaves it to the kernel, at its next tick that finds the thread on a core. */
 void sampler_signal_when_running(sampler *self, uint32_t thread, uint64_t weight);
 
-/* Frees the post of a thread that has ended, or of any when the run does. */
-void sampler_vacate(sampler *self, uint32_t thread);
+/* Frees the entry of a thread that has ended, or of any when the run does. */
+void sampler_release(sampler *self, uint32_t thread);
 
 #endif

@@ -5,7 +5,7 @@
 /* The frames that every sample reads; they bound the handler's time. */
 enum { MAX_FRAMES = 256 };
 
-_Static_assert(MAX_FRAMES + 2 * MAX_LANDMARKS + 1 <= MAX_PLACES, "the longest sample fits");
+_Static_assert(MAX_FRAMES + 2 * MAX_OUTER_CALLS + 1 <= MAX_PLACES, "the longest sample fits");
 
 static log_state state_of(vm_activity activity) {
   static const log_state states[] = {
@@ -70,19 +70,19 @@ static void add_caller(walker *self, channel *to, const vm_frame *frame, vm_addr
 }
 
 /* `last` is the outermost frame that was added. */
-static void add_outer_frames(walker *self, channel *to, landmarks *outer, vm_address last) {
+static void add_outer_frames(walker *self, channel *to, deep_stack *outer, vm_address last) {
   add_gap(self);
   if (atomic_flag_test_and_set(&outer->taken))
     return;
-  landmarks_update(outer, &self->engine, last);
+  deep_stack_update(outer, &self->engine, last);
   const uint64_t depth =
-      self->message.header.sample.depth + landmarks_depth(outer, &self->engine, last);
+      self->message.header.sample.depth + deep_stack_depth(outer, &self->engine, last);
   self->message.header.sample.depth = depth < UINT32_MAX ? (uint32_t)depth : UINT32_MAX;
   vm_address below = 0; /* the definition of the frame that was added last */
-  for (uint32_t i = 0; i < landmarks_count(outer); i++) {
+  for (uint32_t i = 0; i < deep_stack_count(outer); i++) {
     vm_frame callee;
     vm_frame caller;
-    if (!landmarks_read(outer, i, &self->engine, last, &callee, &caller))
+    if (!deep_stack_read(outer, i, &self->engine, last, &callee, &caller))
       continue;
     if (below && below != callee.definition)
       add_gap(self);
@@ -93,7 +93,7 @@ static void add_outer_frames(walker *self, channel *to, landmarks *outer, vm_add
   atomic_flag_clear(&outer->taken);
 }
 
-void walk_stack(walker *self, channel *to, landmarks *outer, const ucontext_t *context) {
+void walk_stack(walker *self, channel *to, deep_stack *outer, const ucontext_t *context) {
   self->message.header = (sample_header){.sample.state = state_of(self->engine.activity)};
   log_sample *const sample = &self->message.header.sample;
   if (self->engine.activity == VM_SHIFT) {

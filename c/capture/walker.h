@@ -17,6 +17,6 @@ typedef struct {
 
 /* Fills in the state, depth and places of `self->message` from `self->engine`, which is open.
  * `outer` is that thread's. `context` is NULL unless this is the thread's own signal handler. */
-void walk_stack(walker *self, channel *to, landmarks *outer, const ucontext_t *context);
+void walk_stack(walker *self, channel *to, deep_stack *outer, const ucontext_t *context);
 
 #endif

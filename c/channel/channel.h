@@ -52,7 +52,7 @@ typedef struct {
 
 typedef struct {
   ring queue;
-  sem_t doorbell;
+  sem_t wakeup;
   int64_t start;               /* of the run, on the monotonic clock */
   _Atomic uint64_t lost_ticks; /* not yet written */
   _Atomic uint64_t lost_weight;

@@ -43,7 +43,7 @@ static void release(run *self) {
 }
 
 static void write_at_once(run *self) {
-  sem_post(&self->channel.doorbell);
+  sem_post(&self->channel.wakeup);
   writer_step(&self->writer);
   output_flush(&self->writer.out);
 }
@@ -68,7 +68,7 @@ static void *write_until_ended(void *argument) {
 /* False if the writer has stopped making progress. Safe in a signal handler. */
 static bool await_writer(run *self) {
   self->ending = true;
-  sem_post(&self->channel.doorbell);
+  sem_post(&self->channel.wakeup);
   uint64_t progress = self->writer.progress;
   struct timespec deadline = clock_timespec(clock_now() + STALLED_AFTER);
   while (sem_clockwait(&self->closed, CLOCK_MONOTONIC, &deadline) != 0) {
@@ -83,7 +83,8 @@ static bool await_writer(run *self) {
   return true;
 }
 
-/* The child has neither ticker nor writer, and the log is its parent's. */
+/* Drops the run in a forked child. The child has neither ticker nor writer, and the log is its
+ * parent's. */
 static void forget_in_child(void) {
   const run *const self = atomic_exchange(&current, NULL);
   unfinished = NULL;
@@ -117,8 +118,9 @@ static bool lost_handler(const run *self, int signal) {
   return sigismember(&self->handled, signal) == 1 && !has_handler(signal);
 }
 
-/* Prolog runs the exit hooks after a crash too, with a status that halt/1 could also give. But it
- * first resets the fatal signal, whereas halting resets all signals or none. */
+/* Tells a crash from a halt by the signal handlers. Prolog runs the exit hooks after a crash too,
+ * with a status that halt/1 could also give. But it first resets the fatal signal, whereas halting
+ * resets all signals or none. */
 static bool is_crashing(const run *self) {
   return (lost_handler(self, SIGSEGV) || lost_handler(self, SIGABRT) ||
           lost_handler(self, SIGBUS) || lost_handler(self, SIGILL)) &&
@@ -144,7 +146,7 @@ static int start(run *self, const run_options *options, char path[PATH_MAX]) {
   header.start_time = (uint64_t)(clock_read(CLOCK_REALTIME) / MICROSECOND);
   header.process = (uint32_t)getpid();
   self->channel.start = clock_now();
-  sem_init(&self->channel.doorbell, 0, 0);
+  sem_init(&self->channel.wakeup, 0, 0);
   sem_init(&self->closed, 0, 0);
   note_handlers(self);
   if (!ring_create(&self->channel.queue, QUEUE_BYTES))
@@ -214,7 +216,7 @@ bool run_flush(uint64_t *time, uint64_t *whole_since) {
     self->owners++;
     *time = channel_time(&self->channel);
     self->writer.flush_wanted = *time;
-    sem_post(&self->channel.doorbell);
+    sem_post(&self->channel.wakeup);
   }
   pthread_mutex_unlock(&lock);
   if (!self)

@@ -17,31 +17,31 @@ enum { MAX_UNCLAIMED_PERIODS = 64 };
 /* Idle Prolog threads wake four times a second, to look for signals. That takes less than this. */
 #define A_MOMENT (200 * MICROSECOND)
 
-static clock_kind counted_kind(const roster *self) {
+static clock_kind counted_kind(const accounts *self) {
   return self->clock == LOG_CLOCK_USER ? CLOCK_KIND_USER : CLOCK_KIND_CPU;
 }
 
-static bool has_unclaimed_time(const roster *self) {
+static bool has_unclaimed_time(const accounts *self) {
   return self->clock != LOG_CLOCK_WALL && self->selected.count == 0;
 }
 
-static void add_thread(roster *self, pid_t tid, int64_t born) {
+static void add_thread(accounts *self, pid_t tid, int64_t born) {
   uint32_t number = 0;
   while (number < self->end && self->threads[number].tid != 0)
     number++;
   if (number == MAX_THREADS || !map_put(&self->numbers, (uint64_t)tid, number + 1))
     return;
   self->end += number == self->end;
-  self->threads[number] = (thread_entry){.tid = tid, .looked = born, .found = clock_now()};
-  thread_post *const post = &self->sampler->posts[number];
-  post->engine_slot = 0;
-  post->tid = tid;
+  self->threads[number] = (thread_account){.tid = tid, .looked = born, .found = clock_now()};
+  sampled_thread *const shared = &self->sampler->threads[number];
+  shared->engine_slot = 0;
+  shared->tid = tid;
   cpu_set_t cores;
   if (sched_getaffinity(tid, sizeof cores, &cores) == 0)
     CPU_OR(&self->cores, &self->cores, &cores);
 }
 
-static void add_new_threads(roster *self, int64_t born) {
+static void add_new_threads(accounts *self, int64_t born) {
   rewinddir(self->tasks);
   for (pid_t tid = tasks_next(self->tasks); tid != 0; tid = tasks_next(self->tasks))
     if (!map_get(&self->numbers, (uint64_t)tid) &&
@@ -49,13 +49,13 @@ static void add_new_threads(roster *self, int64_t born) {
       add_thread(self, tid, born);
 }
 
-void roster_begin(roster *self) {
+void accounts_begin(accounts *self) {
   add_new_threads(self, 0);
   for (uint32_t number = 0; number < self->end; number++) {
-    thread_entry *const thread = &self->threads[number];
+    thread_account *const thread = &self->threads[number];
     /* User time that was charged ahead of the kernel stays so, or each pause would add some. */
     const int64_t credit = thread->debt;
-    if (roster_look(self, number)) {
+    if (accounts_update(self, number)) {
       thread->debt = credit;
       thread->cpu_at_sample = thread->cpu;
     }
@@ -64,20 +64,20 @@ void roster_begin(roster *self) {
   self->unclaimed = 0;
 }
 
-void roster_discover(roster *self, int64_t period) {
+void accounts_discover(accounts *self, int64_t period) {
   /* A thread is first seen with a chance in proportion to its life, so that look is worth a
    * whole period of wall time. */
   if (self->selected.count == 0 && tasks_count(self->tasks) != self->numbers.count)
     add_new_threads(self, clock_now() - period);
 }
 
-static void take_back_owed(roster *self, uint32_t number) {
-  const uint64_t owed = atomic_exchange(&self->sampler->posts[number].owed, 0);
+static void take_back_owed(accounts *self, uint32_t number) {
+  const uint64_t owed = atomic_exchange(&self->sampler->threads[number].owed, 0);
   self->threads[number].debt += (int64_t)owed * MICROSECOND;
 }
 
-static void pay_debt(roster *self, uint32_t number) {
-  thread_entry *const thread = &self->threads[number];
+static void pay_debt(accounts *self, uint32_t number) {
+  thread_account *const thread = &self->threads[number];
   if (thread->named && thread->debt >= MICROSECOND)
     channel_send_borrowed(self->sampler->to, number, LOG_STATE_RUNNING,
                           (uint64_t)(thread->debt / MICROSECOND), LOG_SAMPLE_NO_TICK);
@@ -85,8 +85,8 @@ static void pay_debt(roster *self, uint32_t number) {
     thread->debt = 0;
 }
 
-static void remove_thread(roster *self, uint32_t number) {
-  thread_entry *const thread = &self->threads[number];
+static void remove_thread(accounts *self, uint32_t number) {
+  thread_account *const thread = &self->threads[number];
   take_back_owed(self, number);
   if (has_unclaimed_time(self)) {
     self->unclaimed += thread->debt;
@@ -96,11 +96,11 @@ static void remove_thread(roster *self, uint32_t number) {
   if (thread->sampled)
     pay_debt(self, number);
   map_remove(&self->numbers, (uint64_t)thread->tid);
-  sampler_vacate(self->sampler, number);
+  sampler_release(self->sampler, number);
   thread->tid = 0;
 }
 
-int64_t roster_read_cpu(roster *self, thread_entry *thread) {
+int64_t accounts_read_cpu(accounts *self, thread_account *thread) {
   const int64_t cpu = clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU));
   if (cpu > thread->latest) {
     self->explained += cpu - thread->latest;
@@ -109,9 +109,10 @@ int64_t roster_read_cpu(roster *self, thread_entry *thread) {
   return cpu;
 }
 
-/* The user clock counts the kernel's ticks, and a thread on a crowded core can miss half of those.
- * So they only say which share of the exact CPU time was the user's. */
-static int64_t gain_user_time(thread_entry *thread, int64_t cpu, int64_t user_ticks) {
+/* The user time that the thread has gained. The user clock counts the kernel's ticks, and a thread
+ * on a crowded core can miss half of those. So they only say which share of the exact CPU time was
+ * the user's. */
+static int64_t gain_user_time(thread_account *thread, int64_t cpu, int64_t user_ticks) {
   const int64_t ticked = clock_read(clock_of_thread(thread->tid, CLOCK_KIND_TICKS));
   if (ticked <= thread->ticked)
     return 0;
@@ -122,11 +123,11 @@ static int64_t gain_user_time(thread_entry *thread, int64_t cpu, int64_t user_ti
   return gain;
 }
 
-bool roster_look(roster *self, uint32_t number) {
-  thread_entry *const thread = &self->threads[number];
+bool accounts_update(accounts *self, uint32_t number) {
+  thread_account *const thread = &self->threads[number];
   if (thread->tid == 0)
     return false;
-  const int64_t cpu = roster_read_cpu(self, thread);
+  const int64_t cpu = accounts_read_cpu(self, thread);
   const int64_t counted = self->clock != LOG_CLOCK_USER ? cpu
                           : cpu == thread->cpu
                               ? thread->counted
@@ -137,7 +138,7 @@ bool roster_look(roster *self, uint32_t number) {
     return false;
   }
   const int64_t now = clock_now();
-  if (roster_on_wall(self, thread))
+  if (accounts_on_wall(self, thread))
     thread->debt += now - thread->looked;
   else if (self->clock != LOG_CLOCK_USER)
     thread->debt += cpu - thread->cpu;
@@ -154,21 +155,21 @@ bool roster_look(roster *self, uint32_t number) {
   return true;
 }
 
-void roster_pass(roster *self, uint32_t number, int64_t now) {
-  thread_entry *const thread = &self->threads[number];
+void accounts_update_parked(accounts *self, uint32_t number, int64_t now) {
+  thread_account *const thread = &self->threads[number];
   thread->debt += now - thread->looked;
   thread->looked = now;
 }
 
-void roster_look_at_ticker(roster *self) {
+void accounts_update_ticker(accounts *self) {
   const uint64_t entry = map_get(&self->numbers, (uint64_t)self->ticker);
   if (entry) {
-    roster_look(self, (uint32_t)entry - 1);
+    accounts_update(self, (uint32_t)entry - 1);
     self->threads[entry - 1].debt = 0;
   }
 }
 
-bool roster_explains_process(roster *self, int64_t slack) {
+bool accounts_explains_process(accounts *self, int64_t slack) {
   const int64_t process = clock_read(clock_of_process(CLOCK_KIND_CPU));
   if (llabs(process - self->explained) < slack)
     return true;
@@ -176,7 +177,7 @@ bool roster_explains_process(roster *self, int64_t slack) {
   return false;
 }
 
-void roster_balance(roster *self, int64_t period) {
+void accounts_balance(accounts *self, int64_t period) {
   if (!has_unclaimed_time(self))
     return;
   const int64_t counted = clock_read(clock_of_process(counted_kind(self)));
@@ -187,11 +188,11 @@ void roster_balance(roster *self, int64_t period) {
     self->unclaimed = limit;
 }
 
-uint64_t roster_charge(roster *self, uint32_t number) {
-  thread_entry *const thread = &self->threads[number];
-  thread_post *const post = &self->sampler->posts[number];
-  if ((int64_t)post->owed * MICROSECOND > BLOCKED_AFTER + 8 * thread->debt)
-    channel_count_lost(self->sampler->to, 1, atomic_exchange(&post->owed, 0));
+uint64_t accounts_charge(accounts *self, uint32_t number) {
+  thread_account *const thread = &self->threads[number];
+  sampled_thread *const shared = &self->sampler->threads[number];
+  if ((int64_t)shared->owed * MICROSECOND > BLOCKED_AFTER + 8 * thread->debt)
+    channel_count_lost(self->sampler->to, 1, atomic_exchange(&shared->owed, 0));
   int64_t weight = thread->debt;
   if (self->clock == LOG_CLOCK_USER) {
     /* User time comes in whole kernel ticks. One tick of credit evens that out. */
@@ -207,7 +208,7 @@ uint64_t roster_charge(roster *self, uint32_t number) {
   return (uint64_t)(weight / MICROSECOND);
 }
 
-void roster_settle(roster *self) {
+void accounts_settle(accounts *self) {
   for (uint32_t number = 0; number < self->end; number++) {
     take_back_owed(self, number);
     pay_debt(self, number);

@@ -36,7 +36,7 @@ typedef struct {
   bool sampled;
   bool collector; /* the gc thread, whose waiting is nobody's time */
   bool parked;    /* its last sample found it waiting, and it has not run since */
-} thread_entry;
+} thread_account;
 
 typedef struct {
   sampler *sampler;
@@ -50,43 +50,43 @@ typedef struct {
   int64_t unclaimed; /* time of threads that ended unseen or unsampled */
   int64_t explained; /* how far the process's CPU clock can be, going by the threads' */
   cpu_set_t cores;   /* on which any of the threads may run */
-  thread_entry threads[MAX_THREADS];
-} roster;
+  thread_account threads[MAX_THREADS];
+} accounts;
 
-static inline bool roster_on_wall(const roster *self, const thread_entry *thread) {
+static inline bool accounts_on_wall(const accounts *self, const thread_account *thread) {
   return self->clock == LOG_CLOCK_WALL && !thread->collector;
 }
 
 /* Lists the threads, and starts their accounts from now. */
-void roster_begin(roster *self);
+void accounts_begin(accounts *self);
 
 /* Adds threads born since the last call. */
-void roster_discover(roster *self, int64_t period);
+void accounts_discover(accounts *self, int64_t period);
 
 /* Reads a thread's clocks. False if the entry is free, or has just become so. */
-bool roster_look(roster *self, uint32_t number);
+bool accounts_update(accounts *self, uint32_t number);
 
 /* The thread's CPU clock, or -1 if it has ended. */
-int64_t roster_read_cpu(roster *self, thread_entry *thread);
+int64_t accounts_read_cpu(accounts *self, thread_account *thread);
 
 /* A look at a parked thread that is known not to have run, with no system call. */
-void roster_pass(roster *self, uint32_t number, int64_t now);
+void accounts_update_parked(accounts *self, uint32_t number, int64_t now);
 
 /* The ticker's time is on the process's clock, but is nobody's. */
-void roster_look_at_ticker(roster *self);
+void accounts_update_ticker(accounts *self);
 
 /* Just after that: whether the process's clock shows less than `slack` beyond what readings of its
  * threads' clocks have shown. If not, the caller must look at every thread. The kernel adds a
  * thread's time to that clock only as it leaves a core, or at the kernel's tick. */
-bool roster_explains_process(roster *self, int64_t slack);
+bool accounts_explains_process(accounts *self, int64_t slack);
 
 /* After a look at every thread: notes the process's time that none of them explains. */
-void roster_balance(roster *self, int64_t period);
+void accounts_balance(accounts *self, int64_t period);
 
 /* Takes what a sample of the thread would stand for, in microseconds. */
-uint64_t roster_charge(roster *self, uint32_t number);
+uint64_t accounts_charge(accounts *self, uint32_t number);
 
 /* Writes down the time that no tick has covered. */
-void roster_settle(roster *self);
+void accounts_settle(accounts *self);
 
 #endif

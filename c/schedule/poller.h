@@ -9,24 +9,24 @@
 
 typedef struct {
   walker outside;
-  roster threads;
+  accounts threads;
   int on_cores;    /* threads that were seen running at this tick */
   int passes;      /* ticks since the idle threads were looked at */
   bool may_signal; /* false while someone else's handler has SIGPROF */
-} visitor;
+} poller;
 
 typedef enum { USUAL_LOOK, FIRST_LOOK, SECOND_LOOK } look;
 
 /* Looks at a thread, and samples it or leaves it to one of the next two. */
-void visit(visitor *self, uint32_t number, int64_t period, look kind);
+void poll_thread(poller *self, uint32_t number, int64_t period, look kind);
 
 /* These need a delay, so they are called once for all the threads that were left to them. */
-void visit_woken(visitor *self);
-void visit_displaced(visitor *self, int64_t period);
+void poll_woken(poller *self);
+void poll_displaced(poller *self, int64_t period);
 
 /* Samples a parked thread that is known not to have run, with no system call. */
-void visit_parked(visitor *self, uint32_t number, int64_t now);
+void poll_parked(poller *self, uint32_t number, int64_t now);
 
-void visit_without_sample(visitor *self, uint32_t number);
+void poll_without_sample(poller *self, uint32_t number);
 
 #endif

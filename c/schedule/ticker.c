@@ -11,7 +11,7 @@
 
 struct ticker {
   sampler sampler;
-  visitor visitor;
+  poller poller;
   pthread_t thread;
   pthread_mutex_t lock;
   pthread_cond_t changed;
@@ -31,8 +31,8 @@ static int64_t random_below(ticker *self, int64_t limit) {
 static void watch_for_clash(ticker *self) {
   static const char clash[] = "another SIGPROF handler, such as that of profile/1, took over: "
                               "ticks are lost while it is in place";
-  self->visitor.may_signal = sampler_claim_signal();
-  if (self->visitor.may_signal || self->clash_reported)
+  self->poller.may_signal = sampler_claim_signal();
+  if (self->poller.may_signal || self->clash_reported)
     return;
   self->clash_reported = true;
   const log_event note = {.kind = LOG_NOTE, .note = {.time = channel_time(self->sampler.to)}};
@@ -44,9 +44,9 @@ static void tick(ticker *self) {
   const int64_t max_delay = 8 * self->period;
   channel *const to = self->sampler.to;
   watch_for_clash(self);
-  round_sample(&self->visitor, self->period);
+  tick_sample(&self->poller, self->period);
   if (ring_used(&to->queue) > to->queue.capacity)
-    sem_post(&to->doorbell); /* an eighth full: the capacity counts words */
+    sem_post(&to->wakeup); /* an eighth full: the capacity counts words */
   /* Jitter that spans one whole period makes each tick's place in a loop of that period
    * independent of the last. */
   self->next_tick += self->period / 2 + random_below(self, self->period);
@@ -55,8 +55,9 @@ static void tick(ticker *self) {
     self->next_tick = now + self->period / 2;
 }
 
-/* A ticker that had to queue for a core gets it at the kernel's tick, which is no random time.
- * At high rates such a tick is one of many, and putting it off would only lose more. */
+/* Puts a late tick off by a random time. A ticker that had to queue for a core gets it at the
+ * kernel's tick, which is no random time. At high rates such a tick is one of many, and putting it
+ * off would only lose more. */
 static void tick_or_postpone(ticker *self) {
   enum { MAX_POSTPONEMENTS = 3 };
   const int64_t now = clock_now();
@@ -75,7 +76,7 @@ static void *tick_until_stopped(void *argument) {
   ticker *const self = argument;
   task_be_punctual();
   pthread_mutex_lock(&self->lock);
-  self->visitor.threads.ticker = gettid();
+  self->poller.threads.ticker = gettid();
   while (!self->stopping) {
     const struct timespec deadline = clock_timespec(self->next_tick);
     if (!self->sampling || self->sampler.to->broken)
@@ -89,9 +90,9 @@ static void *tick_until_stopped(void *argument) {
 }
 
 static void free_ticker(ticker *self) {
-  roster *const threads = &self->visitor.threads;
+  accounts *const threads = &self->poller.threads;
   for (uint32_t number = 0; number < threads->end; number++)
-    sampler_vacate(&self->sampler, number);
+    sampler_release(&self->sampler, number);
   if (threads->tasks)
     closedir(threads->tasks);
   map_clear(&threads->selected);
@@ -109,7 +110,7 @@ ticker *ticker_start(channel *to, log_clock clock, const pid_t *tids, size_t tid
   self->sampler.to = to;
   self->sampler.process = getpid();
   self->sampler.user_time_only = clock == LOG_CLOCK_USER;
-  roster *const threads = &self->visitor.threads;
+  accounts *const threads = &self->poller.threads;
   threads->sampler = &self->sampler;
   threads->clock = clock;
   threads->tasks = opendir(TASKS_DIRECTORY);
@@ -133,7 +134,7 @@ bool ticker_resume(ticker *self, uint32_t period, uint32_t flags) {
   channel *const to = self->sampler.to;
   pthread_mutex_lock(&self->lock);
   if (!self->sampling)
-    roster_begin(&self->visitor.threads);
+    accounts_begin(&self->poller.threads);
   /* The time to the next tick outlasts a pause, so that many short spells get their share. */
   if (period * MICROSECOND != self->period) {
     self->period = period * MICROSECOND;
@@ -155,7 +156,7 @@ void ticker_pause(ticker *self) {
   if (self->sampling) {
     self->sampling = false;
     self->next_tick -= clock_now();
-    round_settle(&self->visitor, self->period);
+    tick_settle(&self->poller, self->period);
     const log_event event = {.kind = LOG_PAUSE, .time = channel_time(to)};
     channel_send_event(to, &event, (log_text){0});
   }
@@ -176,5 +177,5 @@ void ticker_stop(ticker *self) {
 void ticker_forget(ticker *self) {
   sampler_forget();
   /* Its memory stays: another thread may have been changing it at the fork. */
-  close(dirfd(self->visitor.threads.tasks));
+  close(dirfd(self->poller.threads.tasks));
 }

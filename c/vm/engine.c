@@ -60,7 +60,8 @@ static vm_activity activity_of(const char *copy) {
   return signal == layout.clause_gc_signal ? VM_CLAUSE_GC : VM_RUNNING;
 }
 
-/* A thread that is ending still points at its freed engine, which may by now be another's. */
+/* True if the engine belongs to the thread with this slot. A thread that is ending still points at
+ * its freed engine, which may by now be another's. */
 static bool is_live_engine(const char *copy, vm_address slot) {
   const vm_address owner = vm_read_word(vm_u64(copy, layout.engine_info) + layout.info_pthread);
   return owner + layout.own_slot_distance == slot;

@@ -47,9 +47,10 @@ static log_phase phase_of(vm_role role, bool in_body) {
   return in_body || role == VM_LEAVE ? LOG_PHASE_BODY : LOG_PHASE_HEAD;
 }
 
-/* Arguments are built before their goal's own instruction, so an instruction belongs to the next
- * goal that ends. What follows the last goal of a branch or of the clause belongs to that, unless
- * several branches lead there. Gives the goal's last instruction, if there is one. */
+/* Finds the goal that the word `target` belongs to. Arguments are built before their goal's own
+ * instruction, so an instruction belongs to the next goal that ends. What follows the last goal of
+ * a branch or of the clause belongs to that, unless several branches lead there. Gives the goal's
+ * last instruction, if there is one. */
 static bool find_goal(cursor code, size_t target, code_meaning *meaning, cursor *goal) {
   bool in_body = false;
   *goal = (cursor){0};
@@ -77,7 +78,8 @@ static bool find_goal(cursor code, size_t target, code_meaning *meaning, cursor 
   return meaning->instruction && goal->next > join;
 }
 
-/* Counting among goals of one name is not upset by the goals that the compiler adds or drops. */
+/* Numbers the goal among those of its name. That count is not upset by the goals that the compiler
+ * adds or drops. */
 static bool count_namesakes(cursor code, const cursor *goal, map *functors, code_meaning *meaning) {
   const uint64_t functor = goal_functor(goal, functors);
   while (advance(&code)) {

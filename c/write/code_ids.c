@@ -8,22 +8,23 @@
 /* Just under the counts at which a map of 2 MB would double. */
 enum { MAX_ENTRIES = 90000, FIRST_CAPACITY = 256 };
 
-/* No range is shorter than the step between marks, so each covers at least one. */
+/* The first mark at or after an address. No range is shorter than the step between marks, so each
+ * covers at least one. */
 static uint64_t mark_from(vm_address address) {
   return (address + VM_MIN_CODE_SIZE - 1) / VM_MIN_CODE_SIZE;
 }
 
-static code_range *owner_of(const registry *self, uint64_t mark) {
+static code_range *owner_of(const code_ids *self, uint64_t mark) {
   const uint64_t owner = map_get(&self->owners, mark);
   return owner ? &self->ranges[owner - 1] : NULL;
 }
 
-static code_range *find_range(const registry *self, vm_address start, uint32_t tag) {
+static code_range *find_range(const code_ids *self, vm_address start, uint32_t tag) {
   code_range *const range = owner_of(self, mark_from(start));
   return range && range->start == start && range->tag == tag ? range : NULL;
 }
 
-static void remove_range(registry *self, code_range *range) {
+static void remove_range(code_ids *self, code_range *range) {
   for (uint64_t mark = mark_from(range->start); mark < mark_from(range->start + range->size);
        mark++)
     map_remove(&self->owners, mark);
@@ -31,7 +32,7 @@ static void remove_range(registry *self, code_range *range) {
   output_event(self->names.out, &(log_event){.kind = LOG_REMOVE, .address = range->start});
 }
 
-static void remove_overlapping(registry *self, vm_address start, vm_address end) {
+static void remove_overlapping(code_ids *self, vm_address start, vm_address end) {
   for (uint64_t mark = mark_from(start) - 1; mark <= mark_from(end); mark++) {
     code_range *const range = owner_of(self, mark);
     if (range && range->start < end && start < range->start + range->size)
@@ -39,7 +40,7 @@ static void remove_overlapping(registry *self, vm_address start, vm_address end)
   }
 }
 
-static bool make_room(registry *self) {
+static bool make_room(code_ids *self) {
   if (self->range_count < self->range_capacity)
     return true;
   const size_t capacity = self->range_capacity ? 2 * self->range_capacity : FIRST_CAPACITY;
@@ -51,22 +52,22 @@ static bool make_room(registry *self) {
   return true;
 }
 
-static void write_register(registry *self, const code_description *code, bool clause) {
+static void write_register(code_ids *self, const code_description *code, bool clause) {
   log_event event = {.kind = LOG_REGISTER,
                      .range = {.address = code->start,
                                .size = code->size,
                                .kind = clause ? LOG_CODE_ASSERTED : LOG_CODE_PREDICATE,
-                               .predicate = catalog_predicate(&self->names, code)}};
+                               .predicate = name_ids_predicate(&self->names, code)}};
   if (clause && code->line != 0) {
     event.range.kind = LOG_CODE_SOURCE;
-    event.range.file = catalog_file(&self->names, code);
+    event.range.file = name_ids_file(&self->names, code);
     event.range.line = code->line;
     event.range.clause = code->predicate.dynamic ? 0 : clause_number(&self->clause_numbers, code);
   }
   output_event(self->names.out, &event);
 }
 
-void registry_add(registry *self, const code_description *code) {
+void code_ids_add(code_ids *self, const code_description *code) {
   if (find_range(self, code->start, code->tag) || !make_room(self))
     return;
   const vm_address end = code->start + code->size;
@@ -82,14 +83,14 @@ void registry_add(registry *self, const code_description *code) {
   write_register(self, code, clause);
 }
 
-/* The handler describes code only once, so what was forgotten is read again from the VM. */
-static const code_range *recover_range(registry *self, code_place place) {
+/* Reads a forgotten range again from the VM, since the handler describes code only once. */
+static const code_range *recover_range(code_ids *self, code_place place) {
   code_description code;
   vm_clause clause;
   const bool is_clause = vm_clause_read(place.start, &clause) && clause_tag(&clause) == place.tag;
   if ((is_clause ? describe_clause(&clause, &code) : describe_predicate(place.start, &code)) &&
       code.tag == place.tag)
-    registry_add(self, &code);
+    code_ids_add(self, &code);
   return find_range(self, place.start, place.tag);
 }
 
@@ -105,21 +106,21 @@ static code_meaning stray_meaning(const code_range *range, const vm_instruction 
   return (code_meaning){instruction, .phase = passing ? LOG_PHASE_BODY : LOG_PHASE_SELECT};
 }
 
-static uint32_t write_site(registry *self, code_place place, const code_meaning *meaning) {
+static uint32_t write_site(code_ids *self, code_place place, const code_meaning *meaning) {
   const log_event event = {
       .kind = LOG_SITE,
       .site = {.id = LOG_FIRST_SITE + self->site_count++,
                .address = place.start + place.offset,
                .phase = meaning->phase,
-               .instruction = catalog_instruction(&self->names, meaning->instruction),
-               .goal = catalog_definition(&self->names, meaning->goal),
+               .instruction = name_ids_instruction(&self->names, meaning->instruction),
+               .goal = name_ids_definition(&self->names, meaning->goal),
                .ordinal = meaning->ordinal,
                .occurrences = meaning->occurrences}};
   output_event(self->names.out, &event);
   return event.site.id;
 }
 
-uint32_t registry_site(registry *self, code_place place, vm_address stray_pc) {
+uint32_t code_ids_site(code_ids *self, code_place place, vm_address stray_pc) {
   if (place.start == 0)
     return place.offset == OFFSET_GAP ? LOG_SITE_GAP : 0;
   const code_range *range = find_range(self, place.start, place.tag);
@@ -142,7 +143,7 @@ uint32_t registry_site(registry *self, code_place place, vm_address stray_pc) {
   return site;
 }
 
-void registry_remove_erased(registry *self) {
+void code_ids_remove_erased(code_ids *self) {
   for (size_t i = 0; i < self->range_count; i++) {
     code_range *const range = &self->ranges[i];
     vm_clause clause;
@@ -153,7 +154,7 @@ void registry_remove_erased(registry *self) {
   }
 }
 
-void registry_forget(registry *self) {
+void code_ids_forget(code_ids *self) {
   free(self->ranges);
   self->ranges = NULL;
   self->range_count = self->range_capacity = 0;
@@ -161,10 +162,10 @@ void registry_forget(registry *self) {
   map_clear(&self->sites);
   map_clear(&self->clause_numbers);
   map_clear(&self->functors);
-  catalog_trim(&self->names);
+  name_ids_trim(&self->names);
 }
 
-bool registry_is_full(const registry *self) {
+bool code_ids_is_full(const code_ids *self) {
   return self->owners.count > MAX_ENTRIES || self->sites.count > MAX_ENTRIES ||
          self->range_count > MAX_ENTRIES / 3;
 }

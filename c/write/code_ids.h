@@ -15,9 +15,9 @@ typedef struct {
   bool removed;
 } code_range;
 
-/* A zeroed registry whose catalog is set up is empty. */
+/* A zeroed code_ids whose name_ids is set up is empty. */
 typedef struct {
-  catalog names;
+  name_ids names;
   code_range *ranges;
   size_t range_count, range_capacity;
   map owners; /* from a multiple of VM_MIN_CODE_SIZE to the range that covers it, + 1 */
@@ -25,20 +25,20 @@ typedef struct {
   map clause_numbers;
   map functors;
   uint32_t site_count;
-} registry;
+} code_ids;
 
-void registry_add(registry *self, const code_description *code);
+void code_ids_add(code_ids *self, const code_description *code);
 
 /* The id of the site at `place`, or 0 if that cannot be known. See sample_header for `stray_pc`. */
-uint32_t registry_site(registry *self, code_place place, vm_address stray_pc);
+uint32_t code_ids_site(code_ids *self, code_place place, vm_address stray_pc);
 
 /* Writes a remove event for each clause that is gone. */
-void registry_remove_erased(registry *self);
+void code_ids_remove_erased(code_ids *self);
 
 /* Frees the tables. What is needed again is registered again. */
-void registry_forget(registry *self);
+void code_ids_forget(code_ids *self);
 
 /* True once the tables have reached their share of the profiler's memory. */
-bool registry_is_full(const registry *self);
+bool code_ids_is_full(const code_ids *self);
 
 #endif

@@ -3,7 +3,7 @@
 #include "count/units.h"
 
 typedef struct {
-  catalog *names;
+  name_ids *names;
   code_description code; /* of the predicate that was visited last */
   uint32_t predicate;    /* its id, or 0 if it is gone */
   log_count_level level;
@@ -15,7 +15,7 @@ static void write_unit(const unit_facts *facts, const counts *counted, void *clo
   count_writer *const self = closure;
   if (!facts->predicate) {
     const bool alive = describe_predicate(facts->definition, &self->code);
-    self->predicate = alive ? catalog_predicate(self->names, &self->code) : 0;
+    self->predicate = alive ? name_ids_predicate(self->names, &self->code) : 0;
     self->level = (log_count_level)facts->level;
     self->path = 0;
   }
@@ -24,7 +24,7 @@ static void write_unit(const unit_facts *facts, const counts *counted, void *clo
   if (facts->path != self->path) {
     description_move(&self->code, &(vm_source){facts->path, facts->modified});
     self->path = facts->path;
-    self->file = catalog_file(self->names, &self->code);
+    self->file = name_ids_file(self->names, &self->code);
   }
   const log_count count = {.predicate = self->predicate,
                            .clause = facts->clause,
@@ -40,7 +40,7 @@ static void write_unit(const unit_facts *facts, const counts *counted, void *clo
   output_event(self->names->out, &(log_event){.kind = LOG_COUNT, .count = count});
 }
 
-void write_counts(catalog *names) {
+void write_counts(name_ids *names) {
   count_writer writer = {.names = names};
   units_visit(SINCE_RUN_OPENED, write_unit, &writer);
 }

@@ -4,6 +4,6 @@
 
 #include "write/name_ids.h"
 
-void write_counts(catalog *names);
+void write_counts(name_ids *names);
 
 #endif

@@ -13,7 +13,8 @@ static bool text_is(log_text text, const char *other) {
   return text.length == strlen(other) && text_starts(text, other);
 }
 
-static bool changed_since_load(const catalog *self, const code_description *code, double modified) {
+static bool changed_since_load(const name_ids *self, const code_description *code,
+                               double modified) {
   /* Prolog keeps no time for an included file, and installing its own files changes theirs. */
   if (code->modified == 0 || code->predicate.module_class != VM_CLASS_USER)
     return modified > self->start_time && modified > code->modified + 1;
@@ -22,7 +23,7 @@ static bool changed_since_load(const catalog *self, const code_description *code
   return modified > code->modified + precision || modified < code->modified - precision;
 }
 
-uint32_t catalog_file(catalog *self, const code_description *code) {
+uint32_t name_ids_file(name_ids *self, const code_description *code) {
   const log_text path = description_text(code, PART_PATH);
   if (path.length == 0)
     return 0;
@@ -47,7 +48,7 @@ uint32_t catalog_file(catalog *self, const code_description *code) {
   return event.file.id;
 }
 
-static bool is_library_file(const catalog *self, log_text path) {
+static bool is_library_file(const name_ids *self, log_text path) {
   if (!text_starts(path, self->library))
     return false;
   const size_t length = strlen(self->library);
@@ -55,15 +56,16 @@ static bool is_library_file(const catalog *self, log_text path) {
   return text_is(rest, ".pl") || text_starts(rest, "/");
 }
 
-/* A program's module may have a name like ours, and our files have hooks in other modules. */
-static bool is_own_code(const catalog *self, const code_description *code) {
+/* True for tickprof's own code, going by both module and file. A program's module may have a name
+ * like ours, and our files have hooks in other modules. */
+static bool is_own_code(const name_ids *self, const code_description *code) {
   const log_text module = description_text(code, PART_MODULE);
   return text_is(module, "tickprof_foreign") ||
          (text_starts(module, "tickprof") &&
           is_library_file(self, description_text(code, PART_PATH)));
 }
 
-static log_class class_of(const catalog *self, const code_description *code) {
+static log_class class_of(const name_ids *self, const code_description *code) {
   const log_text name = description_text(code, PART_NAME);
   if (is_own_code(self, code) || text_starts(name, "$tickprof_"))
     return text_is(name, "$tickprof_goal") ? LOG_CLASS_GOAL : LOG_CLASS_PROFILER;
@@ -79,7 +81,7 @@ static uint32_t flags_of(const vm_predicate *predicate) {
          (predicate->nil ? LOG_PREDICATE_NIL : 0U);
 }
 
-uint32_t catalog_predicate(catalog *self, const code_description *code) {
+uint32_t name_ids_predicate(name_ids *self, const code_description *code) {
   const log_text module = description_text(code, PART_MODULE);
   const log_text name = description_text(code, PART_NAME);
   const uint64_t key = description_key(code);
@@ -100,15 +102,16 @@ uint32_t catalog_predicate(catalog *self, const code_description *code) {
                     .flags = flags_of(&code->predicate) |
                              (alive && whole.single ? LOG_PREDICATE_SINGLE : 0U),
                     .module_class = class_of(self, located),
-                    .file = catalog_file(self, located),
+                    .file = name_ids_file(self, located),
                     .line = located->line}};
   output_event(self->out, &event);
   map_put(&self->predicates, key, event.predicate.id);
   return event.predicate.id;
 }
 
-/* The atoms of a name take three checked reads, and its text some twenty. */
-uint32_t catalog_definition(catalog *self, vm_address definition) {
+/* Looks the predicate up by its atoms before its text. The atoms take three checked reads, and its
+ * text some twenty. */
+uint32_t name_ids_definition(name_ids *self, vm_address definition) {
   vm_predicate predicate;
   if (!definition || !vm_predicate_read(definition, &predicate))
     return 0;
@@ -116,13 +119,13 @@ uint32_t catalog_definition(catalog *self, vm_address definition) {
   uint32_t id = (uint32_t)map_get(&self->predicates, key);
   code_description code;
   if (!id && describe_predicate(definition, &code)) {
-    id = catalog_predicate(self, &code);
+    id = name_ids_predicate(self, &code);
     map_put(&self->predicates, key, id);
   }
   return id;
 }
 
-uint32_t catalog_instruction(catalog *self, const vm_instruction *instruction) {
+uint32_t name_ids_instruction(name_ids *self, const vm_instruction *instruction) {
   if (!instruction)
     return 0;
   uint32_t *const id = &self->instructions[instruction->number];
@@ -134,19 +137,19 @@ uint32_t catalog_instruction(catalog *self, const vm_instruction *instruction) {
   return *id;
 }
 
-void catalog_label(catalog *self, uint64_t key, log_text label) {
+void name_ids_label(name_ids *self, uint64_t key, log_text label) {
   const uint32_t id = (uint32_t)map_get(&self->predicates, key);
   if (id)
     output_event(self->out, &(log_event){.kind = LOG_LABEL, .name = {id, label}});
 }
 
-void catalog_trim(catalog *self) {
+void name_ids_trim(name_ids *self) {
   enum { MAX_PREDICATES = 40000 };
   if (self->predicates.count > MAX_PREDICATES)
-    catalog_forget(self);
+    name_ids_forget(self);
 }
 
-void catalog_forget(catalog *self) {
+void name_ids_forget(name_ids *self) {
   map_clear(&self->files);
   map_clear(&self->predicates);
 }

@@ -7,7 +7,7 @@
 #include "vm/instructions.h"
 #include "write/output.h"
 
-/* A zeroed catalog with its first three members set is empty. */
+/* A zeroed name_ids with its first three members set is empty. */
 typedef struct {
   output *out;
   const char *library; /* the path of prolog/tickprof */
@@ -16,21 +16,21 @@ typedef struct {
   map predicates; /* by name, and by definition */
   uint32_t last_file, last_predicate, last_instruction;
   uint32_t instructions[VM_MAX_INSTRUCTIONS + 1];
-} catalog;
+} name_ids;
 
 /* Each gives an id, and defines it in the log if it is new. It is 0 if there is no such thing. */
-uint32_t catalog_file(catalog *self, const code_description *code);
-uint32_t catalog_predicate(catalog *self, const code_description *code);
-uint32_t catalog_definition(catalog *self, vm_address definition);
-uint32_t catalog_instruction(catalog *self, const vm_instruction *instruction);
+uint32_t name_ids_file(name_ids *self, const code_description *code);
+uint32_t name_ids_predicate(name_ids *self, const code_description *code);
+uint32_t name_ids_definition(name_ids *self, vm_address definition);
+uint32_t name_ids_instruction(name_ids *self, const vm_instruction *instruction);
 
 /* Labels the predicate with this description_key(), if the log has named it. */
-void catalog_label(catalog *self, uint64_t key, log_text label);
+void name_ids_label(name_ids *self, uint64_t key, log_text label);
 
 /* Forgets all, if temporary modules have made the tables large. */
-void catalog_trim(catalog *self);
+void name_ids_trim(name_ids *self);
 
 /* Frees the tables. What is needed again is then defined again, under a new id. */
-void catalog_forget(catalog *self);
+void name_ids_forget(name_ids *self);
 
 #endif

@@ -3,34 +3,34 @@
 #include <stdlib.h>
 #include <string.h>
 
-carryover carryover_empty(void) {
-  return (carryover){.threads = VECTOR_OF(thread_memory)};
+preamble preamble_empty(void) {
+  return (preamble){.threads = VECTOR_OF(thread_preamble)};
 }
 
-void carryover_clear(carryover *self) {
+void preamble_clear(preamble *self) {
   for (uint32_t number = 1; number <= self->threads.count; number++)
-    free(((thread_memory *)vector_at(&self->threads, number))->sample);
+    free(((thread_preamble *)vector_at(&self->threads, number))->sample);
   vector_clear(&self->threads);
 }
 
-static thread_memory *memory_of(carryover *self, uint32_t thread) {
+static thread_preamble *thread_of(preamble *self, uint32_t thread) {
   while (self->threads.count <= thread)
-    if (!vector_add(&self->threads, &(thread_memory){0}))
+    if (!vector_add(&self->threads, &(thread_preamble){0}))
       return NULL;
   return vector_at(&self->threads, thread + 1);
 }
 
-void carryover_note_event(carryover *self, const event_message *message) {
+void preamble_note_event(preamble *self, const event_message *message) {
   const log_event *const event = &message->event;
   if (event->kind == LOG_RESUME)
     self->resume = *event;
   if (event->kind == LOG_PAUSE)
     self->resume.kind = 0;
-  thread_memory *const thread =
-      event->kind == LOG_THREAD ? memory_of(self, event->thread.thread) : NULL;
+  thread_preamble *const thread =
+      event->kind == LOG_THREAD ? thread_of(self, event->thread.thread) : NULL;
   if (thread) {
     free(thread->sample);
-    *thread = (thread_memory){0};
+    *thread = (thread_preamble){0};
     memcpy(&thread->name, message, offsetof(event_message, text) + message->length);
   }
 }
@@ -46,8 +46,8 @@ static const sample_header *lend(sample_header *lender, const log_sample *borrow
   return lender;
 }
 
-const sample_header *carryover_note_sample(carryover *self, const sample_header *header) {
-  thread_memory *const thread = memory_of(self, header->sample.thread);
+const sample_header *preamble_note_sample(preamble *self, const sample_header *header) {
+  thread_preamble *const thread = thread_of(self, header->sample.thread);
   if (!thread)
     return header;
   if (header->sample.flags & LOG_SAMPLE_BORROWED) {
@@ -65,11 +65,11 @@ const sample_header *carryover_note_sample(carryover *self, const sample_header 
   return header;
 }
 
-void carryover_repeat(carryover *self, carryover_writer *write, void *closure) {
+void preamble_repeat(preamble *self, preamble_writer *write, void *closure) {
   if (self->resume.kind == LOG_RESUME)
     write(closure, &(event_message){.event = self->resume});
   for (uint32_t number = 1; number <= self->threads.count; number++) {
-    thread_memory *const thread = vector_at(&self->threads, number);
+    thread_preamble *const thread = vector_at(&self->threads, number);
     thread->in_piece = false;
     if (thread->name.event.kind == LOG_THREAD)
       write(closure, &thread->name);

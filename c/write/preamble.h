@@ -10,24 +10,24 @@ typedef struct {
   event_message name;
   sample_header *sample; /* the latest that had a stack, with its places behind it */
   bool in_piece;         /* the current piece has a stack of this thread */
-} thread_memory;
+} thread_preamble;
 
 typedef struct {
   log_event resume; /* its kind is 0 while paused */
-  vector threads;   /* of thread_memory, by number + 1 */
-} carryover;
+  vector threads;   /* of thread_preamble, by number + 1 */
+} preamble;
 
-carryover carryover_empty(void);
-void carryover_clear(carryover *self);
+preamble preamble_empty(void);
+void preamble_clear(preamble *self);
 
-void carryover_note_event(carryover *self, const event_message *message);
+void preamble_note_event(preamble *self, const event_message *message);
 
 /* Gives the sample to write: `header` itself, or a copy with the stack that it cannot borrow. */
-const sample_header *carryover_note_sample(carryover *self, const sample_header *header);
+const sample_header *preamble_note_sample(preamble *self, const sample_header *header);
 
-typedef void carryover_writer(void *closure, const event_message *message);
+typedef void preamble_writer(void *closure, const event_message *message);
 
 /* Starts a new piece, and hands over the events that it needs. */
-void carryover_repeat(carryover *self, carryover_writer *write, void *closure);
+void preamble_repeat(preamble *self, preamble_writer *write, void *closure);
 
 #endif

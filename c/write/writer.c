@@ -15,12 +15,12 @@
 /* With STEP, this bounds what a killed process loses. */
 #define FLUSH_AFTER (500 * MILLISECOND)
 
-/* Each piece has ids of its own. */
+/* Creates a piece and starts its ids afresh. */
 static int begin_piece(writer *self, const char *path) {
   self->code.site_count = 0;
-  self->code.names = (catalog){.out = &self->out,
-                               .library = self->library,
-                               .start_time = (double)self->header.start_time * 1e-6};
+  self->code.names = (name_ids){.out = &self->out,
+                                .library = self->library,
+                                .start_time = (double)self->header.start_time * 1e-6};
   const int error = output_create(&self->out, path, self->options.max_size, &self->header);
   if (error || pieces_add(&self->files, &self->out))
     return error;
@@ -37,7 +37,7 @@ int writer_open(writer *self, channel *from, const log_options *options, const l
   if (header->script.length > sizeof self->script)
     self->header.script.length = 0;
   memcpy(self->script, header->script.bytes, self->header.script.length);
-  self->carried = carryover_empty();
+  self->preamble = preamble_empty();
   (void)snprintf(self->library, sizeof self->library, "%s", options->library);
   self->flushed = clock_now();
   units_start_from_now(SINCE_RUN_OPENED);
@@ -55,7 +55,7 @@ static void write_sample(writer *self, const sample_header *header) {
   const uint32_t count = event.sample.site_count;
   for (uint32_t i = 0; i < count; i++)
     sites[i] =
-        registry_site(&self->code, places[count - 1 - i], i == count - 1 ? header->stray_pc : 0);
+        code_ids_site(&self->code, places[count - 1 - i], i == count - 1 ? header->stray_pc : 0);
   event.sample.sites = sites;
   output_event(&self->out, &event);
 }
@@ -67,7 +67,7 @@ static void write_event(void *closure, const event_message *message) {
   if (event.kind == LOG_THREAD)
     event.thread.name = text;
   if (event.kind == LOG_LABEL) {
-    catalog_label(&self->code.names, event.address, text);
+    name_ids_label(&self->code.names, event.address, text);
     return;
   }
   if (event.kind == LOG_NOTE) {
@@ -126,7 +126,7 @@ static void flush(writer *self) {
 
 static void end_piece(writer *self) {
   restore_piece(self);
-  registry_remove_erased(&self->code);
+  code_ids_remove_erased(&self->code);
   output_event(&self->out, &(log_event){.kind = LOG_END, .time = channel_time(self->from)});
   flush(self);
   if (self->out.file >= 0) {
@@ -135,8 +135,8 @@ static void end_piece(writer *self) {
       pieces_drop_newest(&self->files);
   }
   output_close(&self->out);
-  registry_forget(&self->code);
-  catalog_forget(&self->code.names);
+  code_ids_forget(&self->code);
+  name_ids_forget(&self->code.names);
 }
 
 /* The samples that a failed piece lacks count as lost in the next. */
@@ -152,7 +152,7 @@ static void rotate(writer *self) {
   const int error = begin_piece(self, path);
   if (error)
     output_fail(&self->out, error);
-  carryover_repeat(&self->carried, write_event, self);
+  preamble_repeat(&self->preamble, write_event, self);
   if (lost.ticks || lost.weight)
     output_event(&self->out, &(log_event){.kind = LOG_LOST, .lost = lost});
   report_failure(self);
@@ -164,7 +164,7 @@ static void write_rotating_sample(writer *self, const sample_header *header) {
   if (ticks && self->out.took_tick && header->sample.time >= self->next_piece)
     rotate(self);
   const bool is_first = ticks && !self->out.took_tick;
-  write_sample(self, carryover_note_sample(&self->carried, header));
+  write_sample(self, preamble_note_sample(&self->preamble, header));
   if (is_first) {
     schedule_next_piece(self, header->sample.time);
     flush(self);
@@ -174,21 +174,21 @@ static void write_rotating_sample(writer *self, const sample_header *header) {
 static void write_message(writer *self, const void *message) {
   switch (*(const message_kind *)message) {
   case MESSAGE_CODE:
-    registry_add(&self->code, &((const code_message *)message)->code);
+    code_ids_add(&self->code, &((const code_message *)message)->code);
     break;
   case MESSAGE_SAMPLE:
     if (self->options.rotate)
       write_rotating_sample(self, message);
     else
       write_sample(self, message);
-    if (registry_is_full(&self->code)) {
-      registry_remove_erased(&self->code);
-      registry_forget(&self->code);
+    if (code_ids_is_full(&self->code)) {
+      code_ids_remove_erased(&self->code);
+      code_ids_forget(&self->code);
     }
     break;
   case MESSAGE_EVENT:
     if (self->options.rotate)
-      carryover_note_event(&self->carried, message);
+      preamble_note_event(&self->preamble, message);
     write_event(self, message);
     break;
   }
@@ -216,7 +216,7 @@ static void drain(writer *self) {
 
 void writer_step(writer *self) {
   const struct timespec deadline = clock_timespec(clock_now() + STEP);
-  sem_clockwait(&self->from->doorbell, CLOCK_MONOTONIC, &deadline);
+  sem_clockwait(&self->from->wakeup, CLOCK_MONOTONIC, &deadline);
   const uint64_t wanted = self->flush_wanted;
   drain(self);
   report_failure(self);
@@ -236,5 +236,5 @@ void writer_close(writer *self) {
   drain(self);
   write_counts(&self->code.names);
   end_piece(self);
-  carryover_clear(&self->carried);
+  preamble_clear(&self->preamble);
 }

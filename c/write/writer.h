@@ -24,8 +24,8 @@ typedef struct {
   char library[MAX_NAME];
   output out;
   pieces files;
-  carryover carried;
-  registry code;
+  preamble preamble;
+  code_ids code;
   int64_t flushed;                  /* when the last block was written */
   uint64_t next_piece;              /* the run's time from which that is due */
   char complaint[MAX_FAILURE_TEXT]; /* the failure last told, until a piece is whole */
@@ -38,7 +38,7 @@ typedef struct {
 /* Returns 0 or an error number. */
 int writer_open(writer *self, channel *from, const log_options *options, const log_header *header);
 
-/* Waits a moment, or for the doorbell, and writes what has come. */
+/* Waits a moment, or for the wakeup, and writes what has come. */
 void writer_step(writer *self);
 
 /* Writes the rest and the run's end, and closes the log. `files` is left for the caller to clear.
