@@ -43,17 +43,19 @@ static bool announce(code_cache *cache, channel *to, known_code *code) {
   return true;
 }
 
-static const known_code *predicate_code(code_cache *cache, channel *to, const vm_frame *frame) {
+static const known_code *predicate_code(const vm_target *target, code_cache *cache, channel *to,
+                                        const vm_frame *frame) {
   known_code *code = find_entry(cache, 0, frame->definition);
   if (!code)
     code = new_entry(cache, 0, frame->definition);
   if (holds_for(code, frame->generation))
     return code;
   vm_predicate predicate;
-  if (!vm_predicate_read(frame->definition, &predicate))
+  if (!vm_predicate_read(target, frame->definition, &predicate))
     return NULL;
   if ((code->start == 0 || code->tag != predicate_tag(&predicate)) &&
-      !(describe_predicate(frame->definition, &cache->message.code) && announce(cache, to, code)))
+      !(describe_predicate(target, frame->definition, &cache->message.code) &&
+        announce(cache, to, code)))
     return NULL;
   code->checked = frame->generation;
   /* Only temporary modules and thread-local predicates free their definitions. */
@@ -64,8 +66,8 @@ static const known_code *predicate_code(code_cache *cache, channel *to, const vm
   return code;
 }
 
-static const known_code *clause_code(code_cache *cache, channel *to, const vm_frame *frame,
-                                     bool leaf) {
+static const known_code *clause_code(const vm_target *target, code_cache *cache, channel *to,
+                                     const vm_frame *frame, bool leaf) {
   known_code *code = find_entry(cache, frame->clause_reference, frame->definition);
   if (code && holds_for(code, frame->generation))
     return code;
@@ -76,13 +78,13 @@ static const known_code *clause_code(code_cache *cache, channel *to, const vm_fr
   if (!code)
     code = new_entry(cache, frame->clause_reference, frame->definition);
   vm_clause clause;
-  if (!vm_clause_read(vm_clause_of(frame->clause_reference), &clause) ||
+  if (!vm_clause_read(target, vm_clause_of(target, frame->clause_reference), &clause) ||
       clause.definition != frame->definition)
     return NULL;
   /* Transactions use the same generations again, so there an equal tag proves nothing. */
-  if ((code->start != clause.start || code->tag != clause_tag(&clause) ||
+  if ((code->start != clause.start || code->tag != vm_clause_tag(&clause) ||
        clause.created >= VM_FIRST_PRIVATE_GENERATION) &&
-      !(describe_clause(&clause, &cache->message.code) && announce(cache, to, code)))
+      !(describe_clause(target, &clause, &cache->message.code) && announce(cache, to, code)))
     return NULL;
   code->checked = frame->generation;
   if (!leaf && frame->generation < VM_FIRST_PRIVATE_GENERATION &&
@@ -93,17 +95,18 @@ static const known_code *clause_code(code_cache *cache, channel *to, const vm_fr
   return code;
 }
 
-const known_code *code_of_frame(code_cache *cache, channel *to, const vm_frame *frame, bool leaf) {
+const known_code *code_of_frame(const vm_target *target, code_cache *cache, channel *to,
+                                const vm_frame *frame, bool leaf) {
   const known_code *const clause =
-      frame->clause_reference ? clause_code(cache, to, frame, leaf) : NULL;
-  return clause ? clause : predicate_code(cache, to, frame);
+      frame->clause_reference ? clause_code(target, cache, to, frame, leaf) : NULL;
+  return clause ? clause : predicate_code(target, cache, to, frame);
 }
 
-const known_code *code_of_procedure(code_cache *cache, channel *to, vm_address procedure,
-                                    uint64_t generation) {
+const known_code *code_of_procedure(const vm_target *target, code_cache *cache, channel *to,
+                                    vm_address procedure, uint64_t generation) {
   known_procedure *const known = &cache->procedures[hash_word(0, procedure) % CACHED_PROCEDURES];
   if (known->procedure != procedure || known->checked != generation)
-    *known = (known_procedure){procedure, vm_procedure_definition(procedure), generation};
-  return predicate_code(cache, to,
+    *known = (known_procedure){procedure, vm_procedure_definition(target, procedure), generation};
+  return predicate_code(target, cache, to,
                         &(vm_frame){.definition = known->definition, .generation = generation});
 }

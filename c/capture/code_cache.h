@@ -39,10 +39,11 @@ typedef struct {
 
 /* The frame's clause, else its predicate, else NULL. Valid until the next call. A `leaf` may be
  * half built, so less is concluded from it. */
-const known_code *code_of_frame(code_cache *cache, channel *to, const vm_frame *frame, bool leaf);
+const known_code *code_of_frame(const vm_target *target, code_cache *cache, channel *to,
+                                const vm_frame *frame, bool leaf);
 
 /* The predicate behind the operand of a call, for a frame of that generation. */
-const known_code *code_of_procedure(code_cache *cache, channel *to, vm_address procedure,
-                                    uint64_t generation);
+const known_code *code_of_procedure(const vm_target *target, code_cache *cache, channel *to,
+                                    vm_address procedure, uint64_t generation);
 
 #endif

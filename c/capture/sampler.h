@@ -1,8 +1,8 @@
-/* Takes samples: in the SIGPROF handler for a thread that is running, or from outside for one
- * that is not. */
+/* The SIGPROF handler, which samples the thread that it interrupts. All of it is signal-safe. */
 #ifndef TICKPROF_CAPTURE_SAMPLER_H
 #define TICKPROF_CAPTURE_SAMPLER_H
 
+#include <signal.h>
 #include <time.h>
 
 #include "capture/walker.h"
@@ -24,29 +24,23 @@ typedef struct {
 } sampled_thread;
 
 typedef struct {
+  const vm_target *target; /* this process */
   channel *to;
-  pid_t process;
   bool user_time_only;
   sampled_thread threads[MAX_THREADS];
   walker walkers[WALKERS];
 } sampler;
 
-/* Installs the handler, unless that would displace someone else's. True if ours is in place. */
-bool sampler_claim_signal(void);
+/* The handler. The signal's value is the number of the thread that receives it. */
+void sampler_on_sigprof(int signal, siginfo_t *info, void *context);
 
-/* Lets the handler use `self`; with NULL, returns once no handler uses the previous one. */
+/* Lets the handler use `self`, or with NULL makes it do nothing. */
 void sampler_publish(sampler *self);
+
+/* True while any thread is in the handler. */
+bool sampler_is_in_use(void);
 
 /* In a forked child, where no other thread is in the handler. */
 void sampler_forget(void);
-
-/* Asks a thread for a sample that stands for `weight` more microseconds. */
-void sampler_signal(sampler *self, uint32_t thread, uint64_t weight);
-
-/* Likewise, but leaves it to the kernel, at its next tick that finds the thread on a core. */
-void sampler_signal_when_running(sampler *self, uint32_t thread, uint64_t weight);
-
-/* Frees the entry of a thread that has ended, or of any when the run does. */
-void sampler_release(sampler *self, uint32_t thread);
 
 #endif

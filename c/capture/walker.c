@@ -1,6 +1,6 @@
 #include "capture/walker.h"
 
-#include "vm/registers.h"
+#include "vm/program_counter.h"
 
 /* The frames that every sample reads; they bound the handler's time. */
 enum { MAX_FRAMES = 256 };
@@ -43,12 +43,13 @@ static void add_gap(walker *self) {
 }
 
 static void add_leaf(walker *self, channel *to, const vm_frame *frame, const ucontext_t *context) {
-  const known_code *const code = code_of_frame(&self->cache, to, frame, true);
+  const known_code *const code = code_of_frame(self->engine.target, &self->cache, to, frame, true);
   vm_address pc = 0;
   if (code && !code->foreign) {
     pc = vm_engine_saved_pc(&self->engine);
     if (!pc && context)
-      pc = vm_interrupted_pc(context, code->start, code->reference ? code->size : 0);
+      pc = vm_interrupted_pc(self->engine.target, context, code->start,
+                             code->reference ? code->size : 0);
   }
   const code_place place = place_in(code, pc);
   self->message.header.stray_pc = place.offset ? 0 : pc;
@@ -60,12 +61,14 @@ static void add_leaf(walker *self, channel *to, const vm_frame *frame, const uco
 static void add_caller(walker *self, channel *to, const vm_frame *frame, vm_address pc) {
   if (frame->meta_call) {
     const vm_address procedure = vm_engine_called(&self->engine, pc);
-    const known_code *const goal =
-        procedure ? code_of_procedure(&self->cache, to, procedure, frame->generation) : NULL;
+    const known_code *const goal = procedure ? code_of_procedure(self->engine.target, &self->cache,
+                                                                 to, procedure, frame->generation)
+                                             : NULL;
     if (goal)
       add_place(&self->message, (code_place){goal->start, OFFSET_CALLED, goal->tag});
   } else if (!frame->boundary) {
-    add_place(&self->message, place_in(code_of_frame(&self->cache, to, frame, false), pc));
+    add_place(&self->message,
+              place_in(code_of_frame(self->engine.target, &self->cache, to, frame, false), pc));
   }
 }
 

@@ -2,11 +2,6 @@
 
 #include "util/hash.h"
 
-uint32_t clause_tag(const vm_clause *clause) {
-  return (uint32_t)hash_word(hash_word(hash_word(HASH_SEED, clause->created), clause->definition),
-                             (uint64_t)clause->line << 32 | clause->size);
-}
-
 uint32_t predicate_tag(const vm_predicate *predicate) {
   return (uint32_t)hash_word(hash_word(hash_word(HASH_SEED, predicate->module), predicate->name),
                              predicate->arity);
@@ -19,46 +14,48 @@ static size_t part_offset(const code_description *code, description_part part) {
   return offset;
 }
 
-static void copy_part(code_description *code, description_part part, uint64_t atom) {
+static void copy_part(const vm_target *target, code_description *code, description_part part,
+                      uint64_t atom) {
   code->lengths[part] =
-      (uint32_t)vm_atom_text(atom, code->text + part_offset(code, part), MAX_NAME);
+      (uint32_t)vm_atom_text(target, atom, code->text + part_offset(code, part), MAX_NAME);
 }
 
-void description_move(code_description *code, const vm_source *source) {
+void description_move(const vm_target *target, code_description *code, const vm_source *source) {
   code->modified = source->modified;
-  copy_part(code, PART_PATH, source->path);
+  copy_part(target, code, PART_PATH, source->path);
 }
 
-static bool copy_names(vm_address definition, const vm_clause *clause, code_description *code) {
-  if (!vm_predicate_read(definition, &code->predicate))
+static bool copy_names(const vm_target *target, vm_address definition, const vm_clause *clause,
+                       code_description *code) {
+  if (!vm_predicate_read(target, definition, &code->predicate))
     return false;
   vm_source source = {0};
-  const bool from_file = clause && vm_source_read(clause->source, &source);
+  const bool from_file = clause && vm_source_read(target, clause->source, &source);
   code->definition = definition;
   code->line = from_file ? clause->line : 0;
-  copy_part(code, PART_MODULE, code->predicate.module);
-  copy_part(code, PART_NAME, code->predicate.name);
-  description_move(code, from_file ? &source : &(vm_source){0});
+  copy_part(target, code, PART_MODULE, code->predicate.module);
+  copy_part(target, code, PART_NAME, code->predicate.name);
+  description_move(target, code, from_file ? &source : &(vm_source){0});
   return true;
 }
 
-bool describe_clause(const vm_clause *clause, code_description *code) {
+bool describe_clause(const vm_target *target, const vm_clause *clause, code_description *code) {
   code->single = false;
   code->start = clause->start;
   code->size = clause->size;
-  code->tag = clause_tag(clause);
-  return copy_names(clause->definition, clause, code);
+  code->tag = vm_clause_tag(clause);
+  return copy_names(target, clause->definition, clause, code);
 }
 
-bool describe_predicate(vm_address definition, code_description *code) {
+bool describe_predicate(const vm_target *target, vm_address definition, code_description *code) {
   /* After a reload, the list starts with the old clauses until they are collected. */
   enum { MAX_ERASED_SKIPPED = 8 };
-  vm_address reference = vm_clauses_begin(definition);
+  vm_address reference = vm_clauses_begin(target, definition);
   vm_clause first;
   bool found = false;
   for (int i = 0; i < MAX_ERASED_SKIPPED && !found; i++)
-    found = vm_clause_read(vm_clauses_next(&reference), &first) && !first.erased;
-  if (!copy_names(definition, found ? &first : NULL, code))
+    found = vm_clause_read(target, vm_clauses_next(target, &reference), &first) && !first.erased;
+  if (!copy_names(target, definition, found ? &first : NULL, code))
     return false;
   code->single = found && !reference && !code->predicate.dynamic;
   code->start = definition;

@@ -25,14 +25,13 @@ typedef struct {
   char text[PART_COUNT * MAX_NAME]; /* the parts, end to end */
 } code_description;
 
-uint32_t clause_tag(const vm_clause *clause);
 uint32_t predicate_tag(const vm_predicate *predicate);
 
-bool describe_clause(const vm_clause *clause, code_description *code);
-bool describe_predicate(vm_address definition, code_description *code);
+bool describe_clause(const vm_target *target, const vm_clause *clause, code_description *code);
+bool describe_predicate(const vm_target *target, vm_address definition, code_description *code);
 
 /* Gives the description another source file. */
-void description_move(code_description *code, const vm_source *source);
+void description_move(const vm_target *target, code_description *code, const vm_source *source);
 
 log_text description_text(const code_description *code, description_part part);
 

@@ -4,19 +4,11 @@
 
 #include <string.h>
 
-#include "util/pages.h"
-
 #define FILLER (UINT64_C(1) << 63)
 #define WORD sizeof(uint64_t)
 
-bool ring_create(ring *queue, size_t bytes) {
-  *queue = (ring){.words = pages_allocate(bytes), .capacity = bytes / WORD};
-  return queue->words != NULL;
-}
-
-void ring_destroy(ring *queue) {
-  pages_free(queue->words, queue->capacity * sizeof(uint64_t));
-  queue->words = NULL;
+void ring_init(ring *queue, void *memory, size_t bytes) {
+  *queue = (ring){.words = memory, .capacity = bytes / WORD};
 }
 
 static uint64_t *word_at(const ring *queue, uint64_t position) {

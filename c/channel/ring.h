@@ -14,9 +14,8 @@ typedef struct {
   _Atomic uint64_t consumed;
 } ring;
 
-/* `bytes` is a power of two. False when memory is short. */
-bool ring_create(ring *queue, size_t bytes);
-void ring_destroy(ring *queue);
+/* `memory` is zeroed and stays the caller's. `bytes` is a power of two. */
+void ring_init(ring *queue, void *memory, size_t bytes);
 
 /* Adds a record of `size` bytes; false if there is no room. Safe in a signal handler. */
 bool ring_push(ring *queue, const void *record, size_t size);

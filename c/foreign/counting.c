@@ -7,6 +7,7 @@
 #include "log/event.h"
 #include "vm/choice.h"
 #include "vm/names.h"
+#include "vm/probe.h"
 
 static predicate_t call_port;
 
@@ -94,7 +95,7 @@ static foreign_t add_predicate(term_t head, term_t level, term_t file, term_t mo
   if (!get_predicate(head, &predicate) || !get_uint32(level, &facts.level) ||
       !get_position(file, modified, line, &facts))
     return FALSE;
-  facts.definition = vm_procedure_definition(vm_address_of(predicate));
+  facts.definition = vm_procedure_definition(vm_own_target(), os_address_of(predicate));
   return unify_new_unit(unit, &facts);
 }
 

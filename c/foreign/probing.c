@@ -57,8 +57,8 @@ static foreign_t obstacle(term_t why) {
 
 static bool add_thread_ids(term_t tail, pid_t tid) {
   vm_engine engine;
-  const vm_address slot = vm_engine_slot(tid);
-  if (!vm_engine_open(&engine, vm_read_word(slot), slot, false))
+  const vm_address slot = vm_engine_slot(vm_own_target(), tid);
+  if (!vm_engine_open(vm_own_target(), &engine, vm_read_word(vm_own_target(), slot), slot, false))
     return true;
   const vm_thread thread = vm_engine_thread(&engine);
   const term_t head = PL_new_term_ref();

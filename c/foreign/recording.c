@@ -9,6 +9,7 @@
 #include "capture/sampler.h"
 #include "foreign/foreign.h"
 #include "os/clock.h"
+#include "os/signals.h"
 #include "run/run.h"
 #include "util/file_hash.h"
 #include "vm/probe.h"
@@ -60,7 +61,9 @@ static bool get_log_options(term_t log, log_options *options) {
 static foreign_t open_run(term_t log, term_t clock, term_t flags, term_t script, term_t threads,
                           term_t result) {
   pid_t tids[MAX_THREADS];
-  run_options options = {.tids = tids, .header.prolog_version = PL_version_info(PL_VERSION_SYSTEM)};
+  run_options options = {.target = vm_own_target(),
+                         .tids = tids,
+                         .header.prolog_version = PL_version_info(PL_VERSION_SYSTEM)};
   char *script_text;
   uint32_t clock_number;
   if (!is_layout_known() || !get_log_options(log, &options.log) ||
@@ -81,20 +84,11 @@ static foreign_t open_run(term_t log, term_t clock, term_t flags, term_t script,
                                   NUMBER_ARG(start_time));
 }
 
-/* The children of process_create/3 start with SIGPROF blocked, and pass that on to their threads.
- */
-static void unblock_sigprof(void) {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGPROF);
-  pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
-}
-
 /* '$tickprof_resume'(+Microseconds, +Flags): fails if someone else handles SIGPROF. */
 static foreign_t resume_run(term_t period, term_t flags) {
   uint32_t microseconds;
   uint32_t bits;
-  unblock_sigprof();
+  signal_unblock(SIGPROF);
   return get_uint32(period, &microseconds) && microseconds > 0 && get_uint32(flags, &bits) &&
          run_resume(microseconds, bits) != EBUSY;
 }
@@ -121,7 +115,8 @@ static foreign_t label_predicate(term_t head, term_t text) {
   if (!get_predicate(head, &predicate) ||
       !PL_get_nchars(text, &length, &bytes, CVT_STRING | CVT_EXCEPTION | REP_UTF8))
     return FALSE;
-  run_label(vm_procedure_definition(vm_address_of(predicate)), (log_text){bytes, length});
+  run_label(vm_procedure_definition(vm_own_target(), os_address_of(predicate)),
+            (log_text){bytes, length});
   return TRUE;
 }
 
@@ -227,7 +222,8 @@ void install_recording(void) {
   DEFINE_FOREIGN("$tickprof_host", 1, host_name);
   DEFINE_FOREIGN("$tickprof_state", 1, current_state);
   DEFINE_FOREIGN("$tickprof_file_hash", 3, hash_of_file);
-  unblock_sigprof();
+  /* The children of process_create/3 start with SIGPROF blocked, and pass that on to threads. */
+  signal_unblock(SIGPROF);
   watch_forks();
   PL_exit_hook(close_at_exit, NULL);
 }

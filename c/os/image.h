@@ -1,16 +1,16 @@
-/* Searches the static and thread-local data of libswipl, which exports no symbols for them.
- * Private to c/vm. */
+/* Searches the static and thread-local data of an ELF image of this process, for what it exports
+ * no symbol for. An image is named by any address `inside` it. */
 #ifndef TICKPROF_OS_IMAGE_H
 #define TICKPROF_OS_IMAGE_H
 
 #include "os/memory.h"
 
-typedef bool (*image_test)(vm_address place, uint64_t word, const void *closure);
+typedef bool (*image_test)(os_address place, uint64_t word, void *closure);
 
 /* The first word of writable static data that passes `test`, or 0. */
-vm_address image_find_static(image_test test, const void *closure);
+os_address image_find_static(os_address inside, image_test test, void *closure);
 
 /* The start of the calling thread's thread-local data, or 0 if it has none yet. */
-vm_address image_thread_data(size_t *size);
+os_address image_thread_data(os_address inside, size_t *size);
 
 #endif

@@ -85,3 +85,9 @@ void task_be_punctual(void) {
     syscall(SYS_sched_setattr, 0, &schedule, 0);
   }
 }
+
+os_address task_robust_list(pid_t tid) {
+  void *head = NULL;
+  size_t size;
+  return syscall(SYS_get_robust_list, tid, &head, &size) == 0 ? os_address_of(head) : 0;
+}

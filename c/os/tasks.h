@@ -8,6 +8,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "os/memory.h"
+
 #define TASKS_DIRECTORY "/proc/self/task"
 
 /* How many threads there are. Much cheaper than listing them. */
@@ -26,6 +28,9 @@ task_status task_status_of(DIR *tasks, pid_t tid);
 /* The nanoseconds for which the thread has queued for a core, up to the last time that it got one.
  * 0 on a kernel that does not count them. */
 int64_t task_time_queued(DIR *tasks, pid_t tid);
+
+/* An address in a thread's control block, or 0 until the thread has started. */
+os_address task_robust_list(pid_t tid);
 
 /* Starts a thread that takes no signals, so that the host's go where they went before.
  * Returns 0 or an error number. */

@@ -7,8 +7,10 @@
 #include <unistd.h>
 
 #include "os/clock.h"
+#include "os/signals.h"
 #include "os/tasks.h"
 #include "schedule/ticker.h"
+#include "util/pages.h"
 #include "write/writer.h"
 
 /* About 40 seconds of one busy thread at the default rate. */
@@ -37,7 +39,7 @@ static void (*fork_listener)(run_state inherited);
 static void release(run *self) {
   if (atomic_fetch_sub(&self->owners, 1) > 1)
     return;
-  ring_destroy(&self->channel.queue);
+  pages_free(self->channel.queue.words, QUEUE_BYTES);
   pieces_clear(&self->writer.files);
   free(self);
 }
@@ -102,20 +104,15 @@ static void watch_forks(void) {
   pthread_atfork(NULL, NULL, forget_in_child);
 }
 
-static bool has_handler(int signal) {
-  struct sigaction action;
-  return sigaction(signal, NULL, &action) == 0 && action.sa_handler != SIG_DFL;
-}
-
 static void note_handlers(run *self) {
   sigemptyset(&self->handled);
   for (int signal = 1; signal <= SIGSYS; signal++)
-    if (has_handler(signal))
+    if (signal_has_handler(signal))
       sigaddset(&self->handled, signal);
 }
 
 static bool lost_handler(const run *self, int signal) {
-  return sigismember(&self->handled, signal) == 1 && !has_handler(signal);
+  return sigismember(&self->handled, signal) == 1 && !signal_has_handler(signal);
 }
 
 /* Tells a crash from a halt by the signal handlers. Prolog runs the exit hooks after a crash too,
@@ -128,8 +125,8 @@ static bool is_crashing(const run *self) {
 }
 
 static int start_threads(run *self, const run_options *options) {
-  self->ticker =
-      ticker_start(&self->channel, options->header.clock, options->tids, options->tid_count);
+  self->ticker = ticker_start(options->target, &self->channel, options->header.clock, options->tids,
+                              options->tid_count);
   if (!self->ticker)
     return errno;
   pthread_t thread;
@@ -144,14 +141,15 @@ static int start_threads(run *self, const run_options *options) {
 static int start(run *self, const run_options *options, char path[PATH_MAX]) {
   log_header header = options->header;
   header.start_time = (uint64_t)(clock_read(CLOCK_REALTIME) / MICROSECOND);
-  header.process = (uint32_t)getpid();
+  header.process = (uint32_t)options->target->process;
   self->channel.start = clock_now();
   sem_init(&self->channel.wakeup, 0, 0);
   sem_init(&self->closed, 0, 0);
   note_handlers(self);
-  if (!ring_create(&self->channel.queue, QUEUE_BYTES))
+  ring_init(&self->channel.queue, pages_allocate(QUEUE_BYTES), QUEUE_BYTES);
+  if (!self->channel.queue.words)
     return ENOMEM;
-  int error = writer_open(&self->writer, &self->channel, &options->log, &header);
+  int error = writer_open(&self->writer, options->target, &self->channel, &options->log, &header);
   if (error)
     return error;
   memcpy(path, self->writer.out.path, PATH_MAX);
@@ -235,7 +233,7 @@ void run_label(vm_address definition, log_text label) {
   code_description code;
   pthread_mutex_lock(&lock);
   run *const self = current;
-  if (self && describe_predicate(definition, &code))
+  if (self && describe_predicate(self->writer.target, definition, &code))
     channel_send_event(&self->channel,
                        &(log_event){.kind = LOG_LABEL, .address = description_key(&code)}, label);
   pthread_mutex_unlock(&lock);

@@ -4,10 +4,11 @@
 
 #include <sys/types.h>
 
-#include "os/memory.h"
+#include "vm/target.h"
 #include "write/writer.h"
 
 typedef struct {
+  const vm_target *target; /* this process */
   log_options log;
   log_header header; /* but for the start time and the process, which are filled in */
   const pid_t *tids; /* the threads to sample; all if there are none */

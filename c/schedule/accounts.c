@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "os/clock.h"
+#include "schedule/signaller.h"
 
 /* Beyond this many periods, unexplained time is not that of short Prolog threads: one of them
  * would have been sampled. */
@@ -96,7 +97,7 @@ static void remove_thread(accounts *self, uint32_t number) {
   if (thread->sampled)
     pay_debt(self, number);
   map_remove(&self->numbers, (uint64_t)thread->tid);
-  sampler_release(self->sampler, number);
+  signaller_release(self->sampler, number);
   thread->tid = 0;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "os/clock.h"
+#include "schedule/signaller.h"
 #include "util/hash.h"
 
 /* By now a woken thread has left the system call in which it waited. */
@@ -27,13 +28,13 @@ static channel *channel_of(const poller *self) {
 static vm_address engine_of(poller *self, uint32_t number) {
   sampled_thread *const shared = &self->threads.sampler->threads[number];
   if (!shared->engine_slot)
-    shared->engine_slot = vm_engine_slot(shared->tid);
-  return vm_read_word(shared->engine_slot);
+    shared->engine_slot = vm_engine_slot(self->threads.sampler->target, shared->tid);
+  return vm_read_word(self->threads.sampler->target, shared->engine_slot);
 }
 
 static bool open_from_outside(poller *self, uint32_t number, vm_address engine) {
   const vm_address slot = self->threads.sampler->threads[number].engine_slot;
-  return vm_engine_open(&self->outside.engine, engine, slot, false);
+  return vm_engine_open(self->threads.sampler->target, &self->outside.engine, engine, slot, false);
 }
 
 /* Sends the thread's name if it is new. A thread that C starts, as the gc thread, has its engine
@@ -89,7 +90,7 @@ static void signal_thread(poller *self, uint32_t number) {
   }
   const uint64_t weight = accounts_charge(&self->threads, number);
   if (weight && self->may_signal)
-    sampler_signal(self->threads.sampler, number, weight);
+    signaller_send(self->threads.sampler, number, weight);
   else if (weight)
     channel_count_lost(channel_of(self), 1, weight);
 }
@@ -125,7 +126,7 @@ static void poll_stopped(poller *self, uint32_t number, vm_address engine, bool 
   /* A thread is runnable too when it has been woken and still is in its wait. */
   const bool preempted = status.runnable && status.preemptions != thread->preemptions;
   thread->preemptions = status.preemptions;
-  if (preempted && vm_engine_runs_clause(engine))
+  if (preempted && vm_engine_runs_clause(self->threads.sampler->target, engine))
     signal_thread(self, number);
   else if (preempted || accounts_on_wall(&self->threads, thread))
     read_from_outside(self, number, !status.runnable);
@@ -138,7 +139,7 @@ static void leave_to_kernel(poller *self, uint32_t number, int64_t period) {
     return;
   const uint64_t weight = accounts_charge(&self->threads, number);
   if (weight)
-    sampler_signal_when_running(self->threads.sampler, number, weight);
+    signaller_send_when_running(self->threads.sampler, number, weight);
 }
 
 /* True if a thread that ran while the ticker stepped aside had lost its core to the ticker. One
@@ -181,7 +182,8 @@ void poll_thread(poller *self, uint32_t number, int64_t period, look kind) {
     thread->just_woken = !was_busy;
     if (was_busy)
       signal_thread(self, number);
-  } else if (stood < LONGEST_TICK && stood < thread->moved && vm_engine_runs_clause(engine)) {
+  } else if (stood < LONGEST_TICK && stood < thread->moved &&
+             vm_engine_runs_clause(self->threads.sampler->target, engine)) {
     signal_thread(self, number); /* waits happen in foreign predicates, or outside any query */
   } else if (was_busy || kind == FIRST_LOOK || accounts_on_wall(&self->threads, thread)) {
     poll_stopped(self, number, engine, was_parked && thread->moved < SHORTEST_WAIT);

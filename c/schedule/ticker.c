@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "os/clock.h"
+#include "schedule/signaller.h"
 #include "schedule/tick.h"
 #include "util/hash.h"
 #include "util/pages.h"
@@ -31,7 +32,7 @@ static int64_t random_below(ticker *self, int64_t limit) {
 static void watch_for_clash(ticker *self) {
   static const char clash[] = "another SIGPROF handler, such as that of profile/1, took over: "
                               "ticks are lost while it is in place";
-  self->poller.may_signal = sampler_claim_signal();
+  self->poller.may_signal = signaller_claim();
   if (self->poller.may_signal || self->clash_reported)
     return;
   self->clash_reported = true;
@@ -92,7 +93,7 @@ static void *tick_until_stopped(void *argument) {
 static void free_ticker(ticker *self) {
   accounts *const threads = &self->poller.threads;
   for (uint32_t number = 0; number < threads->end; number++)
-    sampler_release(&self->sampler, number);
+    signaller_release(&self->sampler, number);
   if (threads->tasks)
     closedir(threads->tasks);
   map_clear(&threads->selected);
@@ -100,7 +101,8 @@ static void free_ticker(ticker *self) {
   pages_free(self, sizeof *self);
 }
 
-ticker *ticker_start(channel *to, log_clock clock, const pid_t *tids, size_t tid_count) {
+ticker *ticker_start(const vm_target *target, channel *to, log_clock clock, const pid_t *tids,
+                     size_t tid_count) {
   ticker *const self = pages_allocate(sizeof *self);
   if (!self)
     return NULL;
@@ -108,7 +110,7 @@ ticker *ticker_start(channel *to, log_clock clock, const pid_t *tids, size_t tid
   pthread_cond_init(&self->changed, NULL);
   self->random = (uint64_t)clock_now();
   self->sampler.to = to;
-  self->sampler.process = getpid();
+  self->sampler.target = target;
   self->sampler.user_time_only = clock == LOG_CLOCK_USER;
   accounts *const threads = &self->poller.threads;
   threads->sampler = &self->sampler;
@@ -129,7 +131,7 @@ ticker *ticker_start(channel *to, log_clock clock, const pid_t *tids, size_t tid
 }
 
 bool ticker_resume(ticker *self, uint32_t period, uint32_t flags) {
-  if (!sampler_claim_signal())
+  if (!signaller_claim())
     return false;
   channel *const to = self->sampler.to;
   pthread_mutex_lock(&self->lock);
@@ -170,7 +172,7 @@ void ticker_stop(ticker *self) {
   pthread_mutex_unlock(&self->lock);
   pthread_cond_signal(&self->changed);
   pthread_join(self->thread, NULL);
-  sampler_publish(NULL);
+  signaller_stop();
   free_ticker(self);
 }
 

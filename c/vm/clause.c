@@ -1,43 +1,49 @@
 #include "vm/clause.h"
 
+#include "util/hash.h"
 #include "vm/layout.h"
 
 /* Far above any real clause, and it keeps sizes within 32 bits. */
 enum { MAX_CODE_WORDS = 1 << 26 };
 
-bool vm_clause_read(vm_address start, vm_clause *clause) {
+bool vm_clause_read(const vm_target *target, vm_address start, vm_clause *clause) {
   char header[VM_CLAUSE_CODE];
-  if (start % VM_WORD != 0 || !vm_read(start, header, sizeof header))
+  if (start % VM_WORD != 0 || !vm_read(target, start, header, sizeof header))
     return false;
-  const uint64_t words = vm_u64(header, CLAUSE_CODE_WORDS);
+  const uint64_t words = load_u64(header, CLAUSE_CODE_WORDS);
   *clause = (vm_clause){
       .start = start,
-      .definition = vm_u64(header, CLAUSE_DEFINITION),
-      .created = vm_u64(header, CLAUSE_CREATED),
+      .definition = load_u64(header, CLAUSE_DEFINITION),
+      .created = load_u64(header, CLAUSE_CREATED),
       .size = (uint32_t)(VM_CLAUSE_CODE + words * VM_WORD),
-      .source = vm_u32(header, CLAUSE_SOURCE),
-      .line = vm_u32(header, CLAUSE_LINE),
-      .erased = (vm_u32(header, CLAUSE_FLAGS) & CLAUSE_IS_ERASED) != 0,
+      .source = load_u32(header, CLAUSE_SOURCE),
+      .line = load_u32(header, CLAUSE_LINE),
+      .erased = (load_u32(header, CLAUSE_FLAGS) & CLAUSE_IS_ERASED) != 0,
   };
   return words > 0 && words < MAX_CODE_WORDS;
 }
 
-vm_address vm_clause_of(vm_address reference) {
-  return vm_read_word(reference + CLAUSE_REF_CLAUSE);
+vm_address vm_clause_of(const vm_target *target, vm_address reference) {
+  return vm_read_word(target, reference + CLAUSE_REF_CLAUSE);
 }
 
-vm_address vm_clauses_begin(vm_address definition) {
+vm_address vm_clauses_begin(const vm_target *target, vm_address definition) {
   char copy[DEFINITION_SIZE];
-  if (!vm_read(definition, copy, sizeof copy) ||
-      (vm_u64(copy, layout.definition_flags) & DEFINITION_IS_FOREIGN))
+  if (!vm_read(target, definition, copy, sizeof copy) ||
+      (load_u64(copy, target->layout.definition_flags) & DEFINITION_IS_FOREIGN))
     return 0;
-  return vm_u64(copy, layout.definition_first_clause);
+  return load_u64(copy, target->layout.definition_first_clause);
 }
 
-vm_address vm_clauses_next(vm_address *reference) {
+vm_address vm_clauses_next(const vm_target *target, vm_address *reference) {
   char copy[CLAUSE_REF_SIZE];
-  if (!vm_read(*reference, copy, sizeof copy))
+  if (!vm_read(target, *reference, copy, sizeof copy))
     return 0;
-  *reference = vm_u64(copy, CLAUSE_REF_NEXT);
-  return vm_u64(copy, CLAUSE_REF_CLAUSE);
+  *reference = load_u64(copy, CLAUSE_REF_NEXT);
+  return load_u64(copy, CLAUSE_REF_CLAUSE);
+}
+
+uint32_t vm_clause_tag(const vm_clause *clause) {
+  return (uint32_t)hash_word(hash_word(hash_word(HASH_SEED, clause->created), clause->definition),
+                             (uint64_t)clause->line << 32 | clause->size);
 }

@@ -2,7 +2,7 @@
 #ifndef TICKPROF_VM_CLAUSE_H
 #define TICKPROF_VM_CLAUSE_H
 
-#include "os/memory.h"
+#include "vm/target.h"
 
 enum {
   VM_MIN_CODE_SIZE = 64, /* no clause or definition is smaller */
@@ -20,16 +20,19 @@ typedef struct {
 } vm_clause;
 
 /* False if what lies at `start` cannot be a clause. */
-bool vm_clause_read(vm_address start, vm_clause *clause);
+bool vm_clause_read(const vm_target *target, vm_address start, vm_clause *clause);
+
+/* A hash that differs from that of any other clause that had or gets this address. */
+uint32_t vm_clause_tag(const vm_clause *clause);
 
 /* The clause behind a frame's reference, or 0. */
-vm_address vm_clause_of(vm_address reference);
+vm_address vm_clause_of(const vm_target *target, vm_address reference);
 
 /* The first reference in a predicate's list of clauses, or 0. */
-vm_address vm_clauses_begin(vm_address definition);
+vm_address vm_clauses_begin(const vm_target *target, vm_address definition);
 
 /* Gives the clause at `*reference` and moves on; 0 after the last. */
-vm_address vm_clauses_next(vm_address *reference);
+vm_address vm_clauses_next(const vm_target *target, vm_address *reference);
 
 /* Generations from here on belong to a transaction or a reload, and are used again. */
 #define VM_FIRST_PRIVATE_GENERATION (UINT64_C(1) << 62)

@@ -2,28 +2,21 @@
 
 #include <pthread.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
+#include "os/tasks.h"
 #include "vm/instructions.h"
 #include "vm/layout.h"
 #include "vm/names.h"
 
 _Static_assert((size_t)VM_WINDOW_SIZE >= (size_t)ENGINE_MAX_SIZE, "it takes the engine's copy");
 
-vm_address vm_robust_list(pid_t tid) {
-  void *head = NULL;
-  size_t size;
-  return syscall(SYS_get_robust_list, tid, &head, &size) == 0 ? vm_address_of(head) : 0;
+vm_address vm_engine_slot(const vm_target *target, pid_t tid) {
+  const vm_address anchor = task_robust_list(tid);
+  return anchor ? anchor + target->layout.engine_slot_distance : 0;
 }
 
-vm_address vm_engine_slot(pid_t tid) {
-  const vm_address anchor = vm_robust_list(tid);
-  return anchor ? anchor + layout.engine_slot_distance : 0;
-}
-
-vm_address vm_own_engine_slot(void) {
-  return (vm_address)pthread_self() + layout.own_slot_distance;
+vm_address vm_own_engine_slot(const vm_target *target) {
+  return (vm_address)pthread_self() + target->layout.own_slot_distance;
 }
 
 /* `size` bytes of the stack, or NULL. Frames link downward, so the window reaches down. */
@@ -32,99 +25,104 @@ static const void *stack_bytes(vm_engine *engine, vm_address address, size_t siz
       engine->max - address < size)
     return NULL;
   if (engine->direct)
-    return vm_pointer(address);
+    return os_pointer(address);
   if (address < engine->window_start || address + size > engine->window_end) {
     const vm_address end = address + size;
     const vm_address start =
         end - engine->base > VM_WINDOW_SIZE ? end - VM_WINDOW_SIZE : engine->base;
     engine->window_start = start;
-    engine->window_end = vm_read(start, engine->window, end - start) ? end : 0;
+    engine->window_end = vm_read(engine->target, start, engine->window, end - start) ? end : 0;
     if (!engine->window_end)
       return NULL;
   }
   return engine->window + (address - engine->window_start);
 }
 
-static vm_activity activity_of(const char *copy) {
-  const char *const gc = copy + layout.engine_gc;
+static vm_activity activity_of(const vm_target *target, const char *copy) {
+  const char *const gc = copy + target->layout.engine_gc;
   if (gc[GC_ACTIVE])
     return VM_GC;
-  if (vm_u32(gc, GC_ENTERED))
-    return vm_u32(gc, GC_BLOCKED) ? VM_SHIFT : VM_GC;
-  const size_t at = layout.engine_signal;
-  const uint32_t signal = at ? vm_u32(copy, at) : 0;
+  if (load_u32(gc, GC_ENTERED))
+    return load_u32(gc, GC_BLOCKED) ? VM_SHIFT : VM_GC;
+  const size_t at = target->layout.engine_signal;
+  const uint32_t signal = at ? load_u32(copy, at) : 0;
   if (signal == 0)
     return VM_RUNNING;
-  if (signal == layout.atom_gc_signal)
+  if (signal == target->layout.atom_gc_signal)
     return VM_ATOM_GC;
-  return signal == layout.clause_gc_signal ? VM_CLAUSE_GC : VM_RUNNING;
+  return signal == target->layout.clause_gc_signal ? VM_CLAUSE_GC : VM_RUNNING;
 }
 
 /* True if the engine belongs to the thread with this slot. A thread that is ending still points at
  * its freed engine, which may by now be another's. */
-static bool is_live_engine(const char *copy, vm_address slot) {
-  const vm_address owner = vm_read_word(vm_u64(copy, layout.engine_info) + layout.info_pthread);
-  return owner + layout.own_slot_distance == slot;
+static bool is_live_engine(const vm_target *target, const char *copy, vm_address slot) {
+  const vm_address owner = vm_read_word(target, load_u64(copy, target->layout.engine_info) +
+                                                    target->layout.info_pthread);
+  return owner + target->layout.own_slot_distance == slot;
 }
 
-bool vm_engine_open(vm_engine *engine, vm_address address, vm_address slot, bool stopped) {
-  const bool in_place = stopped && address != 0 && address == layout.static_engine;
-  const char *const copy = in_place ? vm_pointer(address) : engine->window;
-  if ((!in_place && !vm_read(address, engine->window, layout.engine_size)) ||
-      vm_u64(copy, ENGINE_MAGIC) != layout.engine_magic ||
-      (!in_place && !is_live_engine(copy, slot)))
+bool vm_engine_open(const vm_target *target, vm_engine *engine, vm_address address, vm_address slot,
+                    bool stopped) {
+  const bool in_place = stopped && address != 0 && address == target->addresses.static_engine;
+  const char *const copy = in_place ? os_pointer(address) : engine->window;
+  if ((!in_place && !vm_read(target, address, engine->window, target->layout.engine_size)) ||
+      load_u64(copy, ENGINE_MAGIC) != target->layout.engine_magic ||
+      (!in_place && !is_live_engine(target, copy, slot)))
     return false;
-  engine->info = vm_u64(copy, layout.engine_info);
-  engine->leaf = vm_u64(copy, ENGINE_FRAME);
-  engine->base = vm_u64(copy, ENGINE_STACK_BASE);
-  engine->max = vm_u64(copy, ENGINE_STACK_MAX);
-  engine->query = vm_u64(copy, ENGINE_QUERY);
-  engine->activity = activity_of(copy);
+  engine->target = target;
+  engine->info = load_u64(copy, target->layout.engine_info);
+  engine->leaf = load_u64(copy, ENGINE_FRAME);
+  engine->base = load_u64(copy, ENGINE_STACK_BASE);
+  engine->max = load_u64(copy, ENGINE_STACK_MAX);
+  engine->query = load_u64(copy, ENGINE_QUERY);
+  engine->activity = activity_of(target, copy);
   engine->direct = stopped && engine->base != 0 && engine->activity != VM_SHIFT;
   engine->window_start = engine->window_end = 0;
 
   vm_frame leaf;
   if (engine->activity == VM_RUNNING && vm_engine_frame(engine, engine->leaf, &leaf)) {
-    if (leaf.definition == layout.collect_atoms)
+    if (leaf.definition == target->addresses.collect_atoms)
       engine->activity = VM_ATOM_GC;
-    else if (leaf.definition == layout.collect_clauses)
+    else if (leaf.definition == target->addresses.collect_clauses)
       engine->activity = VM_CLAUSE_GC;
   }
   return true;
 }
 
-static bool is_frame(const void *bytes) {
-  return (vm_u32(bytes, layout.frame_flags) & FRAME_MAGIC_MASK) == FRAME_MAGIC;
+static bool is_frame(const vm_target *target, const void *bytes) {
+  return (load_u32(bytes, target->layout.frame_flags) & FRAME_MAGIC_MASK) == FRAME_MAGIC;
 }
 
-bool vm_engine_runs_clause(vm_address address) {
+bool vm_engine_runs_clause(const vm_target *target, vm_address address) {
   char frame[FRAME_SIZE];
   uint64_t flags;
-  return vm_read(vm_read_word(address + ENGINE_FRAME), frame, sizeof frame) && is_frame(frame) &&
-         vm_u64(frame, FRAME_PARENT) != 0 &&
-         vm_read(vm_u64(frame, FRAME_DEFINITION) + layout.definition_flags, &flags, sizeof flags) &&
+  return vm_read(target, vm_read_word(target, address + ENGINE_FRAME), frame, sizeof frame) &&
+         is_frame(target, frame) && load_u64(frame, FRAME_PARENT) != 0 &&
+         vm_read(target, load_u64(frame, FRAME_DEFINITION) + target->layout.definition_flags,
+                 &flags, sizeof flags) &&
          !(flags & DEFINITION_IS_FOREIGN);
 }
 
 bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame) {
   const void *const bytes = stack_bytes(engine, address, FRAME_SIZE);
-  if (!bytes || !is_frame(bytes))
+  if (!bytes || !is_frame(engine->target, bytes))
     return false;
   *frame = (vm_frame){
-      .parent = vm_u64(bytes, FRAME_PARENT),
-      .return_address = vm_u64(bytes, FRAME_RETURN),
-      .clause_reference = vm_u64(bytes, FRAME_CLAUSE_REF),
-      .definition = vm_u64(bytes, FRAME_DEFINITION),
-      .generation = vm_u64(bytes, layout.frame_flags - FRAME_GENERATION_BEFORE_FLAGS),
+      .parent = load_u64(bytes, FRAME_PARENT),
+      .return_address = load_u64(bytes, FRAME_RETURN),
+      .clause_reference = load_u64(bytes, FRAME_CLAUSE_REF),
+      .definition = load_u64(bytes, FRAME_DEFINITION),
+      .generation =
+          load_u64(bytes, engine->target->layout.frame_flags - FRAME_GENERATION_BEFORE_FLAGS),
   };
-  frame->meta_call = frame->definition == layout.meta_call;
+  frame->meta_call = frame->definition == engine->target->addresses.meta_call;
   frame->boundary = frame->parent == 0;
   if (frame->boundary) {
     /* The frame that called C is saved just below. */
     const void *const saved = stack_bytes(engine, address - VM_WORD, VM_WORD);
     if (!saved)
       return false;
-    frame->parent = vm_u64(saved, 0);
+    frame->parent = load_u64(saved, 0);
     frame->return_address = 0;
   }
   /* Parents lie lower, so every walk ends. */
@@ -133,7 +131,7 @@ bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame) {
 
 vm_address vm_engine_saved_pc(vm_engine *engine) {
   const void *const query = stack_bytes(engine, engine->query, QUERY_SIZE);
-  return query && vm_u64(query, QUERY_FRAME) == engine->leaf ? vm_u64(query, QUERY_PC) : 0;
+  return query && load_u64(query, QUERY_FRAME) == engine->leaf ? load_u64(query, QUERY_PC) : 0;
 }
 
 vm_address vm_engine_called(vm_engine *engine, vm_address pc) {
@@ -141,15 +139,15 @@ vm_address vm_engine_called(vm_engine *engine, vm_address pc) {
   const void *const code = stack_bytes(engine, pc - size, size);
   for (size_t operands = 1; code && operands < VM_MAX_OPERANDS; operands++) {
     const vm_instruction *const instruction =
-        vm_instruction_of(vm_u64(code, size - (operands + 1) * VM_WORD));
+        vm_instruction_of(engine->target, load_u64(code, size - (operands + 1) * VM_WORD));
     if (instruction && instruction->role == VM_CALL && instruction->operands == operands)
-      return vm_u64(code, size - VM_WORD);
+      return load_u64(code, size - VM_WORD);
   }
   return 0;
 }
 
-static bool read_handle(uint64_t symbol, char handle[HANDLE_SIZE]) {
-  return vm_read(vm_read_word(vm_blob_data(symbol)), handle, HANDLE_SIZE);
+static bool read_handle(const vm_target *target, uint64_t symbol, char handle[HANDLE_SIZE]) {
+  return vm_read(target, vm_read_word(target, vm_blob_data(target, symbol)), handle, HANDLE_SIZE);
 }
 
 static size_t write_number(uint32_t number, char *text, size_t capacity) {
@@ -164,14 +162,15 @@ static size_t write_number(uint32_t number, char *text, size_t capacity) {
 }
 
 vm_thread vm_engine_thread(const vm_engine *engine) {
-  vm_thread thread = {.ids = {(uint32_t)vm_read_word(engine->info + INFO_ID)}};
-  uint64_t symbol = vm_read_word(engine->info + layout.info_symbol);
+  vm_thread thread = {.ids = {(uint32_t)vm_read_word(engine->target, engine->info + INFO_ID)}};
+  uint64_t symbol = vm_read_word(engine->target, engine->info + engine->target->layout.info_symbol);
   char handle[HANDLE_SIZE];
   /* An engine's handle names whoever is running it. */
-  while (thread.count < VM_MAX_NESTED_ENGINES && read_handle(symbol, handle)) {
-    thread.ids[thread.count++] = (uint32_t)vm_read_word(vm_u64(handle, HANDLE_INFO) + INFO_ID);
-    thread.alias = vm_u64(handle, HANDLE_ALIAS);
-    symbol = vm_u64(handle, HANDLE_HOST);
+  while (thread.count < VM_MAX_NESTED_ENGINES && read_handle(engine->target, symbol, handle)) {
+    thread.ids[thread.count++] =
+        (uint32_t)vm_read_word(engine->target, load_u64(handle, HANDLE_INFO) + INFO_ID);
+    thread.alias = load_u64(handle, HANDLE_ALIAS);
+    symbol = load_u64(handle, HANDLE_HOST);
   }
   if (thread.count == 0)
     thread.count = 1; /* it has no handle */
@@ -180,6 +179,6 @@ vm_thread vm_engine_thread(const vm_engine *engine) {
 
 size_t vm_engine_thread_name(const vm_engine *engine, char *text, size_t capacity) {
   const vm_thread thread = vm_engine_thread(engine);
-  const size_t length = vm_atom_text(thread.alias, text, capacity);
+  const size_t length = vm_atom_text(engine->target, thread.alias, text, capacity);
   return length ? length : write_number(thread.ids[thread.count - 1], text, capacity);
 }

@@ -5,17 +5,14 @@
 
 #include <sys/types.h>
 
-#include "os/memory.h"
-
-/* An address in a thread's control block, or 0 until the thread has started. */
-vm_address vm_robust_list(pid_t tid);
+#include "vm/target.h"
 
 /* Where a thread keeps the address of its current engine, or 0 until it has started. The place
  * holds 0 in a thread without Prolog. */
-vm_address vm_engine_slot(pid_t tid);
+vm_address vm_engine_slot(const vm_target *target, pid_t tid);
 
 /* The same for the calling thread, with no system call. */
-vm_address vm_own_engine_slot(void);
+vm_address vm_own_engine_slot(const vm_target *target);
 
 typedef enum { VM_RUNNING, VM_GC, VM_SHIFT, VM_CLAUSE_GC, VM_ATOM_GC } vm_activity;
 
@@ -23,6 +20,7 @@ enum { VM_WINDOW_SIZE = 8192 };
 
 /* A view of one engine at one instant. */
 typedef struct {
+  const vm_target *target;
   vm_address leaf; /* the running frame, or 0 */
   vm_address base; /* of the stack of frames */
   vm_address max;
@@ -36,11 +34,12 @@ typedef struct {
 
 /* False unless `address` is a live engine of the thread that has this `slot`. Give `stopped` only
  * in that thread's own signal handler, when it did not interrupt a stack shift. */
-bool vm_engine_open(vm_engine *engine, vm_address address, vm_address slot, bool stopped);
+bool vm_engine_open(const vm_target *target, vm_engine *engine, vm_address address, vm_address slot,
+                    bool stopped);
 
 /* Whether the engine's innermost frame is that of a predicate with clauses. Cheaper than opening
  * it, but no proof that it is live. */
-bool vm_engine_runs_clause(vm_address address);
+bool vm_engine_runs_clause(const vm_target *target, vm_address address);
 
 typedef struct {
   vm_address parent;         /* through a call from C too; 0 at the root */

@@ -1,20 +1,30 @@
-/* Works out which goal of a clause an instruction belongs to. For the writer. */
+/* Works out which goal of a clause an instruction belongs to. Not for signal handlers. */
 #ifndef TICKPROF_VM_GOALS_H
 #define TICKPROF_VM_GOALS_H
 
-#include "channel/channel.h"
 #include "util/map.h"
 #include "vm/instructions.h"
 
+typedef enum {
+  VM_PHASE_UNKNOWN,
+  VM_PHASE_SELECT,
+  VM_PHASE_HEAD,
+  VM_PHASE_BODY,
+  VM_PHASE_CALL,
+  VM_PHASE_CALLED
+} vm_phase;
+
+/* What the VM does at one place in the code. */
 typedef struct {
   const vm_instruction *instruction; /* NULL if nothing is known */
-  log_phase phase;
+  vm_phase phase;
   vm_address goal; /* the definition of its predicate, or 0 */
   uint32_t ordinal, occurrences;
-} code_meaning;
+} vm_site;
 
-/* Reads the clause again, and believes it only if it still is the one that was sampled.
+/* Decodes the clause that starts there, if it still has this vm_clause_tag().
  * `functors` starts empty and is a cache. */
-code_meaning meaning_of(code_place place, map *functors);
+vm_site vm_site_at(const vm_target *target, vm_address clause_start, uint32_t tag, uint32_t offset,
+                   map *functors);
 
 #endif

@@ -1,13 +1,11 @@
 /* Where SWI-Prolog keeps what the profiler reads. Private to c/vm.
  *
- * The constants are the same from 9.0 to 10.1; `layout` holds what differs between versions or
- * builds. probe.c checks the former and finds the latter before anything else is read. */
+ * The constants are the same from 9.0 to 10.1; vm_layout holds what differs between versions or
+ * builds. The probe checks the former and finds the latter before anything else is read. */
 #ifndef TICKPROF_VM_LAYOUT_H
 #define TICKPROF_VM_LAYOUT_H
 
-#include <sys/types.h>
-
-#include "os/memory.h"
+#include "vm/target.h"
 
 /* PL_local_data: the state of a thread or engine. */
 enum {
@@ -80,40 +78,6 @@ enum {
 /* PL_thread_info_t, and the handle behind its symbol. */
 enum { INFO_ID = 0, INFO_SYMBOL_AFTER_ENGINE = 32, INFO_SIZE = 160 };
 enum { HANDLE_INFO = 0, HANDLE_ALIAS = 16, HANDLE_HOST = 64, HANDLE_SIZE = 72 };
-
-typedef struct {
-  uint64_t engine_magic;
-  size_t engine_gc;
-  size_t engine_info;
-  size_t engine_size;           /* enough to cover the fields above */
-  _Atomic size_t engine_signal; /* the signal being handled; 0 until found */
-  size_t info_pthread;
-  size_t info_symbol;
-  size_t frame_flags;
-  size_t definition_module;
-  size_t definition_first_clause;
-  size_t definition_flags;
-  size_t definition_code;
-
-  /* Both tables keep entry N in block floor(log2(N)), whose pointer is biased to take N. */
-  vm_address atom_blocks;
-  vm_address source_blocks;
-
-  /* From a thread's robust futex list to its thread-local pointer to its engine. */
-  uint64_t engine_slot_distance;
-  uint64_t own_slot_distance; /* the same, from pthread_self() */
-
-  vm_address static_engine; /* the main thread's, if it lies in static data and so is never freed */
-
-  uint64_t atom_nil, atom_system, atom_library;
-  vm_address meta_call, collect_atoms, collect_clauses;
-  uint32_t atom_gc_signal, clause_gc_signal;
-} vm_layout;
-
-extern vm_layout layout;
-
-/* Not for signal handlers. */
-vm_address vm_system_definition(const char *name, int arity);
 
 static inline unsigned block_of(uint64_t index) {
   return 63U - (unsigned)__builtin_clzll(index | 1);

@@ -5,19 +5,22 @@
 
 #include "vm/layout.h"
 
-static vm_address table_entry(vm_address blocks, uint64_t index, uint64_t entry_size) {
-  const vm_address block = vm_read_word(blocks + VM_WORD * block_of(index));
+static vm_address table_entry(const vm_target *target, vm_address blocks, uint64_t index,
+                              uint64_t entry_size) {
+  const vm_address block = vm_read_word(target, blocks + VM_WORD * block_of(index));
   return block ? block + index * entry_size : 0;
 }
 
-static bool read_atom(uint64_t atom, char copy[ATOM_SIZE]) {
-  const vm_address entry = table_entry(layout.atom_blocks, atom >> ATOM_INDEX_SHIFT, ATOM_SIZE);
-  return atom != 0 && vm_read(entry, copy, ATOM_SIZE) && vm_u64(copy, ATOM_HANDLE) == atom;
+static bool read_atom(const vm_target *target, uint64_t atom, char copy[ATOM_SIZE]) {
+  const vm_address entry =
+      table_entry(target, target->addresses.atom_blocks, atom >> ATOM_INDEX_SHIFT, ATOM_SIZE);
+  return atom != 0 && vm_read(target, entry, copy, ATOM_SIZE) &&
+         load_u64(copy, ATOM_HANDLE) == atom;
 }
 
-vm_address vm_blob_data(uint64_t atom) {
+vm_address vm_blob_data(const vm_target *target, uint64_t atom) {
   char copy[ATOM_SIZE];
-  return read_atom(atom, copy) ? vm_u64(copy, ATOM_BYTES) : 0;
+  return read_atom(target, atom, copy) ? load_u64(copy, ATOM_BYTES) : 0;
 }
 
 /* The C library has no encoder that a signal handler may call. */
@@ -32,24 +35,25 @@ static size_t encode_utf8(uint32_t code, char bytes[4]) {
   return length;
 }
 
-size_t vm_atom_text(uint64_t atom, char *text, size_t capacity) {
+size_t vm_atom_text(const vm_target *target, uint64_t atom, char *text, size_t capacity) {
   char copy[ATOM_SIZE];
-  if (!read_atom(atom, copy))
+  if (!read_atom(target, atom, copy))
     return 0;
-  const uint64_t flags = vm_read_word(vm_u64(copy, ATOM_TYPE) + offsetof(PL_blob_t, flags));
-  if (!(flags & PL_BLOB_TEXT) && atom != layout.atom_nil)
+  const uint64_t flags =
+      vm_read_word(target, load_u64(copy, ATOM_TYPE) + offsetof(PL_blob_t, flags));
+  if (!(flags & PL_BLOB_TEXT) && atom != target->addresses.atom_nil)
     return 0;
   const size_t width = (flags & PL_BLOB_WCHAR) ? sizeof(uint32_t) : 1;
-  const uint64_t total = vm_u64(copy, ATOM_LENGTH);
+  const uint64_t total = load_u64(copy, ATOM_LENGTH);
   size_t length = 0;
   unsigned char chunk[256];
   for (uint64_t done = 0; done < total; done += sizeof chunk) {
     const size_t size = total - done < sizeof chunk ? total - done : sizeof chunk;
-    if (!vm_read(vm_u64(copy, ATOM_BYTES) + done, chunk, size))
+    if (!vm_read(target, load_u64(copy, ATOM_BYTES) + done, chunk, size))
       return 0;
     for (size_t at = 0; at + width <= size; at += width) {
       char bytes[4];
-      const size_t more = encode_utf8(width == 1 ? chunk[at] : vm_u32(chunk, at), bytes);
+      const size_t more = encode_utf8(width == 1 ? chunk[at] : load_u32(chunk, at), bytes);
       if (length + more > capacity)
         return length;
       memcpy(text + length, bytes, more);
@@ -59,50 +63,54 @@ size_t vm_atom_text(uint64_t atom, char *text, size_t capacity) {
   return length;
 }
 
-static bool is_atom(uint64_t word) {
+static bool is_atom(const vm_target *target, uint64_t word) {
   const uint64_t tag = (UINT64_C(1) << ATOM_INDEX_SHIFT) - 1;
-  return (word & tag) == (layout.atom_nil & tag);
+  return (word & tag) == (target->addresses.atom_nil & tag);
 }
 
-bool vm_predicate_read(vm_address definition, vm_predicate *predicate) {
+bool vm_predicate_read(const vm_target *target, vm_address definition, vm_predicate *predicate) {
   char copy[DEFINITION_SIZE];
   char functor[FUNCTOR_SIZE];
   char module[MODULE_SIZE];
-  if (!vm_read(definition, copy, sizeof copy) ||
-      !vm_read(vm_u64(copy, DEFINITION_FUNCTOR), functor, sizeof functor) ||
-      !vm_read(vm_u64(copy, layout.definition_module), module, sizeof module))
+  if (!vm_read(target, definition, copy, sizeof copy) ||
+      !vm_read(target, load_u64(copy, DEFINITION_FUNCTOR), functor, sizeof functor) ||
+      !vm_read(target, load_u64(copy, target->layout.definition_module), module, sizeof module))
     return false;
-  const uint64_t flags = vm_u64(copy, layout.definition_flags);
-  const uint64_t module_class = vm_u64(module, MODULE_CLASS);
+  const uint64_t flags = load_u64(copy, target->layout.definition_flags);
+  const uint64_t module_class = load_u64(module, MODULE_CLASS);
   *predicate = (vm_predicate){
-      .module = vm_u64(module, MODULE_NAME),
-      .name = vm_u64(functor, FUNCTOR_NAME),
-      .arity = vm_u32(functor, FUNCTOR_ARITY),
-      .module_class = module_class == layout.atom_system    ? VM_CLASS_SYSTEM
-                      : module_class == layout.atom_library ? VM_CLASS_LIBRARY
-                                                            : VM_CLASS_USER,
+      .module = load_u64(module, MODULE_NAME),
+      .name = load_u64(functor, FUNCTOR_NAME),
+      .arity = load_u32(functor, FUNCTOR_ARITY),
+      .module_class = module_class == target->addresses.atom_system    ? VM_CLASS_SYSTEM
+                      : module_class == target->addresses.atom_library ? VM_CLASS_LIBRARY
+                                                                       : VM_CLASS_USER,
       .foreign = (flags & DEFINITION_IS_FOREIGN) != 0,
       .dynamic = (flags & DEFINITION_IS_DYNAMIC) != 0,
       .grammar = (flags & DEFINITION_IS_GRAMMAR) != 0,
-      .nil = vm_u64(functor, FUNCTOR_NAME) == layout.atom_nil,
+      .nil = load_u64(functor, FUNCTOR_NAME) == target->addresses.atom_nil,
   };
-  return is_atom(predicate->module) && is_atom(predicate->name) && is_atom(module_class);
+  return is_atom(target, predicate->module) && is_atom(target, predicate->name) &&
+         is_atom(target, module_class);
 }
 
-uint64_t vm_predicate_functor(vm_address definition) {
-  return vm_read_word(definition + DEFINITION_FUNCTOR);
+uint64_t vm_predicate_functor(const vm_target *target, vm_address definition) {
+  return vm_read_word(target, definition + DEFINITION_FUNCTOR);
 }
 
-vm_address vm_procedure_definition(vm_address procedure) {
-  return vm_read_word(procedure + PROCEDURE_DEFINITION);
+vm_address vm_procedure_definition(const vm_target *target, vm_address procedure) {
+  return vm_read_word(target, procedure + PROCEDURE_DEFINITION);
 }
 
-bool vm_source_read(uint32_t index, vm_source *source) {
+bool vm_source_read(const vm_target *target, uint32_t index, vm_source *source) {
   char copy[SOURCE_SIZE];
   if (index == 0 ||
-      !vm_read(vm_read_word(table_entry(layout.source_blocks, index, VM_WORD)), copy, sizeof copy))
+      !vm_read(target,
+               vm_read_word(target,
+                            table_entry(target, target->addresses.source_blocks, index, VM_WORD)),
+               copy, sizeof copy))
     return false;
-  source->path = vm_u64(copy, SOURCE_NAME);
+  source->path = load_u64(copy, SOURCE_NAME);
   memcpy(&source->modified, copy + SOURCE_MODIFIED, sizeof source->modified);
-  return is_atom(source->path);
+  return is_atom(target, source->path);
 }

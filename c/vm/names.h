@@ -3,14 +3,14 @@
 #ifndef TICKPROF_VM_NAMES_H
 #define TICKPROF_VM_NAMES_H
 
-#include "os/memory.h"
+#include "vm/target.h"
 
 /* Writes an atom's text as UTF-8, cut to `capacity` bytes and not terminated. Returns its length,
  * which is 0 for what is no text atom. */
-size_t vm_atom_text(uint64_t atom, char *text, size_t capacity);
+size_t vm_atom_text(const vm_target *target, uint64_t atom, char *text, size_t capacity);
 
 /* Where a blob's data lies, or 0. */
-vm_address vm_blob_data(uint64_t atom);
+vm_address vm_blob_data(const vm_target *target, uint64_t atom);
 
 typedef enum { VM_CLASS_USER, VM_CLASS_LIBRARY, VM_CLASS_SYSTEM } vm_module_class;
 
@@ -24,19 +24,19 @@ typedef struct {
 } vm_predicate;
 
 /* False if what lies at `definition` cannot be a predicate. */
-bool vm_predicate_read(vm_address definition, vm_predicate *predicate);
+bool vm_predicate_read(const vm_target *target, vm_address definition, vm_predicate *predicate);
 
 /* The same for predicates of one name and arity, in whichever module. */
-uint64_t vm_predicate_functor(vm_address definition);
+uint64_t vm_predicate_functor(const vm_target *target, vm_address definition);
 
 /* The definition behind a predicate_t, or 0. */
-vm_address vm_procedure_definition(vm_address procedure);
+vm_address vm_procedure_definition(const vm_target *target, vm_address procedure);
 
 typedef struct {
   uint64_t path;   /* atom */
   double modified; /* the file's time when it was loaded; 0 if Prolog does not know it */
 } vm_source;
 
-bool vm_source_read(uint32_t index, vm_source *source);
+bool vm_source_read(const vm_target *target, uint32_t index, vm_source *source);
 
 #endif

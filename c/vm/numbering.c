@@ -10,27 +10,29 @@ static uint64_t key_of(vm_address start, uint32_t tag) {
 }
 
 /* Numbers all of a predicate at once, or sampling each of its clauses would be quadratic. */
-static void number_all(map *numbers, vm_address definition) {
-  vm_address reference = vm_clauses_begin(definition);
+static void number_all(const vm_target *target, map *numbers, vm_address definition) {
+  vm_address reference = vm_clauses_begin(target, definition);
   vm_clause clause;
   uint32_t number = 0;
   uint32_t visited = 0;
-  while (visited < MAX_NUMBERED && vm_clause_read(vm_clauses_next(&reference), &clause) &&
+  while (visited < MAX_NUMBERED &&
+         vm_clause_read(target, vm_clauses_next(target, &reference), &clause) &&
          clause.definition == definition) {
     visited++;
     if (!clause.erased)
-      map_put(numbers, key_of(clause.start, clause_tag(&clause)), ++number);
+      map_put(numbers, key_of(clause.start, vm_clause_tag(&clause)), ++number);
   }
   if (visited == MAX_NUMBERED)
     map_put(numbers, key_of(definition, 0), 1);
 }
 
-uint32_t clause_number(map *numbers, const code_description *clause) {
-  const uint64_t key = key_of(clause->start, clause->tag);
-  if (!map_get(numbers, key) && !map_get(numbers, key_of(clause->definition, 0))) {
+uint32_t vm_clause_number(const vm_target *target, map *numbers, vm_address definition,
+                          vm_address start, uint32_t tag) {
+  const uint64_t key = key_of(start, tag);
+  if (!map_get(numbers, key) && !map_get(numbers, key_of(definition, 0))) {
     if (numbers->count > MAX_NUMBERED)
       map_clear(numbers);
-    number_all(numbers, clause->definition);
+    number_all(target, numbers, definition);
   }
   return (uint32_t)map_get(numbers, key);
 }

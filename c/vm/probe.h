@@ -3,19 +3,14 @@
 #ifndef TICKPROF_VM_PROBE_H
 #define TICKPROF_VM_PROBE_H
 
-#include <SWI-Prolog.h>
-#include <stdint.h>
-
-typedef struct {
-  predicate_t running; /* the foreign predicate that calls vm_probe() */
-  predicate_t grammar; /* a static grammar rule whose one clause only calls itself ... */
-  atom_t file;         /* ... which is in this file ... */
-  uint32_t line;       /* ... at this line */
-  predicate_t dynamic;
-} vm_specimens;
+#include "vm/specimens.h"
+#include "vm/target.h"
 
 /* NULL if the layout is understood, else the name of the part that is not. */
 const char *vm_probe(const vm_specimens *known);
+
+/* This process, as vm_probe() has found it. It follows a fork into the child. */
+const vm_target *vm_own_target(void);
 
 /* Finds what tells atom and clause collection in an ordinary thread from its other work. That
  * takes a Prolog signal, which a critical section holds back, so it may need another try. */

@@ -62,7 +62,10 @@ static void write_register(code_ids *self, const code_description *code, bool cl
     event.range.kind = LOG_CODE_SOURCE;
     event.range.file = name_ids_file(&self->names, code);
     event.range.line = code->line;
-    event.range.clause = code->predicate.dynamic ? 0 : clause_number(&self->clause_numbers, code);
+    event.range.clause = code->predicate.dynamic
+                             ? 0
+                             : vm_clause_number(self->names.target, &self->clause_numbers,
+                                                code->definition, code->start, code->tag);
   }
   output_event(self->names.out, &event);
 }
@@ -87,8 +90,10 @@ void code_ids_add(code_ids *self, const code_description *code) {
 static const code_range *recover_range(code_ids *self, code_place place) {
   code_description code;
   vm_clause clause;
-  const bool is_clause = vm_clause_read(place.start, &clause) && clause_tag(&clause) == place.tag;
-  if ((is_clause ? describe_clause(&clause, &code) : describe_predicate(place.start, &code)) &&
+  const bool is_clause = vm_clause_read(self->names.target, place.start, &clause) &&
+                         vm_clause_tag(&clause) == place.tag;
+  if ((is_clause ? describe_clause(self->names.target, &clause, &code)
+                 : describe_predicate(self->names.target, place.start, &code)) &&
       code.tag == place.tag)
     code_ids_add(self, &code);
   return find_range(self, place.start, place.tag);
@@ -96,22 +101,29 @@ static const code_range *recover_range(code_ids *self, code_place place) {
 
 /* What a stray program counter says: the VM is between clauses. Unless it is calling or leaving
  * one, it is looking for the next to try. */
-static code_meaning stray_meaning(const code_range *range, const vm_instruction *instruction) {
+static vm_site stray_meaning(const code_ids *self, const code_range *range,
+                             const vm_instruction *instruction) {
   if (range->foreign)
-    return (code_meaning){vm_foreign_instruction(range->start), .phase = LOG_PHASE_BODY};
+    return (vm_site){vm_foreign_instruction(self->names.target, range->start),
+                     .phase = VM_PHASE_BODY};
   if (!instruction)
-    return (code_meaning){.phase = range->clause ? LOG_PHASE_UNKNOWN : LOG_PHASE_SELECT};
+    return (vm_site){.phase = range->clause ? VM_PHASE_UNKNOWN : VM_PHASE_SELECT};
   const bool passing = instruction->role == VM_CALL || instruction->role == VM_CALL_N ||
                        instruction->role == VM_LEAVE || instruction->goal;
-  return (code_meaning){instruction, .phase = passing ? LOG_PHASE_BODY : LOG_PHASE_SELECT};
+  return (vm_site){instruction, .phase = passing ? VM_PHASE_BODY : VM_PHASE_SELECT};
 }
 
-static uint32_t write_site(code_ids *self, code_place place, const code_meaning *meaning) {
+static uint32_t write_site(code_ids *self, code_place place, const vm_site *meaning) {
+  static const log_phase phases[] = {
+      [VM_PHASE_UNKNOWN] = LOG_PHASE_UNKNOWN, [VM_PHASE_SELECT] = LOG_PHASE_SELECT,
+      [VM_PHASE_HEAD] = LOG_PHASE_HEAD,       [VM_PHASE_BODY] = LOG_PHASE_BODY,
+      [VM_PHASE_CALL] = LOG_PHASE_CALL,       [VM_PHASE_CALLED] = LOG_PHASE_CALLED,
+  };
   const log_event event = {
       .kind = LOG_SITE,
       .site = {.id = LOG_FIRST_SITE + self->site_count++,
                .address = place.start + place.offset,
-               .phase = meaning->phase,
+               .phase = phases[meaning->phase],
                .instruction = name_ids_instruction(&self->names, meaning->instruction),
                .goal = name_ids_definition(&self->names, meaning->goal),
                .ordinal = meaning->ordinal,
@@ -128,15 +140,16 @@ uint32_t code_ids_site(code_ids *self, code_place place, vm_address stray_pc) {
     range = recover_range(self, place);
   if (!range)
     return 0;
-  const vm_instruction *const stray = stray_pc ? vm_instruction_before(stray_pc) : NULL;
+  const vm_instruction *const stray =
+      stray_pc ? vm_instruction_before(self->names.target, stray_pc) : NULL;
   const uint64_t key = (uint64_t)(range - self->ranges) << 40 |
                        (uint64_t)(stray ? stray->number : 0) << 32 | place.offset;
   uint32_t site = (uint32_t)map_get(&self->sites, key);
   if (site == 0) {
-    const code_meaning meaning = place.offset == OFFSET_CALLED
-                                     ? (code_meaning){.phase = LOG_PHASE_CALLED}
-                                 : place.offset ? meaning_of(place, &self->functors)
-                                                : stray_meaning(range, stray);
+    const vm_site meaning = place.offset == OFFSET_CALLED ? (vm_site){.phase = VM_PHASE_CALLED}
+                            : place.offset ? vm_site_at(self->names.target, place.start, place.tag,
+                                                        place.offset, &self->functors)
+                                           : stray_meaning(self, range, stray);
     site = write_site(self, place, &meaning);
     map_put(&self->sites, key, site);
   }
@@ -148,8 +161,8 @@ void code_ids_remove_erased(code_ids *self) {
     code_range *const range = &self->ranges[i];
     vm_clause clause;
     if (range->clause && !range->removed &&
-        (!vm_clause_read(range->start, &clause) || clause.erased ||
-         clause_tag(&clause) != range->tag))
+        (!vm_clause_read(self->names.target, range->start, &clause) || clause.erased ||
+         vm_clause_tag(&clause) != range->tag))
       remove_range(self, range);
   }
 }

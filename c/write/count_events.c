@@ -14,7 +14,7 @@ typedef struct {
 static void write_unit(const unit_facts *facts, const counts *counted, void *closure) {
   count_writer *const self = closure;
   if (!facts->predicate) {
-    const bool alive = describe_predicate(facts->definition, &self->code);
+    const bool alive = describe_predicate(self->names->target, facts->definition, &self->code);
     self->predicate = alive ? name_ids_predicate(self->names, &self->code) : 0;
     self->level = (log_count_level)facts->level;
     self->path = 0;
@@ -22,7 +22,7 @@ static void write_unit(const unit_facts *facts, const counts *counted, void *clo
   if (!self->predicate)
     return;
   if (facts->path != self->path) {
-    description_move(&self->code, &(vm_source){facts->path, facts->modified});
+    description_move(self->names->target, &self->code, &(vm_source){facts->path, facts->modified});
     self->path = facts->path;
     self->file = name_ids_file(self->names, &self->code);
   }

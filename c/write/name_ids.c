@@ -90,7 +90,7 @@ uint32_t name_ids_predicate(name_ids *self, const code_description *code) {
     return (uint32_t)known;
   /* A predicate is placed at its first clause, if it is still there to say where that is. */
   code_description whole;
-  const bool alive = describe_predicate(code->definition, &whole) &&
+  const bool alive = describe_predicate(self->target, code->definition, &whole) &&
                      whole.tag == predicate_tag(&code->predicate) && whole.line != 0;
   const code_description *const located = alive ? &whole : code;
   const log_event event = {
@@ -113,12 +113,12 @@ uint32_t name_ids_predicate(name_ids *self, const code_description *code) {
  * text some twenty. */
 uint32_t name_ids_definition(name_ids *self, vm_address definition) {
   vm_predicate predicate;
-  if (!definition || !vm_predicate_read(definition, &predicate))
+  if (!definition || !vm_predicate_read(self->target, definition, &predicate))
     return 0;
   const uint64_t key = hash_word(definition, predicate_tag(&predicate));
   uint32_t id = (uint32_t)map_get(&self->predicates, key);
   code_description code;
-  if (!id && describe_predicate(definition, &code)) {
+  if (!id && describe_predicate(self->target, definition, &code)) {
     id = name_ids_predicate(self, &code);
     map_put(&self->predicates, key, id);
   }

@@ -7,8 +7,9 @@
 #include "vm/instructions.h"
 #include "write/output.h"
 
-/* A zeroed name_ids with its first three members set is empty. */
+/* A zeroed name_ids with its first four members set is empty. */
 typedef struct {
+  const vm_target *target;
   output *out;
   const char *library; /* the path of prolog/tickprof */
   double start_time;   /* of the run, in seconds since 1970 */

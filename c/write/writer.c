@@ -18,7 +18,8 @@
 /* Creates a piece and starts its ids afresh. */
 static int begin_piece(writer *self, const char *path) {
   self->code.site_count = 0;
-  self->code.names = (name_ids){.out = &self->out,
+  self->code.names = (name_ids){.target = self->target,
+                                .out = &self->out,
                                 .library = self->library,
                                 .start_time = (double)self->header.start_time * 1e-6};
   const int error = output_create(&self->out, path, self->options.max_size, &self->header);
@@ -29,7 +30,9 @@ static int begin_piece(writer *self, const char *path) {
   return ENOMEM;
 }
 
-int writer_open(writer *self, channel *from, const log_options *options, const log_header *header) {
+int writer_open(writer *self, const vm_target *target, channel *from, const log_options *options,
+                const log_header *header) {
+  self->target = target;
   self->from = from;
   self->options = *options;
   self->header = *header;

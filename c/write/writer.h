@@ -17,6 +17,7 @@ typedef struct {
 #define NOT_WHOLE UINT64_MAX
 
 typedef struct {
+  const vm_target *target;
   channel *from;
   log_options options;
   log_header header;
@@ -36,7 +37,8 @@ typedef struct {
 } writer;
 
 /* Returns 0 or an error number. */
-int writer_open(writer *self, channel *from, const log_options *options, const log_header *header);
+int writer_open(writer *self, const vm_target *target, channel *from, const log_options *options,
+                const log_header *header);
 
 /* Waits a moment, or for the wakeup, and writes what has come. */
 void writer_step(writer *self);

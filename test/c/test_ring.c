@@ -5,6 +5,16 @@
 
 #include "channel/ring.h"
 #include "support.h"
+#include "util/pages.h"
+
+static bool create_ring(ring *queue, size_t bytes) {
+  ring_init(queue, pages_allocate(bytes), bytes);
+  return queue->words != NULL;
+}
+
+static void destroy_ring(ring *queue) {
+  pages_free(queue->words, queue->capacity * sizeof *queue->words);
+}
 
 enum { SMALL_RING = 1024, MAX_FILL = 90, PRODUCERS = 4, RECORDS_EACH = 50000 };
 
@@ -41,12 +51,12 @@ static void pop_expected(ring *queue, uint32_t producer, uint32_t serial) {
 static void expect_empty_and_destroy(ring *queue) {
   ck_assert_ptr_null(ring_peek(queue));
   ck_assert_uint_eq(ring_used(queue), 0);
-  ring_destroy(queue);
+  destroy_ring(queue);
 }
 
 START_TEST(a_full_ring_refuses_until_a_record_is_freed) {
   ring queue;
-  ck_assert(ring_create(&queue, SMALL_RING));
+  ck_assert(create_ring(&queue, SMALL_RING));
   uint64_t pushed = 0;
   while (ring_push(&queue, &pushed, sizeof pushed))
     pushed++;
@@ -64,7 +74,7 @@ END_TEST
 START_TEST(a_record_too_large_for_the_ring_is_refused) {
   static const uint8_t large[SMALL_RING];
   ring queue;
-  ck_assert(ring_create(&queue, SMALL_RING));
+  ck_assert(create_ring(&queue, SMALL_RING));
   ck_assert(!ring_push(&queue, large, sizeof large));
   expect_empty_and_destroy(&queue);
 }
@@ -75,7 +85,7 @@ START_TEST(records_stay_whole_and_in_order_as_the_ring_wraps) {
   uint32_t pushed = 0;
   uint32_t popped = 0;
   ring queue;
-  ck_assert(ring_create(&queue, SMALL_RING));
+  ck_assert(create_ring(&queue, SMALL_RING));
   while (pushed < RECORDS_EACH) {
     if (random_below(&seed, 2)) {
       if (push_record(&queue, 0, pushed))
@@ -112,7 +122,7 @@ static const size_t ring_sizes[] = {1 << 14, 1 << 20};
 
 START_TEST(concurrent_producers_lose_and_damage_nothing) {
   ring queue;
-  ck_assert(ring_create(&queue, ring_sizes[_i]));
+  ck_assert(create_ring(&queue, ring_sizes[_i]));
   producer producers[PRODUCERS];
   for (uint32_t i = 0; i < PRODUCERS; i++) {
     producers[i] = (producer){.queue = &queue, .number = i};

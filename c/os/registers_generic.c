@@ -1,0 +1,15 @@
+#include "os/registers.h"
+
+#ifndef __x86_64__
+
+machine_registers registers_of(const ucontext_t *context) {
+  (void)context;
+  return (machine_registers){0};
+}
+
+bool returns_from_kernel(const ucontext_t *context) {
+  (void)context;
+  return false;
+}
+
+#endif

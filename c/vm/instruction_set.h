@@ -1,0 +1,44 @@
+/* The VM's instructions as one process has them: an opcode is an address in its interpreter. */
+#ifndef TICKPROF_VM_INSTRUCTION_SET_H
+#define TICKPROF_VM_INSTRUCTION_SET_H
+
+#include "os/memory.h"
+
+enum {
+  VM_MAX_INSTRUCTIONS = 255,
+  VM_MAX_OPERANDS = 4,
+  VM_MAX_INSTRUCTION_NAME = 24,
+  VM_MAX_CALL_ARITY = 8
+};
+
+typedef enum {
+  VM_OTHER,
+  VM_NECK,    /* ends the head */
+  VM_CALL,    /* calls the procedure that is its last operand */
+  VM_INLINE,  /* ends a goal that is compiled in place */
+  VM_CALL_N,  /* call/N; its operand is N - 1 */
+  VM_LEAVE,   /* exits, or makes a last call whose goal ends later */
+  VM_JUMP,    /* ends a branch; its operand is the number of words to skip */
+  VM_SELECT,  /* chooses a clause */
+  VM_FOREIGN, /* calls a C function */
+  VM_BREAK,   /* a break-point, which hides the real instruction */
+} vm_role;
+
+typedef struct {
+  uint64_t opcode;
+  char name[VM_MAX_INSTRUCTION_NAME];
+  uint32_t number; /* from 1 */
+  vm_role role;
+  os_address goal; /* for VM_INLINE, the definition of the goal's predicate */
+  uint8_t operands;
+  bool sized; /* its last operand is a header word, followed by as many words as that says */
+} vm_instruction;
+
+typedef struct {
+  vm_instruction all[VM_MAX_INSTRUCTIONS]; /* sorted by opcode */
+  size_t count;
+  os_address interpreter_start, interpreter_end;
+  os_address call_definitions[VM_MAX_CALL_ARITY + 1]; /* of call/N, by N */
+} vm_instruction_set;
+
+#endif

@@ -1,0 +1,42 @@
+/* The parts of the probe, and their tools. Private to c/vm/probe*.c. */
+#ifndef TICKPROF_VM_PROBE_PARTS_H
+#define TICKPROF_VM_PROBE_PARTS_H
+
+#include "vm/layout.h"
+#include "vm/specimens.h"
+
+enum { NOT_FOUND = 0 };
+
+/* A part fills in what it finds and checks the constants of its objects. It is false if they are
+ * not as expected, and may rely on the parts before it. */
+typedef bool probe_part(vm_target *target, const vm_specimens *known);
+
+probe_part probe_definitions;
+probe_part probe_clauses;
+probe_part probe_atoms;
+probe_part probe_sources;
+probe_part probe_instructions;
+probe_part probe_frames;
+probe_part probe_collector;
+probe_part probe_threads;
+probe_part probe_new_thread;
+probe_part probe_engine_slot;
+
+vm_address definition_of(const vm_target *target, predicate_t predicate);
+vm_address system_definition(const vm_target *target, const char *name, int arity);
+
+/* The offset of a value in an object, after its first field, or NOT_FOUND. */
+size_t offset_of_word(const vm_target *target, vm_address object, size_t size, uint64_t word);
+size_t offset_of_int(const vm_target *target, vm_address object, size_t size, uint32_t mask,
+                     uint32_t value);
+
+/* The calling thread's engine, or 0. */
+vm_address current_engine(void);
+
+/* A predicate's first clause, if its list starts at `offset`. */
+vm_address first_clause(const vm_target *target, vm_address definition, size_t offset);
+
+/* An address in libswipl's image. */
+vm_address inside_prolog(void);
+
+#endif

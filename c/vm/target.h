@@ -1,0 +1,63 @@
+/* The Prolog process that is read. All of c/vm reads through one of these, which the probe fills
+ * in. */
+#ifndef TICKPROF_VM_TARGET_H
+#define TICKPROF_VM_TARGET_H
+
+#include "os/memory.h"
+#include "vm/instruction_set.h"
+
+typedef os_address vm_address;
+
+#define VM_WORD OS_WORD
+
+/* Offsets and numbers that are the same in every process of one libswipl. */
+typedef struct {
+  uint64_t engine_magic;
+  size_t engine_gc;
+  size_t engine_info;
+  size_t engine_size;           /* enough to cover the fields above */
+  _Atomic size_t engine_signal; /* the signal being handled; 0 until found */
+  size_t info_pthread;
+  size_t info_symbol;
+  size_t frame_flags;
+  size_t definition_module;
+  size_t definition_first_clause;
+  size_t definition_flags;
+  size_t definition_code;
+
+  /* From a thread's robust futex list to its thread-local pointer to its engine. */
+  uint64_t engine_slot_distance;
+  uint64_t own_slot_distance; /* the same, from its pthread_t */
+
+  uint32_t atom_gc_signal, clause_gc_signal;
+} vm_layout;
+
+/* Addresses and handles that hold in one process only. */
+typedef struct {
+  /* Both tables keep entry N in block floor(log2(N)), whose pointer is biased to take N. */
+  vm_address atom_blocks;
+  vm_address source_blocks;
+
+  vm_address static_engine; /* the main thread's, if it lies in static data and so is never freed */
+
+  uint64_t atom_nil, atom_system, atom_library;
+  vm_address meta_call, collect_atoms, collect_clauses; /* definitions */
+} vm_addresses;
+
+typedef struct {
+  pid_t process;
+  vm_layout layout;
+  vm_addresses addresses;
+  vm_instruction_set instructions;
+} vm_target;
+
+/* Checked reads of the target's memory; see os/memory.h. */
+static inline bool vm_read(const vm_target *target, vm_address from, void *to, size_t size) {
+  return memory_read(target->process, from, to, size);
+}
+
+static inline uint64_t vm_read_word(const vm_target *target, vm_address from) {
+  return memory_read_word(target->process, from);
+}
+
+#endif
