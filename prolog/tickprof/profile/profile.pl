@@ -37,6 +37,7 @@ of '$tickprof_run'/2 and:
   - file, offset: the log's absolute path, and where in it the run starts
   - window: `all`, or From-To in microseconds
   - moved: the table of files after source_map(Old=New), or `none`
+  - measure: the name of the quantity that is its samples' weight; see measure.pl
   - replay: the handle from which C gives the log's tables and stacks
   - clauses: a table of clause(Number, File, Line), by the code ids of frames
   - accounted: the ticks that are neither unknown nor lost
@@ -99,7 +100,7 @@ log_in_window(Window, Whole, Log) :-
 replayed_again(Old, Window, Timeline, Log) :-
     replayed_log(Old.file, Old.offset, Window, Timeline, New),
     (   New.start_time =:= Old.start_time
-    ->  with_notes(Old.notes, New.put(moved, Old.moved), Log)
+    ->  with_notes(Old.notes, New.put(_{moved:Old.moved, measure:Old.measure}), Log)
     ;   existence_error(profile_log, Old.file)
     ).
 
@@ -268,7 +269,7 @@ replayed_log(File, Offset, Window, Timeline, Log) :-
     '$tickprof_run'(Replay, Pairs),
     dict_pairs(Run, log, Pairs),
     Log = Run.put(_{ file:File, offset:Offset, window:Window, replay:Replay, clauses:Clauses,
-                     accounted:Accounted, moved:none
+                     accounted:Accounted, moved:none, measure:time
                    }).
 
 walk_tree(Clauses, Accounted) :-

@@ -1,0 +1,40 @@
+:- module(tickprof_measure,
+          [ profile_measure/2,          % +Profile, -Measure
+            weight_amount/3             % +Measure, +Weight, -Amount
+          ]).
+:- use_module(profile, [profile_logs/2]).
+
+/** <module> What a profile adds up
+
+Replay gives each sample a weight, which is an integer. Stacks and most exports hold
+weights. Rows hold amounts, which are weights in the unit that people read. A measure
+is a dict that describes both. For time:
+
+  | name          | `time`         |                                                |
+  | unit          | `seconds`      | of an amount                                   |
+  | symbol        | `s`            | follows an amount in text                      |
+  | decimals      | 3              | of an amount in a table                        |
+  | weight_unit   | `microseconds` | of a weight                                    |
+  | scale         | 1.0e6          | the weight of one unit                         |
+  | finest_unit   | `nanoseconds`  | for formats that want the smallest usual unit  |
+  | finest_scale  | 1000           | so many of those are a weight of 1             |
+*/
+
+%!  profile_measure(+Profile, -Measure:dict) is det.
+
+profile_measure(Profile, Measure) :-
+    profile_logs(Profile, [Log|_]),
+    measure(Log.measure, Measure).
+
+% A log names the measure in which it was replayed.
+:- multifile measure/2.
+
+measure(time, measure{ name:time, unit:seconds, symbol:s, decimals:3, weight_unit:microseconds,
+                       scale:1.0e6, finest_unit:nanoseconds, finest_scale:1000
+                     }).
+
+%!  weight_amount(+Measure:dict, +Weight:nonneg, -Amount:number) is det.
+
+weight_amount(Measure, Weight, Amount) :-
+    get_dict(scale, Measure, Scale),
+    Amount is Weight / Scale.
