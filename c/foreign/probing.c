@@ -15,12 +15,50 @@
 
 static atomic_bool layout_known;
 
-/* '$tickprof_probe'(:Grammar, +File, +Line, :Dynamic, -Result): Result is `known` or
- * unknown(Part). */
-static foreign_t probe(term_t grammar, term_t file, term_t line, term_t dynamic, term_t result) {
-  vm_specimens known = {.running = PL_predicate("$tickprof_probe", 5, FOREIGN_MODULE)};
-  if (!get_predicate(grammar, &known.grammar) || !PL_get_atom_ex(file, &known.file) ||
-      !get_uint32(line, &known.line) || !get_predicate(dynamic, &known.dynamic))
+/* '$tickprof_choice_specimen'(_): succeeds once, and leaves a choice point. */
+static foreign_t choice_specimen(term_t unused, control_t control) {
+  (void)unused;
+  if (PL_foreign_control(control) == PL_FIRST_CALL)
+    PL_retry(0);
+  return FALSE;
+}
+
+/* The Value of Name(Value) in a list. A fresh variable if there is none. */
+static term_t specimen(term_t specimens, const char *name) {
+  const term_t list = PL_copy_term_ref(specimens);
+  const term_t head = PL_new_term_ref();
+  const term_t value = PL_new_term_ref();
+  atom_t key;
+  while (PL_get_list(list, head, list))
+    if (PL_get_name_arity(head, &key, NULL) && strcmp(PL_atom_chars(key), name) == 0 &&
+        PL_get_arg(1, head, value))
+      break;
+  return value;
+}
+
+static bool get_specimens(term_t list, vm_specimens *known) {
+  const term_t thread = specimen(list, "thread");
+  return get_predicate(specimen(list, "grammar"), &known->grammar) &&
+         PL_get_atom_ex(specimen(list, "file"), &known->file) &&
+         get_uint32(specimen(list, "line"), &known->line) &&
+         PL_get_float_ex(specimen(list, "modified"), &known->modified) &&
+         get_predicate(specimen(list, "dynamic"), &known->dynamic) &&
+         PL_get_atom_ex(specimen(list, "erased"), &known->erased) &&
+         get_predicate(specimen(list, "strings"), &known->strings) &&
+         get_predicate(specimen(list, "choice"), &known->choice) &&
+         (PL_is_integer(thread) || PL_get_atom_ex(thread, &known->thread));
+}
+
+/* '$tickprof_layout_known' */
+static foreign_t has_probed(void) {
+  return layout_known;
+}
+
+/* '$tickprof_probe'(+Specimens, -Result): Specimens has Name(Value) for the members of
+ * vm_specimens. Result is `known` or unknown(Part). */
+static foreign_t probe(term_t specimens, term_t result) {
+  vm_specimens known = {.running = PL_predicate("$tickprof_probe", 2, FOREIGN_MODULE)};
+  if (!get_specimens(specimens, &known))
     return FALSE;
   const char *const unknown = layout_known ? NULL : vm_probe(&known);
   layout_known = !unknown;
@@ -95,7 +133,11 @@ bool is_layout_known(void) {
 }
 
 void install_probing(void) {
-  DEFINE_FOREIGN("$tickprof_probe", 5, probe);
+  DEFINE_FOREIGN("$tickprof_probe", 2, probe);
+  DEFINE_FOREIGN("$tickprof_layout_known", 0, has_probed);
+  PL_register_foreign_in_module(FOREIGN_MODULE, "$tickprof_choice_specimen", 1,
+                                __extension__(pl_function_t)(choice_specimen),
+                                PL_FA_NONDETERMINISTIC);
   DEFINE_FOREIGN("$tickprof_obstacle", 1, obstacle);
   DEFINE_FOREIGN("$tickprof_threads", 1, thread_ids);
   DEFINE_FOREIGN("$tickprof_built_for", 1, built_for);

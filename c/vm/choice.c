@@ -6,7 +6,7 @@ static uint64_t word_at(vm_address address) {
   return load_u64(os_pointer(address), 0);
 }
 
-/* The engine stands still in this call, so its stack is read in place. */
+/* Reads the stack in place, since the engine stands still in this call. */
 vm_choices vm_caller_choices(predicate_t marker) {
   pl_context_t context;
   PL_get_context(&context, 0);
@@ -15,8 +15,7 @@ vm_choices vm_caller_choices(predicate_t marker) {
   const vm_address choice = word_at(engine + ENGINE_CHOICE);
   if (choice < caller)
     return VM_NO_CHOICE;
-  /* A foreign predicate's choice point follows its frame and arguments. */
-  const vm_address owner = choice - FRAME_SIZE - VM_WORD;
+  const vm_address owner = choice - CHOICE_AFTER_UNARY_FRAME;
   const bool is_marker =
       owner > caller && word_at(owner + FRAME_PARENT) == caller &&
       word_at(owner + FRAME_DEFINITION) == word_at(os_address_of(marker) + PROCEDURE_DEFINITION);

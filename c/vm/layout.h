@@ -37,6 +37,9 @@ enum {
 #define FRAME_MAGIC_MASK UINT32_C(0xfff00000)
 #define FRAME_MAGIC UINT32_C(0xc9d00000)
 
+/* A foreign predicate's choice point follows its frame and arguments; this is for one argument. */
+enum { CHOICE_AFTER_UNARY_FRAME = FRAME_SIZE + 8 };
+
 enum { CLAUSE_REF_NEXT = 0, CLAUSE_REF_CLAUSE = 16, CLAUSE_REF_SIZE = 24 };
 
 enum {

@@ -22,13 +22,18 @@ const char *vm_probe(const vm_specimens *known) {
   } probes[] = {
       {probe_definitions, "predicates"},
       {probe_clauses, "clauses"},
+      {probe_erased, "erased clauses"},
       {probe_atoms, "atoms"},
       {probe_sources, "source files"},
       {probe_instructions, "instructions"},
+      {probe_operands, "operands"},
       {probe_frames, "frames"},
+      {probe_queries, "queries"},
+      {probe_choices, "choice points"},
+      {probe_new_thread, "new thread"},
       {probe_collector, "collector"},
       {probe_threads, "threads"},
-      {probe_new_thread, "new thread"},
+      {probe_handles, "thread handles"},
       {probe_engine_slot, "thread-local data"},
   };
   vm_target *const target = &own;
@@ -46,8 +51,8 @@ const char *vm_probe(const vm_specimens *known) {
   return NULL;
 }
 
-/* '$on_signal'(-Number, +Name, :Old, :Old) is all that knows Prolog's own signals. 0 if it fails.
- */
+/* The number of one of Prolog's own signals, or 0. Only '$on_signal'(-Number, +Name, :Old, :Old)
+ * knows them. */
 static uint32_t signal_number(const char *name) {
   const fid_t frame = PL_open_foreign_frame();
   const term_t arguments = PL_new_term_refs(4);
@@ -63,7 +68,8 @@ static uint32_t signal_number(const char *name) {
   return (uint32_t)number;
 }
 
-/* The engine holds the signal's number, followed by "it is synchronous". */
+/* Searches the engine for the signal being handled. It holds the signal's number, followed by "it
+ * is synchronous". */
 static void find_current_signal(int signal) {
   vm_target *const target = &own;
   const vm_address engine = current_engine();

@@ -49,3 +49,10 @@ bool probe_clauses(vm_target *target, const vm_specimens *known) {
   }
   return false;
 }
+
+bool probe_erased(vm_target *target, const vm_specimens *known) {
+  const vm_address reference = os_address_of(PL_blob_data(known->erased, NULL, NULL));
+  vm_clause clause;
+  return vm_clause_read(target, vm_clause_of(target, reference), &clause) && clause.erased &&
+         clause.definition == definition_of(target, known->dynamic) && clause.source == 0;
+}

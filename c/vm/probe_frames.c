@@ -34,3 +34,43 @@ bool probe_frames(vm_target *target, const vm_specimens *known) {
          vm_read_word(target, frame + generation) >= caller.created &&
          vm_read_word(target, frame + FRAME_RETURN) - caller.start <= caller.size;
 }
+
+/* Opens a query, to see that the frame of its caller is saved just below its first frame. */
+static bool query_links_to(const vm_target *target, vm_address engine, const vm_specimens *known) {
+  const qid_t query = PL_open_query(NULL, PL_Q_NODEBUG, PL_predicate("true", 0, "system"), 0);
+  if (!query)
+    return false;
+  const vm_address boundary =
+      vm_read_word(target, vm_read_word(target, engine + ENGINE_FRAME) + FRAME_PARENT);
+  const vm_address caller = vm_read_word(target, boundary - VM_WORD);
+  const bool linked =
+      vm_read_word(target, boundary + FRAME_PARENT) == 0 &&
+      vm_read_word(target, caller + FRAME_DEFINITION) == definition_of(target, known->running);
+  PL_close_query(query);
+  return linked;
+}
+
+/* Checks the registers that the VM saved as it called the running foreign predicate. */
+bool probe_queries(vm_target *target, const vm_specimens *known) {
+  const vm_address engine = current_engine();
+  const vm_address query = vm_read_word(target, engine + ENGINE_QUERY);
+  const vm_address code =
+      vm_read_word(target, definition_of(target, known->running) + target->layout.definition_code);
+  return vm_read_word(target, query + QUERY_FRAME) == vm_read_word(target, engine + ENGINE_FRAME) &&
+         vm_read_word(target, query + QUERY_PC) - code <= VM_MAX_OPERANDS * VM_WORD &&
+         query_links_to(target, engine, known);
+}
+
+/* Leaves a foreign predicate's choice point open, and finds its frame from it. */
+bool probe_choices(vm_target *target, const vm_specimens *known) {
+  const qid_t query = PL_open_query(NULL, PL_Q_NODEBUG, known->choice, PL_new_term_ref());
+  if (!query)
+    return false;
+  const bool solved = PL_next_solution(query);
+  const vm_address owner =
+      vm_read_word(target, current_engine() + ENGINE_CHOICE) - CHOICE_AFTER_UNARY_FRAME;
+  const bool placed =
+      vm_read_word(target, owner + FRAME_DEFINITION) == definition_of(target, known->choice);
+  PL_close_query(query);
+  return solved && placed;
+}

@@ -197,3 +197,35 @@ bool probe_instructions(vm_target *target, const vm_specimens *known) {
   }
   return false;
 }
+
+/* True if the clause has an operand of variable size, and its instructions end where it does. */
+static bool decodes_with_string(const vm_target *target, vm_address start) {
+  enum { MAX_WORDS = 64 };
+  uint64_t code[MAX_WORDS];
+  vm_clause clause;
+  if (!vm_clause_read(target, start, &clause))
+    return false;
+  const size_t words = (clause.size - VM_CLAUSE_CODE) / VM_WORD;
+  if (words > MAX_WORDS || !vm_read(target, start + VM_CLAUSE_CODE, code, words * VM_WORD))
+    return false;
+  bool sized = false;
+  for (size_t at = 0; at < words;) {
+    const vm_instruction *const instruction = vm_instruction_of(target, code[at]);
+    const size_t length =
+        instruction ? vm_instruction_length(instruction, code + at, words - at) : 0;
+    if (length == 0)
+      return false;
+    sized = sized || instruction->sized;
+    at += length;
+  }
+  return sized;
+}
+
+/* Also checks the link from one clause to the next. */
+bool probe_operands(vm_target *target, const vm_specimens *known) {
+  vm_address reference = vm_clauses_begin(target, definition_of(target, known->strings));
+  const vm_address first = vm_clauses_next(target, &reference);
+  const vm_address second = vm_clauses_next(target, &reference);
+  return first != second && decodes_with_string(target, first) &&
+         decodes_with_string(target, second);
+}

@@ -55,9 +55,12 @@ static bool is_source_block(vm_address place, uint64_t block, void *closure) {
 bool probe_sources(vm_target *target, const vm_specimens *known) {
   const vm_address definition = definition_of(target, known->grammar);
   vm_clause clause;
+  vm_source source;
   return vm_clause_read(target,
                         first_clause(target, definition, target->layout.definition_first_clause),
                         &clause) &&
          image_find_static(inside_prolog(), is_source_block,
-                           &(table_search){target, clause.source, known->file});
+                           &(table_search){target, clause.source, known->file}) &&
+         vm_source_read(target, clause.source, &source) &&
+         (known->modified == 0 || source.modified == known->modified);
 }

@@ -13,12 +13,17 @@ typedef bool probe_part(vm_target *target, const vm_specimens *known);
 
 probe_part probe_definitions;
 probe_part probe_clauses;
+probe_part probe_erased;
 probe_part probe_atoms;
 probe_part probe_sources;
 probe_part probe_instructions;
+probe_part probe_operands;
 probe_part probe_frames;
+probe_part probe_queries;
+probe_part probe_choices;
 probe_part probe_collector;
 probe_part probe_threads;
+probe_part probe_handles;
 probe_part probe_new_thread;
 probe_part probe_engine_slot;
 

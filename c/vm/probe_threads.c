@@ -5,6 +5,7 @@
 #include "os/image.h"
 #include "os/tasks.h"
 #include "vm/engine.h"
+#include "vm/names.h"
 #include "vm/probe_parts.h"
 
 /* Finds the record by its pthread_t. It also has the kernel's id, but many builds leave that 0. */
@@ -24,6 +25,29 @@ bool probe_threads(vm_target *target, const vm_specimens *known) {
       return true;
   }
   return false;
+}
+
+static vm_address handle_of(const vm_target *target, uint64_t symbol) {
+  return vm_read_word(target, vm_blob_data(target, symbol));
+}
+
+/* True if the symbol's handle leads to a record that leads back to the symbol. */
+static bool is_thread_symbol(const vm_target *target, uint64_t symbol) {
+  const vm_address info = vm_read_word(target, handle_of(target, symbol) + HANDLE_INFO);
+  return symbol != 0 && vm_read_word(target, info + target->layout.info_symbol) == symbol;
+}
+
+/* Checks the caller's handle. Its host is set only if the caller is an engine. The probe starts
+ * none of its own, because that would run the program's thread_initialization/1 goals. */
+bool probe_handles(vm_target *target, const vm_specimens *known) {
+  const vm_address info = vm_read_word(target, current_engine() + target->layout.engine_info);
+  const uint64_t symbol = vm_read_word(target, info + target->layout.info_symbol);
+  if (symbol == 0)
+    return known->thread == 0;
+  const uint64_t alias = vm_read_word(target, handle_of(target, symbol) + HANDLE_ALIAS);
+  const uint64_t host = vm_read_word(target, handle_of(target, symbol) + HANDLE_HOST);
+  return is_thread_symbol(target, symbol) && (alias ? alias : symbol) == known->thread &&
+         (host == 0 || is_thread_symbol(target, host));
 }
 
 static void *measure_thread_data(void *distance) {

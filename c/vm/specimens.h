@@ -10,7 +10,12 @@ typedef struct {
   predicate_t grammar; /* a static grammar rule whose one clause only calls itself ... */
   atom_t file;         /* ... which is in this file ... */
   uint32_t line;       /* ... at this line */
+  double modified;     /* the time that Prolog has for the file, or 0 */
   predicate_t dynamic;
+  atom_t erased;       /* a reference to an erased clause of `dynamic` */
+  predicate_t strings; /* two facts, each with a string */
+  predicate_t choice;  /* a foreign predicate with one argument that leaves a choice point */
+  atom_t thread;       /* what thread_self/1 gives, or 0 if that is a number */
 } vm_specimens;
 
 #endif

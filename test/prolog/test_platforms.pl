@@ -141,11 +141,29 @@ test(the_first_profinit_may_come_from_anywhere,
     run_child(Whole, [load([Busy])], Result),
     must_have_recorded(Result).
 
-% The probe is told a wrong line for its specimen, which is how a moved field would look.
+% A wrong specimen is how a moved field looks to the probe. The right ones pass afterwards.
+test(each_part_refuses_what_it_does_not_expect,
+     Parts == [ predicates, clauses, 'erased clauses', 'source files', operands, 'choice points',
+                'thread handles', known
+              ]) :-
+    run_child("assertz(tickprof_probe:dynamic_specimen, Live), \c
+               tickprof_probe:specimens(Right), \c
+               findall(Part, \c
+                       ( member(Wrong, [ dynamic(lists:append(_, _, _)), line(9999), erased(Live), \c
+                                         modified(1.0), strings(lists:append(_, _, _)), \c
+                                         choice(system:var(_)), thread(other), nothing(wrong) \c
+                                       ]), \c
+                         tickprof_probe:probe([Wrong|Right], Found), \c
+                         ( Found = unknown(Part) -> true ; Part = Found ) \c
+                       ), \c
+                       Parts), \c
+               print(Parts)",
+              [], Result),
+    term_string(Parts, Result.out).
+
 test(an_unknown_layout_is_refused_at_profinit) :-
-    run_child("wrap_predicate(tickprof_probe:probe(G, F, _, R), moved, _, \c
-                              tickprof_foreign:'$tickprof_probe'(tickprof_probe:G, F, 9999, \c
-                                  tickprof_probe:dynamic_specimen, R)), \c
+    run_child("wrap_predicate(tickprof_probe:probe(S, R), moved, _, \c
+                              tickprof_foreign:'$tickprof_probe'([line(9999)|S], R)), \c
                catch(profinit, E, (E = error(tickprof_vm(layout(_)), _), print_message(warning, E))), \c
                \\+ profon",
               [], Result),

@@ -13,6 +13,9 @@ reads logs, runs wherever Prolog does.
 % Specimens whose contents the probe knows.
 :- dynamic dynamic_specimen/0.
 grammar_specimen --> grammar_specimen.
+:- set_prolog_flag(double_quotes, string).
+string_specimen("short").
+string_specimen("a string that takes several words of its clause's code").
 
 %!  must_know_vm is det.
 %
@@ -34,25 +37,44 @@ refusal(built_for(Built, Running)) :-
 refusal(Why) :-
     tickprof_foreign:'$tickprof_obstacle'(Why).
 refusal(layout(Part)) :-
-    probe(unknown(Part)).
+    \+ tickprof_foreign:'$tickprof_layout_known',
+    specimens(Specimens),
+    probe_with_gc(Specimens, unknown(Part)).
 
-% The probe watches a garbage collection.
-probe(Result) :-
+%   specimens(-Specimens)
+%
+%   The objects that c/vm/specimens.h describes.
+
+specimens([ grammar(tickprof_probe:Grammar), file(File), line(Line), modified(Modified),
+            dynamic(tickprof_probe:dynamic_specimen), erased(Erased),
+            strings(tickprof_probe:string_specimen(_)),
+            choice(tickprof_foreign:'$tickprof_choice_specimen'(_)),
+            thread(Thread)
+          ]) :-
     Grammar = grammar_specimen(_, _),
     non_terminal(grammar_specimen/2),   % which the saved states of 9.2 forget
     predicate_property(Grammar, file(File)),
     predicate_property(Grammar, line_count(Line)),
+    (   source_file_property(File, modified(Modified))
+    ->  true
+    ;   Modified = 0.0
+    ),
+    assertz(dynamic_specimen, Erased),
+    erase(Erased),
+    thread_self(Thread).
+
+% Turns garbage collection on meanwhile, since the probe watches one.
+probe_with_gc(Specimens, Result) :-
     current_prolog_flag(gc, Collect),
     setup_call_cleanup(
         set_prolog_flag(gc, true),
-        probe(Grammar, File, Line, Found),
+        probe(Specimens, Found),
         set_prolog_flag(gc, Collect)),
     Result = Found.
 
-% The probe also reads its caller's frame, which must be that of a plain clause.
-probe(Grammar, File, Line, Result) :-
-    tickprof_foreign:'$tickprof_probe'(tickprof_probe:Grammar, File, Line,
-                                       tickprof_probe:dynamic_specimen, Found),
+% Makes no last call: the probe reads its caller's frame, which must be that of a plain clause.
+probe(Specimens, Result) :-
+    tickprof_foreign:'$tickprof_probe'(Specimens, Found),
     Result = Found.
 
 :- multifile prolog:error_message//1.
