@@ -4,11 +4,12 @@
 :- use_module(library(apply), [maplist/2]).
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4]).
 :- use_module(library(hashtable), [ht_get/3, ht_new/1, ht_pairs/2, ht_put/3]).
+:- use_module('../profile/measure', [profile_measure/2]).
 :- use_module('../stacks/tally', [samples_sum/3]).
 :- use_module(plain_name, [one_line/2]).
 :- use_module(stacks, [export_nodes/4, numbered_stacks/4]).
 
-/** <module> Callgrind's format, in microseconds
+/** <module> Callgrind's format, with weights as its costs
 
 Its readers take a function's total to be the sum of the calls into it. So a call of
 a function that is already on the stack is left out, and the roots are called by
@@ -25,13 +26,20 @@ write_callgrind(Profile, Options, Out) :-
     ht_new(Table),
     add_costs(Stacks, Frames-Table, 0, Nothing, 0, Whole),
     ht_pairs(Table, Costs),
+    event_name(Profile, Event),
     format(Out, "# callgrind format~nversion: 1~ncreator: tickprof~npositions: line~n\c
-                 events: Microseconds~nsummary: ~d~n", [Whole]),
+                 events: ~w~nsummary: ~d~n", [Event, Whole]),
     maplist(write_cost(Out, Frames), Costs).
 
-% Table has a sum(Time) for each Frame-self and Frame-calls(Callee).
-add_costs([], _, _, _, Time, Time).
-add_costs([stack(Number, Samples, Inner)|Stacks], Frames-Table, Caller, Running0, Time0, Time) :-
+event_name(Profile, Name) :-
+    profile_measure(Profile, Measure),
+    atom_chars(Measure.weight_unit, [First|Rest]),
+    upcase_atom(First, Capital),
+    atom_chars(Name, [Capital|Rest]).
+
+% Table has a sum(Weight) for each Frame-self and Frame-calls(Callee).
+add_costs([], _, _, _, Weight, Weight).
+add_costs([stack(Number, Samples, Inner)|Stacks], Frames-Table, Caller, Running0, Weight0, Weight) :-
     samples_sum(Samples, _, Self),
     add_cost(Table, Number-self, Self),
     arg(Number, Frames, Frame),
@@ -41,8 +49,8 @@ add_costs([stack(Number, Samples, Inner)|Stacks], Frames-Table, Caller, Running0
     ->  true
     ;   add_cost(Table, Caller-calls(Number), Total)
     ),
-    Time1 is Time0 + Total,
-    add_costs(Stacks, Frames-Table, Caller, Running0, Time1, Time).
+    Weight1 is Weight0 + Total,
+    add_costs(Stacks, Frames-Table, Caller, Running0, Weight1, Weight).
 
 add_cost(Table, Key, More) :-
     (   ht_get(Table, Key, Sum)
@@ -52,7 +60,7 @@ add_cost(Table, Key, More) :-
     ;   ht_put(Table, Key, sum(More))
     ).
 
-write_cost(Out, Frames, (Number-What)-sum(Time)) :-
+write_cost(Out, Frames, (Number-What)-sum(Weight)) :-
     numbered_frame(Number, Frames, Frame),
     write_function(Out, "fl", "fn", Frame),
     % A clause may be in another file than its predicate's first.
@@ -67,7 +75,7 @@ write_cost(Out, Frames, (Number-What)-sum(Time)) :-
         format(Out, "calls=1 ~d~n", [Callee.routine.get(line, 0)])
     ;   true
     ),
-    format(Out, "~d ~d~n", [Line, Time]).
+    format(Out, "~d ~d~n", [Line, Weight]).
 
 numbered_frame(0, _, frame{function:0, routine:row{name:"<all>"}}) :-
     !.

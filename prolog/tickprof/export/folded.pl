@@ -7,7 +7,7 @@
 :- use_module(plain_name, [one_line/2]).
 :- use_module(stacks, [each_stack/3, export_nodes/4, numbered_stacks/4]).
 
-/** <module> Folded stacks, as flamegraph.pl reads them, in microseconds
+/** <module> Folded stacks, as flamegraph.pl reads them, with their weights
 */
 
 %!  write_folded(+Profile, +Options:list, +Out:stream) is det.
@@ -34,8 +34,8 @@ folded_name(Frame, Name) :-
 write_line(Out, Names, Path, Samples) :-
     foldl(prepend_name(Names), Path, [], Outermost),
     atomic_list_concat(Outermost, ;, Line),
-    samples_sum(Samples, _, Time),
-    format(Out, "~w ~d~n", [Line, Time]).
+    samples_sum(Samples, _, Weight),
+    format(Out, "~w ~d~n", [Line, Weight]).
 
 prepend_name(Names, Frame, Inner, [Name|Inner]) :-
     arg(Frame, Names, Name).

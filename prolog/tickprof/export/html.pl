@@ -8,6 +8,7 @@
 :- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module('../profile/counts', [profile_counts/2]).
 :- use_module('../base/json_text', [inert_json/2]).
+:- use_module('../profile/measure', [profile_measure/2]).
 :- use_module('../profile/profile', [profile_logs/2]).
 :- use_module('../report/heading', [heading//3]).
 :- use_module('../report/text', [print_lines/1]).
@@ -76,8 +77,11 @@ texts(Profile, Options, Frames, Clauses, Threads, Json) :-
     pairs_values(Numbered, Functions),
     maplist(frame_array(Files), Frames, FrameArrays),
     maplist(clause_array(Files), Clauses, ClauseArrays),
+    profile_measure(Profile, Measure),
+    maplist(atom_string, [Measure.name, Measure.symbol], [Name, Symbol]),
     inert_json(_{ title:Title, heading:Heading, threads:ThreadNames, files:FileNames,
-                  functions:Functions, frames:FrameArrays, clauses:ClauseArrays
+                  functions:Functions, frames:FrameArrays, clauses:ClauseArrays,
+                  measure:[Name, Symbol, Measure.scale, Measure.decimals]
                 }, Json).
 
 heading_text(Profile, Options, Text) :-
@@ -120,8 +124,8 @@ stack_numbers([stack(Number, Own, Inner)|Stacks], Threads, Parent, Node0, Node,
     stack_numbers(Inner, Threads, Node0, Node1, Node2, Tree0, Tree1, Samples1, Samples2),
     stack_numbers(Stacks, Threads, Parent, Node2, Node, Tree1, Tree, Samples2, Samples).
 
-sample_numbers(Threads, Node, samples(Thread, _, State, _, _, Ticks, Time)) -->
+sample_numbers(Threads, Node, samples(Thread, _, State, _, _, Ticks, Weight)) -->
     { get_assoc(Thread, Threads, Index),
       ( State == waiting -> Waiting = 1 ; Waiting = 0 )
     },
-    [Node, Index, Waiting, Ticks, Time].
+    [Node, Index, Waiting, Ticks, Weight].

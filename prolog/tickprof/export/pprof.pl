@@ -5,7 +5,8 @@
 :- use_module(library(assoc), [get_assoc/3]).
 :- use_module(library(lists), [max_list/2, member/2, min_list/2, nth1/3]).
 :- use_module('../base/packages', [package_call/1]).
-:- use_module('../profile/profile', [profile_logs/2, profile_summary/2]).
+:- use_module('../profile/measure', [profile_measure/2, profile_quantity/2, weight_amount/3]).
+:- use_module('../profile/profile', [profile_logs/2, profile_weight/3]).
 :- use_module(stacks, [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_sums/2]).
 
 /** <module> pprof's gzipped protocol buffer
@@ -19,16 +20,17 @@ concatenation of its fields, so they are written one at a time.
 write_pprof(Profile, Options, Out) :-
     export_nodes(Profile, line, Options, Nodes),
     numbered_stacks(line, Nodes, Frames, Stacks),
-    profile_summary(Profile, Summary),
-    atom_string(Summary.time, Clock),
-    findall(Text, used_text(Clock, Frames, Stacks, Text), Used),
+    profile_measure(Profile, Measure),
+    profile_quantity(Profile, Quantity),
+    maplist(atom_string, [Quantity, Measure.finest_unit], [Type, Unit]),
+    findall(Text, used_text(Type-Unit, Frames, Stacks, Text), Used),
     sort([""|Used], Texts),             % the empty text sorts first, as pprof demands
     indices(Texts, Strings),
     setup_call_cleanup(
         package_call(zopen(Out, Zipped, [format(gzip), close_parent(false)])),
         ( set_stream(Zipped, encoding(octet)),
-          forall(( run_field(Profile, Summary, Clock, Strings, Field)
-                 ; stack_field(Stacks, Strings, Field)
+          forall(( run_field(Profile, Measure, Type-Unit, Strings, Field)
+                 ; stack_field(Stacks, Measure, Strings, Field)
                  ; frame_field(Frames, Strings, Field)
                  ; member(Text, Texts), Field = string(6, Text)
                  ),
@@ -40,8 +42,8 @@ write_field(Out, Field) :-
     once(package_call(protobuf_message(protobuf([Field]), Bytes))),
     maplist(put_byte(Out), Bytes).
 
-used_text(Clock, _, _, Text) :-
-    member(Text, [Clock, "samples", "count", "nanoseconds", "thread", "prolog"]).
+used_text(Type-Unit, _, _, Text) :-
+    member(Text, [Type, Unit, "samples", "count", "thread", "prolog"]).
 used_text(_, Frames, _, Text) :-
     member(Frame, Frames),
     ( function_name(Frame, Text) ; file_name(Frame, Text) ).
@@ -64,14 +66,16 @@ file_name(Frame, Name) :-
 text_field(Strings, Tag, Text, unsigned(Tag, Index)) :-
     get_assoc(Text, Strings, Index).
 
-value_type(Strings, Tag, Type, Unit, embedded(Tag, protobuf(Fields))) :-
+value_type(Strings, Tag, Type-Unit, embedded(Tag, protobuf(Fields))) :-
     maplist(text_field(Strings), [1, 2], [Type, Unit], Fields).
 
-run_field(_, _, Clock, Strings, Field) :-
-    member(Tag-Type-Unit, [1-"samples"-"count", 1-Clock-"nanoseconds", 11-Clock-"nanoseconds"]),
-    value_type(Strings, Tag, Type, Unit, Field).
-run_field(_, Summary, _, _, unsigned(12, Period)) :-
-    Period is round(Summary.seconds * 1.0e9 / max(1, Summary.ticks)).
+run_field(_, _, Measured, Strings, Field) :-
+    member(Tag-Values, [1-("samples"-"count"), 1-Measured, 11-Measured]),
+    value_type(Strings, Tag, Values, Field).
+run_field(Profile, Measure, _, _, unsigned(12, Period)) :-
+    profile_weight(Profile, Ticks, Weight),
+    weight_amount(Measure, Weight, Amount),
+    Period is round(Amount * (Measure.scale * Measure.finest_scale) / max(1, Ticks)).
 run_field(Profile, _, _, _, Field) :-
     profile_logs(Profile, Logs),
     maplist(log_span, Logs, Starts, Ends),
@@ -93,14 +97,15 @@ log_span(Log, Start, End) :-
     Start is Log.start_time + From,
     End is Log.start_time + min(To, Log.duration).
 
-stack_field(Stacks, Strings, embedded(2, protobuf([ repeated(1, unsigned(Path)),
-                                                    repeated(2, unsigned([Ticks, Nanoseconds])),
-                                                    embedded(3, protobuf(Label))
-                                                  ]))) :-
+stack_field(Stacks, Measure, Strings,
+            embedded(2, protobuf([ repeated(1, unsigned(Path)),
+                                   repeated(2, unsigned([Ticks, Value])),
+                                   embedded(3, protobuf(Label))
+                                 ]))) :-
     each_stack(Stacks, Path, Samples),
     thread_sums(Samples, Sums),
-    member(sum(Thread, Ticks, Time), Sums),
-    Nanoseconds is 1000 * Time,
+    member(sum(Thread, Ticks, Weight), Sums),
+    Value is Measure.finest_scale * Weight,
     maplist(text_field(Strings), [1, 2], ["thread", Thread], Label).
 
 % Each frame has a function of its own, since a predicate's clauses may be in several files.

@@ -5,6 +5,7 @@
 :- use_module(library(lists), [reverse/2, sum_list/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
 :- use_module('../base/json_text', [write_json/2]).
+:- use_module('../profile/measure', [profile_measure/2]).
 :- use_module('../profile/profile', [profile_timeline/2]).
 :- use_module(stacks, [export_nodes/4, numbered_stacks/4, thread_text/2]).
 
@@ -21,7 +22,9 @@ write_speedscope(Profile, Options, Out) :-
     foldl(moments([]), Stacks, Moments, []),
     keysort(Moments, Sorted),
     group_pairs_by_key(Sorted, Threads),
-    maplist(thread_profile, Threads, Profiles),
+    profile_measure(Profile, Measure),
+    atom_string(Measure.weight_unit, Unit),
+    maplist(thread_profile(Unit), Threads, Profiles),
     write_json(Out, _{ '$schema':"https://www.speedscope.app/file-format-schema.json",
                        exporter:"tickprof", shared:_{frames:Shared}, profiles:Profiles
                      }),
@@ -44,14 +47,14 @@ moments(Outer, stack(Frame, Samples, Inner)) -->
     ),
     foldl(moments([Index|Outer]), Inner).
 
-moment(Path, samples(Thread, Moment, _, _, _, _, Time)) -->
-    [Thread-(Moment-(Path-Time))].
+moment(Path, samples(Thread, Moment, _, _, _, _, Weight)) -->
+    [Thread-(Moment-(Path-Weight))].
 
-thread_profile(Thread-Moments, _{ type:"sampled", name:Name, unit:"microseconds", startValue:0,
-                                  endValue:End, samples:Paths, weights:Times
-                                }) :-
+thread_profile(Unit, Thread-Moments, _{ type:"sampled", name:Name, unit:Unit, startValue:0,
+                                        endValue:End, samples:Paths, weights:Weights
+                                      }) :-
     thread_text(Thread, Name),
     keysort(Moments, InOrder),
     pairs_values(InOrder, Samples),
-    pairs_keys_values(Samples, Paths, Times),
-    sum_list(Times, End).
+    pairs_keys_values(Samples, Paths, Weights),
+    sum_list(Weights, End).

@@ -109,7 +109,7 @@ each_stack(Stacks, Outer, Path, Samples) :-
 
 %!  thread_sums(+Samples:list, -Sums:list(compound)) is det.
 %
-%   Sums has sum(Thread, Ticks, Microseconds) for each thread, named by a string.
+%   Sums has sum(Thread, Ticks, Weight) for each thread, named by a string.
 
 thread_sums(Samples, Sums) :-
     maplist(thread_pair, Samples, Pairs),
@@ -120,9 +120,9 @@ thread_sums(Samples, Sums) :-
 thread_pair(Samples, Thread-Samples) :-
     arg(1, Samples, Thread).
 
-thread_sum(Thread-Samples, sum(Text, Ticks, Time)) :-
+thread_sum(Thread-Samples, sum(Text, Ticks, Weight)) :-
     thread_text(Thread, Text),
-    samples_sum(Samples, Ticks, Time).
+    samples_sum(Samples, Ticks, Weight).
 
 %!  thread_text(+Thread, -Text:string) is det.
 

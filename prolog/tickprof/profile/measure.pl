@@ -1,8 +1,10 @@
 :- module(tickprof_measure,
           [ profile_measure/2,          % +Profile, -Measure
+            profile_quantity/2,         % +Profile, -Quantity
+            amount_per_tick/2,          % +Profile, -Amount
             weight_amount/3             % +Measure, +Weight, -Amount
           ]).
-:- use_module(profile, [profile_logs/2]).
+:- use_module(profile, [profile_logs/2, profile_weight/3]).
 
 /** <module> What a profile adds up
 
@@ -32,6 +34,25 @@ profile_measure(Profile, Measure) :-
 measure(time, measure{ name:time, unit:seconds, symbol:s, decimals:3, weight_unit:microseconds,
                        scale:1.0e6, finest_unit:nanoseconds, finest_scale:1000
                      }).
+
+%!  profile_quantity(+Profile, -Quantity:atom) is det.
+%
+%   Quantity is the measure's name or, more exactly for time, that of the clock.
+
+profile_quantity(Profile, Quantity) :-
+    profile_logs(Profile, [Log|_]),
+    (   get_dict(measure, Log, time)
+    ->  Quantity = Log.clock
+    ;   Quantity = Log.measure
+    ).
+
+%!  amount_per_tick(+Profile, -Amount:number) is det.
+
+amount_per_tick(Profile, Amount) :-
+    profile_measure(Profile, Measure),
+    profile_weight(Profile, Ticks, Weight),
+    weight_amount(Measure, Weight, Whole),
+    Amount is Whole / max(1, Ticks).
 
 %!  weight_amount(+Measure:dict, +Weight:nonneg, -Amount:number) is det.
 

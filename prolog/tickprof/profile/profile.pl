@@ -10,6 +10,7 @@
             file_logs/2,                % +File, -Logs
             profile_logs/2,             % +Profile, -Logs
             profile_summary/2,          % +Profile, -Summary
+            profile_weight/3,           % +Profile, -Ticks, -Weight
             must_share_clock/1,         % +Logs
             describe_log/1              % +File
           ]).
@@ -322,6 +323,14 @@ profile_summary(Profile, Summary) :-
     ),
     Summary = summary{ticks:Ticks, seconds:Seconds, lost:Lost, accounted:Accounted,
                       time:First.clock, sample_rate:Rate, complete:Complete}.
+
+%!  profile_weight(+Profile, -Ticks:nonneg, -Weight:nonneg) is det.
+%
+%   The sums of all samples, the lost ones included.
+
+profile_weight(Profile, Ticks, Weight) :-
+    profile_logs(Profile, Logs),
+    maplist(key_sum(Logs), [ticks, weight], [Ticks, Weight]).
 
 key_sum(Logs, Key, Sum) :-
     foldl(add_key(Key), Logs, 0, Sum).

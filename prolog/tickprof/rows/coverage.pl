@@ -23,9 +23,9 @@ coverage_rows(Counts, Rows) :-
     maplist(file_label, Sources, Files),
     maplist(source_gaps, Sources, Gaps),
     append([Files|Gaps], Labels),
-    maplist(untimed_row, Labels, Rows).
+    maplist(unsampled_row, Labels, Rows).
 
-untimed_row(Label, Row) :-
+unsampled_row(Label, Row) :-
     (   del_dict(source, Label, _, Public)
     ->  true
     ;   Public = Label

@@ -8,7 +8,8 @@
 :- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
 :- use_module('../base/messages', [version_text/2]).
-:- use_module('../profile/profile', [must_share_clock/1, profile_logs/2, profile_summary/2]).
+:- use_module('../profile/measure', [amount_per_tick/2]).
+:- use_module('../profile/profile', [must_share_clock/1, profile_logs/2]).
 :- use_module(views, [profile_rows/3]).
 
 /** <module> What became slower or faster between two profiles
@@ -21,10 +22,10 @@ runs, which no single log can show.
 
 %!  diff_rows(+Old, +New, +Options:list, -Rows:list(dict)) is det.
 %
-%   The first row is the whole run's. The others are of the self times of predicates:
+%   The first row is the whole run's. The others are of the self amounts of predicates:
 %   those beyond the noise first, and larger changes before smaller ones. Each has
-%   `old`, `new`, `change` and `noise` in seconds, a `verdict` (`slower`, `faster` or
-%   `noise`), and `percent` unless `old` is 0.
+%   `old`, `new`, `change` and `noise` in the measure's unit, a `verdict` (`slower`,
+%   `faster` or `noise`), and `percent` unless `old` is 0.
 
 diff_rows(Old, New, Options, [Whole|Rows]) :-
     maplist(profile_logs, [Old, New], [[OldLog|_], [NewLog|_]]),
@@ -39,7 +40,7 @@ diff_rows(Old, New, Options, [Whole|Rows]) :-
     group_pairs_by_key(Sorted, Groups),
     length(Groups, Count),
     Deviations is sqrt(2 * log(100 * (Count + 1))),
-    maplist(tick_seconds, [Old, New], [OldTick, NewTick]),
+    maplist(amount_per_tick, [Old, New], [OldTick, NewTick]),
     Scale = scale(OldTick, NewTick, Deviations, Drift),
     pairs_values(Sides, All),
     compared(Scale, row{name:"<whole run>", kind:whole}, All, Whole),
@@ -53,10 +54,6 @@ named_sides(Profile, Side, Options, Sides) :-
     findall(Name-(Side-Row),
             ( member(Row, Rows), _{name:Name, self:Self} :< Row, Self > 0 ),
             Sides).
-
-tick_seconds(Profile, Seconds) :-
-    profile_summary(Profile, Summary),
-    Seconds is Summary.seconds / max(1, Summary.ticks).
 
 group_row(Scale, _-Sides, Row) :-
     Sides = [_-First|_],
@@ -81,16 +78,16 @@ compared(scale(OldTick, NewTick, Deviations, Drift), Label, Sides, Row) :-
     ;   Row = Measured
     ).
 
-add_side(Wanted, Side-Row, Seconds0-Ticks0, Seconds-Ticks) :-
+add_side(Wanted, Side-Row, Amount0-Ticks0, Amount-Ticks) :-
     (   Side == Wanted
-    ->  Seconds is Seconds0 + Row.self,
+    ->  Amount is Amount0 + Row.self,
         Ticks is Ticks0 + Row.ticks
-    ;   Seconds = Seconds0, Ticks = Ticks0
+    ;   Amount = Amount0, Ticks = Ticks0
     ).
 
 % A row with no tick might just have missed one.
-variance(Seconds, Ticks, Tick, Variance) :-
-    Variance is max(Seconds**2 / max(1, Ticks), Tick**2).
+variance(Amount, Ticks, Tick, Variance) :-
+    Variance is max(Amount**2 / max(1, Ticks), Tick**2).
 
 verdict(Change, Noise, Verdict), abs(Change) =< Noise => Verdict = noise.
 verdict(Change, _, Verdict), Change > 0 => Verdict = slower.

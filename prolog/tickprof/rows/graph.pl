@@ -14,14 +14,14 @@
 
 /** <module> The rows of the call graph
 
-An arc's time is that of the samples whose stack holds it, however often; its
-self time is the part in which the callee was running. Nothing is estimated.
+An arc's total is that of the samples whose stack holds it, however often; its
+self weight is the part in which the callee was running. Nothing is estimated.
 */
 
 %!  graph_rows(+Nodes:list, +Counts:list(dict), +Options:list, -Rows:list(dict)) is det.
 %
 %   Each row has `parents` and `children`: lists of rows that describe the other
-%   end of an arc, with the arc's times. A member of a cycle has `cycle`, its
+%   end of an arc, with the arc's sums. A member of a cycle has `cycle`, its
 %   number. A whole cycle has a row too, with `members`.
 
 graph_rows(Nodes, Counts, Options, Rows) :-
@@ -55,23 +55,23 @@ tally_arcs(Nodes, Groups, Arcs) :-
             ),
             Arcs).
 
-count_arcs(Groups, Table, Caller, node(Step, Samples, Children), Time0, Time) :-
+count_arcs(Groups, Table, Caller, node(Step, Samples, Children), Weight0, Weight) :-
     group_key(Groups, Step, Callee),
     (   ht_get(Table, Caller-Callee, Arc)
     ->  true
     ;   Arc = arc(0, 0, 0),
         ht_put(Table, Caller-Callee, Arc)
     ),
-    samples_sum(Samples, OwnTicks, OwnTime),
+    samples_sum(Samples, OwnTicks, OwnWeight),
     Arc = arc(Ticks0, Self0, Total0),
     Ticks is Ticks0 + OwnTicks,
-    Self is Self0 + OwnTime,
+    Self is Self0 + OwnWeight,
     nb_setarg(1, Arc, Ticks),
     nb_setarg(2, Arc, Self),
-    foldl(count_arcs(Groups, Table, Callee), Children, OwnTime, Below),
+    foldl(count_arcs(Groups, Table, Callee), Children, OwnWeight, Below),
     Total is Total0 + Below,
     nb_setarg(3, Arc, Total),
-    Time is Time0 + Below.
+    Weight is Weight0 + Below.
 
 % Groups maps each member to cycle(Number); the heaviest cycle has number 1.
 numbered_cycles(Nodes, Arcs, Groups, Cycles) :-

@@ -79,10 +79,10 @@ child_branch(Parent, Key, Step, Branch) :-
 add_self([], _) :-
     !.
 add_self(Samples, Branch) :-
-    samples_sum(Samples, MoreTicks, MoreTime),
+    samples_sum(Samples, MoreTicks, MoreWeight),
     Branch = branch(_, Ticks0, Self0, _, _),
     Ticks is Ticks0 + MoreTicks,
-    Self is Self0 + MoreTime,
+    Self is Self0 + MoreWeight,
     setarg(2, Branch, Ticks),
     setarg(3, Branch, Self).
 

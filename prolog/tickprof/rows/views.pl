@@ -10,11 +10,13 @@
 :- use_module(library(option), [option/2, option/3]).
 :- use_module('../stacks/call_tree', [profile_call_tree/5]).
 :- use_module('../profile/counts', [profile_counts/2]).
+:- use_module('../profile/measure', [profile_measure/2]).
 :- use_module('../profile/profile', [profile_of/3]).
 :- use_module('../stacks/selection',
               [ focused/3, selects_samples/2, shows_only_counts/1, visible_classes/2,
                 without_hidden/3
               ]).
+:- use_module(amounts, [rows_amounts/3]).
 :- use_module(counted, [choice_rows/2]).
 :- use_module(flat, [flat_rows/4]).
 :- autoload('../stacks/goal_lines', [split_meta_calls/2]).
@@ -58,7 +60,9 @@ profile_view(Profile, Options, View) :-
     option(view(coverage), Options),
     !,
     profile_counts(Profile, Counts),
-    coverage_rows(Counts, Rows),
+    coverage_rows(Counts, Weighed),
+    profile_measure(Profile, Measure),
+    rows_amounts(Measure, Weighed, Rows),
     View = view{ name:coverage, unit:clause, hides:none, rows:Rows, nodes:[], counts:Counts,
                  unusable:[]
                }.
@@ -73,7 +77,9 @@ profile_view(Profile, Options, View) :-
     ->  Fitting = []
     ;   Fitting = Counts
     ),
-    view_rows(Name, Nodes, Fitting, Options, Rows),
+    view_rows(Name, Nodes, Fitting, Options, Weighed),
+    profile_measure(Profile, Measure),
+    rows_amounts(Measure, Weighed, Rows),
     View = view{ name:Name, unit:Unit, hides:Hide, rows:Rows, nodes:Nodes, counts:Counts,
                  unusable:Unusable
                }.

@@ -18,12 +18,12 @@
 
 A call tree is a list of node(Step, Samples, Children). Samples are those taken
 in that very frame, each samples(Thread, Moment, State, Depth, Activity, Ticks,
-Microseconds), with the activity of a step. Thread is [] for lost ticks, and
-Moment is `none` but in a timeline. Every node has some time in or
+Weight), with the activity of a step. Thread is [] for lost ticks, and
+Moment is `none` but in a timeline. Every node has some weight in or
 under it, and siblings may have equal steps.
 
 The frames of the toplevel and of the profiler are gone. Frames that a last call
-replaced are back, where their caller names them. Time that is no predicate's
+replaced are back, where their caller names them. Weight that is no predicate's
 own, such as garbage collection, is in a marker under the node that caused it.
 */
 
@@ -101,10 +101,10 @@ marker(context(_, _, _, Markers, _), Marker, Step) :-
     get_dict(Marker, Markers, Step).
 
 lost_node(Log, Wanted, Markers, Nodes, Tail) :-
-    _{lost_ticks:Ticks, lost_weight:Time} :< Log,
+    _{lost_ticks:Ticks, lost_weight:Weight} :< Log,
     (   Wanted == all,
-        Ticks + Time > 0
-    ->  Samples = samples([], none, unknown, 0, unknown-none, Ticks, Time),
+        Ticks + Weight > 0
+    ->  Samples = samples([], none, unknown, 0, unknown-none, Ticks, Weight),
         Nodes = [node(Markers.unknown, [Samples], [])|Tail]
     ;   Nodes = Tail
     ).
@@ -271,7 +271,7 @@ unshown_leaves(Leaves, Context, Marker, Nodes0, Nodes) :-
 %   leaves(+Leaves, +Context, +Activity, -Own, ?OwnTail, -Markers, ?MarkersTail)
 
 leaves([], _, _, Own, Own, Nodes, Nodes).
-leaves([leaf(Whose, State, Frames, Ticks, Time)|Leaves], Context, Activity, Own0, Own,
+leaves([leaf(Whose, State, Frames, Ticks, Weight)|Leaves], Context, Activity, Own0, Own,
        Nodes0, Nodes) :-
     Context = context(_, Threads, Wanted, Markers, Launching),
     (   Whose = Number-Moment
@@ -284,9 +284,9 @@ leaves([leaf(Whose, State, Frames, Ticks, Time)|Leaves], Context, Activity, Own0
         \+ get_assoc(Thread, Wanted, _)
     ->  Own0 = Own1, Nodes0 = Nodes1
     ;   get_dict(State, Markers, Step)
-    ->  Samples = samples(Thread, Moment, State, Depth, unknown-none, Ticks, Time),
+    ->  Samples = samples(Thread, Moment, State, Depth, unknown-none, Ticks, Weight),
         Own0 = Own1, Nodes0 = [node(Step, [Samples], [])|Nodes1]
-    ;   Own0 = [samples(Thread, Moment, State, Depth, Activity, Ticks, Time)|Own1],
+    ;   Own0 = [samples(Thread, Moment, State, Depth, Activity, Ticks, Weight)|Own1],
         Nodes0 = Nodes1
     ),
     leaves(Leaves, Context, Activity, Own1, Own, Nodes1, Nodes).

@@ -78,7 +78,7 @@ visible_classes(libraries, [user, marker]).
 
 %!  without_hidden(+Hide:atom, +Nodes0:list, -Nodes:list) is det.
 %
-%   Hidden code is charged to its nearest visible caller, as time in that
+%   Hidden code is charged to its nearest visible caller, as weight in that
 %   caller's body. Without one, the outermost hidden frame stays to take it.
 
 without_hidden(none, Nodes, Nodes) :-
@@ -105,5 +105,5 @@ shown([node(Step, Own, Children)|Siblings], Classes, Samples0, Samples, Nodes0, 
     ),
     shown(Siblings, Classes, Samples1, Samples, Nodes1, Nodes).
 
-in_body(samples(Thread, Moment, State, Depth, _-Instruction, Ticks, Time)) -->
-    [samples(Thread, Moment, State, Depth, body-Instruction, Ticks, Time)].
+in_body(samples(Thread, Moment, State, Depth, _-Instruction, Ticks, Weight)) -->
+    [samples(Thread, Moment, State, Depth, body-Instruction, Ticks, Weight)].

@@ -1,8 +1,8 @@
 :- module(tickprof_tally,
           [ tally_steps/3,              % :StepKey, +Nodes, -Rows
             tally_samples/3,            % :SamplesKey, +Nodes, -Rows
-            samples_sum/3,              % +Samples, -Ticks, -Time
-            nodes_time/2,               % +Nodes, -Time
+            samples_sum/3,              % +Samples, -Ticks, -Weight
+            nodes_time/2,               % +Nodes, -Weight
             measured/5                  % +Label, +Ticks, +Self, +Total, -Row
           ]).
 :- use_module(library(apply), [foldl/4]).
@@ -11,10 +11,10 @@
 
 :- set_prolog_flag(optimise, true).
 
-/** <module> Add up the time in a call tree, by key
+/** <module> Add up the weights in a call tree, by key
 
 Each key gives a row: the label that came with its first occurrence, and its
-measurements. Times are microseconds until they are in a row.
+sums, which are weights.
 
 A counter is counter(Label, Ticks, Self, Total, Select, Head, Body). It is changed
 in place, since a tree may have millions of nodes.
@@ -39,8 +39,8 @@ tally_steps(StepKey, Nodes, Rows) :-
             ),
             Rows).
 
-count_nodes([], _, _, Time, Time).
-count_nodes([node(Step, Samples, Children)|Nodes], StepKey, Counters, Time0, Time) :-
+count_nodes([], _, _, Weight, Weight).
+count_nodes([node(Step, Samples, Children)|Nodes], StepKey, Counters, Weight0, Weight) :-
     step_memo(Step, Counter),
     (   var(Counter)
     ->  call(StepKey, Step, Key, Label),
@@ -48,23 +48,23 @@ count_nodes([node(Step, Samples, Children)|Nodes], StepKey, Counters, Time0, Tim
     ;   true
     ),
     add_samples(Samples, Counter, 0, Self),
-    % What the children add to this total is part of this node's time, so it is overwritten.
+    % What the children add to this total is part of this node's weight, so it is overwritten.
     arg(4, Counter, Before),
     count_nodes(Children, StepKey, Counters, Self, Own),
     Total is Before + Own,
     nb_setarg(4, Counter, Total),
-    Time1 is Time0 + Own,
-    count_nodes(Nodes, StepKey, Counters, Time1, Time).
+    Weight1 is Weight0 + Own,
+    count_nodes(Nodes, StepKey, Counters, Weight1, Weight).
 
-add_samples([], _, Time, Time).
-add_samples([samples(_, _, _, _, Phase-_, Ticks, Time)|Samples], Counter, Sum0, Sum) :-
+add_samples([], _, Weight, Weight).
+add_samples([samples(_, _, _, _, Phase-_, Ticks, Weight)|Samples], Counter, Sum0, Sum) :-
     add(2, Counter, Ticks),
-    add(3, Counter, Time),
+    add(3, Counter, Weight),
     (   phase_field(Phase, Field)
-    ->  add(Field, Counter, Time)
+    ->  add(Field, Counter, Weight)
     ;   true
     ),
-    Sum1 is Sum0 + Time,
+    Sum1 is Sum0 + Weight,
     add_samples(Samples, Counter, Sum1, Sum).
 
 phase_field(select, 5).
@@ -89,27 +89,19 @@ counter_row(counter(Label, Ticks, Self, Total, _, _, _), Row) :-
 
 with_phases(counter(Label, _, _, _, Select, Head, Body), Plain, Row) :-
     (   get_dict(predicate, Label, _)
-    ->  seconds(Select, SelectSeconds),
-        seconds(Head, HeadSeconds),
-        seconds(Body, BodySeconds),
-        Row = Plain.put(_{select:SelectSeconds, head:HeadSeconds, body:BodySeconds})
+    ->  put_dict(_{select:Select, head:Head, body:Body}, Plain, Row)
     ;   Row = Plain
     ).
-
-seconds(Microseconds, Seconds) :-
-    Seconds is Microseconds / 1.0e6.
 
 %!  measured(+Label:dict, +Ticks:nonneg, +Self:nonneg, +Total:nonneg, -Row:dict) is det.
 
 measured(Label, Ticks, Self, Total, Row) :-
-    seconds(Self, SelfSeconds),
-    seconds(Total, TotalSeconds),
-    Row = Label.put(_{ticks:Ticks, self:SelfSeconds, total:TotalSeconds}).
+    put_dict(_{ticks:Ticks, self:Self, total:Total}, Label, Row).
 
 %!  tally_samples(:SamplesKey, +Nodes:list, -Rows:list(pair)) is det.
 %
 %   Rows are Key-Row. call(SamplesKey, Samples, Key, Label) gives each group of
-%   samples a ground key, wherever it is in the tree. Totals equal self times.
+%   samples a ground key, wherever it is in the tree. Totals equal self weights.
 
 tally_samples(SamplesKey, Nodes, Rows) :-
     findall(Key-Row,
@@ -130,26 +122,26 @@ count_samples([], _, _).
 count_samples([Samples|More], SamplesKey, Counters) :-
     call(SamplesKey, Samples, Key, Label),
     counter(Counters, Key, Label, Counter),
-    add_samples([Samples], Counter, 0, Time),
-    add(4, Counter, Time),
+    add_samples([Samples], Counter, 0, Weight),
+    add(4, Counter, Weight),
     count_samples(More, SamplesKey, Counters).
 
-%!  samples_sum(+Samples:list, -Ticks:nonneg, -Time:nonneg) is det.
+%!  samples_sum(+Samples:list, -Ticks:nonneg, -Weight:nonneg) is det.
 
-samples_sum(Samples, Ticks, Time) :-
-    samples_sum(Samples, 0, Ticks, 0, Time).
+samples_sum(Samples, Ticks, Weight) :-
+    samples_sum(Samples, 0, Ticks, 0, Weight).
 
-samples_sum([], Ticks, Ticks, Time, Time).
-samples_sum([samples(_, _, _, _, _, MoreTicks, MoreTime)|Samples], Ticks0, Ticks, Time0, Time) :-
+samples_sum([], Ticks, Ticks, Weight, Weight).
+samples_sum([samples(_, _, _, _, _, MoreTicks, MoreWeight)|Samples], Ticks0, Ticks, Weight0, Weight) :-
     Ticks1 is Ticks0 + MoreTicks,
-    Time1 is Time0 + MoreTime,
-    samples_sum(Samples, Ticks1, Ticks, Time1, Time).
+    Weight1 is Weight0 + MoreWeight,
+    samples_sum(Samples, Ticks1, Ticks, Weight1, Weight).
 
-%!  nodes_time(+Nodes:list, -Time:nonneg) is det.
+%!  nodes_time(+Nodes:list, -Weight:nonneg) is det.
 
-nodes_time(Nodes, Time) :-
-    foldl(add_node_time, Nodes, 0, Time).
+nodes_time(Nodes, Weight) :-
+    foldl(add_node_weight, Nodes, 0, Weight).
 
-add_node_time(node(_, Samples, Children), Time0, Time) :-
-    samples_sum(Samples, 0, _, Time0, Time1),
-    foldl(add_node_time, Children, Time1, Time).
+add_node_weight(node(_, Samples, Children), Weight0, Weight) :-
+    samples_sum(Samples, 0, _, Weight0, Weight1),
+    foldl(add_node_weight, Children, Weight1, Weight).

@@ -1,4 +1,4 @@
-/* exported element, seconds */
+/* exported element */
 "use strict";
 
 /**
@@ -11,9 +11,4 @@ function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
-}
-
-/** @param {number} microseconds */
-function seconds(microseconds) {
-  return (microseconds / 1e6).toFixed(3);
 }

@@ -1,4 +1,4 @@
-/* global element, seconds */
+/* global element */
 /* exported FlameGraph */
 "use strict";
 
@@ -8,7 +8,7 @@ const COLLECTION_KINDS = ["gc", "shift", "clause_gc", "atom_gc"];
 
 /**
  * A box stands for the nodes that have the same predicates on their way from the root or, when
- * inverted, from the leaf. Its parts are {node, time, waited}. Only the boxes that are drawn are
+ * inverted, from the leaf. Its parts are {node, weight, waited}. Only the boxes that are drawn are
  * ever worked out, which keeps large profiles quick.
  */
 class FlameGraph {
@@ -35,14 +35,14 @@ class FlameGraph {
   }
 
   /**
-   * @param {Times} selection
+   * @param {Weights} selection
    * @param {boolean} inverted
    */
   show(selection, inverted) {
     this.selection = selection;
     this.inverted = inverted;
-    const parts = [{ node: -1, time: selection.whole, waited: 0 }];
-    this.root = { owner: -1, parent: null, level: 0, time: selection.whole, waited: 0, parts };
+    const parts = [{ node: -1, weight: selection.whole, waited: 0 }];
+    this.root = { owner: -1, parent: null, level: 0, weight: selection.whole, waited: 0, parts };
     this.zoom(this.root, false);
   }
 
@@ -58,11 +58,11 @@ class FlameGraph {
 
   nextParts(part) {
     const { profile, self, total, waited } = this.selection;
-    const partOf = (times) => (node) => ({ node, time: times[node], waited: waited[node] });
+    const partOf = (weights) => (node) => ({ node, weight: weights[node], waited: waited[node] });
     if (!this.inverted) return profile.children(part.node).map(partOf(total));
     if (part.node < 0) return [...self.keys()].filter((node) => self[node] > 0).map(partOf(self));
     const node = profile.parent[part.node];
-    return node < 0 ? [] : [{ node, time: part.time, waited: 0 }];
+    return node < 0 ? [] : [{ node, weight: part.weight, waited: 0 }];
   }
 
   children(parent) {
@@ -71,14 +71,14 @@ class FlameGraph {
     for (const part of parent.parts.flatMap((outer) => this.nextParts(outer))) {
       const owner = this.selection.profile.owner[part.node];
       if (!boxes.has(owner)) {
-        boxes.set(owner, { owner, parent, level: parent.level + 1, time: 0, waited: 0, parts: [] });
+        boxes.set(owner, { owner, parent, level: parent.level + 1, weight: 0, waited: 0, parts: [] });
       }
       const box = boxes.get(owner);
-      box.time += part.time;
+      box.weight += part.weight;
       box.waited += part.waited;
       box.parts.push(part);
     }
-    parent.children = [...boxes.values()].sort((one, other) => other.time - one.time);
+    parent.children = [...boxes.values()].sort((one, other) => other.weight - one.weight);
     return parent.children;
   }
 
@@ -98,7 +98,7 @@ class FlameGraph {
     this.draw(box, start, width);
     let left = start;
     for (const child of this.children(box)) {
-      const share = child.time / this.zoomed.time;
+      const share = child.weight / this.zoomed.weight;
       if (!(share >= LEAST_WIDTH)) break;
       this.drawWithChildren(child, left, share);
       left += share;
@@ -112,7 +112,7 @@ class FlameGraph {
     // The predicates of a file have about the same hue.
     const hue = (((file + 1) * 17) % 40) + (box.owner % 3) * 4 + 6;
     button.style.cssText = `left:${100 * left}%;width:${100 * width}%;--level:${box.level};` +
-      `--hue:${hue};--waited:${(100 * box.waited) / (box.time || 1)}%`;
+      `--hue:${hue};--waited:${(100 * box.waited) / (box.weight || 1)}%`;
     box.button = button;
     this.boxOf.set(button, box);
     (this.rows[box.level] = this.rows[box.level] || []).push(box);
@@ -125,9 +125,11 @@ class FlameGraph {
 
   description(box) {
     const label = this.label(box);
-    const waiting = box.waited > 0 ? `, of which ${seconds(box.waited)} s waiting` : "";
-    return `${label.name}: ${this.selection.percent(box.time)}%, ${seconds(box.time)} s${waiting}` +
-      `  ${this.selection.profile.placeText(label)}`;
+    const { profile } = this.selection;
+    const amount = (weight) => `${profile.amountText(weight)} ${profile.measure.symbol}`;
+    const waiting = box.waited > 0 ? `, of which ${amount(box.waited)} waiting` : "";
+    return `${label.name}: ${this.selection.percent(box.weight)}%, ${amount(box.weight)}` +
+      `${waiting}  ${profile.placeText(label)}`;
   }
 
   move(box, event) {

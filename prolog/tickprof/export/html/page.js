@@ -1,11 +1,11 @@
-/* global FlameGraph, FlatTable, Profile, Times, element, showSource */
+/* global FlameGraph, FlatTable, Profile, Weights, element, showSource */
 "use strict";
 
 (function connectParts() {
   const part = (id) => document.getElementById(id);
   const data = JSON.parse(part("data").textContent);
   const profile = new Profile(data);
-  const table = new FlatTable(part("flat").querySelector("table"), choose);
+  const table = new FlatTable(part("flat").querySelector("table"), profile.measure.symbol, choose);
   const describe = (text) => part("detail").replaceChildren(text);
   const flame = new FlameGraph(part("flame"), { choose, describe });
   let selection;
@@ -21,13 +21,13 @@
       wanted !== "" && profile.functions[owner].name.toLowerCase().includes(wanted)));
     flame.highlight(matches);
     table.narrow(wanted === "" ? null : matches);
-    const under = selection.tally((node) => (matches.has(profile.owner[node]) ? 0 : -1)).get(0);
+    const under = selection.sumsBy((node) => (matches.has(profile.owner[node]) ? 0 : -1)).get(0);
     part("matches").value =
       wanted === "" ? "" : `${selection.percent(under ? under.total : 0)}% matched`;
   }
 
   function showThread() {
-    selection = new Times(profile, Number(part("thread").value));
+    selection = new Weights(profile, Number(part("thread").value));
     flame.show(selection, part("invert").checked);
     table.show(selection);
     search();

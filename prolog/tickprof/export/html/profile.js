@@ -1,4 +1,4 @@
-/* exported Profile, Times */
+/* exported Profile, Weights */
 "use strict";
 
 /**
@@ -7,14 +7,17 @@
  * - texts.functions: [name, kind, file, line] for each predicate or marker
  * - texts.frames: [function, file, line]
  * - texts.clauses: [lines of text, file, first line]
+ * - texts.measure: [name, symbol, scale, decimals], as in profile/measure.pl
  * - tree: two numbers for each node, in preorder: parent, frame
- * - samples: five numbers for each group: node, thread, waiting, ticks, microseconds
+ * - samples: five numbers for each group: node, thread, waiting, ticks, weight
  */
 class Profile {
   /** @param {{texts: Object, tree: number[], samples: number[]}} data */
   constructor({ texts, tree, samples }) {
     this.files = texts.files;
     this.samples = samples;
+    const [name, symbol, scale, decimals] = texts.measure;
+    this.measure = { name, symbol, scale, decimals };
     this.functions = texts.functions.map(([name, kind, file, line]) => ({ name, kind, file, line }));
     this.frames = texts.frames.map(([owner, file, line]) => ({ owner, file, line }));
 
@@ -54,14 +57,19 @@ class Profile {
     return this.clauseByLine.get(`${file}:${line}`);
   }
 
+  /** @param {number} weight */
+  amountText(weight) {
+    return (weight / this.measure.scale).toFixed(this.measure.decimals);
+  }
+
   /** @param {{file: number, line: number}} place */
   placeText({ file, line }) {
     return file < 0 ? "" : `${this.files[file].split("/").pop()}:${line}`;
   }
 }
 
-/** The times of one thread, or of all, in microseconds. */
-class Times {
+/** The weights of one thread, or of all. */
+class Weights {
   /**
    * @param {Profile} profile
    * @param {number} thread -1 selects all
@@ -76,11 +84,11 @@ class Times {
     for (let at = 0; at < samples.length; at += 5) {
       if (thread >= 0 && samples[at + 1] !== thread) continue;
       const node = samples[at];
-      const time = samples[at + 4];
-      this.waited[node] += samples[at + 2] * time;
+      const weight = samples[at + 4];
+      this.waited[node] += samples[at + 2] * weight;
       this.ticks[node] += samples[at + 3];
-      this.self[node] += time;
-      this.whole += time;
+      this.self[node] += weight;
+      this.whole += weight;
     }
     this.total = profile.withDescendants(this.self);
   }
@@ -90,7 +98,7 @@ class Times {
    * @param {function(number): number} keyOf a node's key, or -1 to pass it over
    * @returns {Map<number, {self: number, total: number, ticks: number}>}
    */
-  tally(keyOf) {
+  sumsBy(keyOf) {
     const sums = new Map();
     for (let node = 0; node < this.profile.size; node++) {
       const key = this.total[node] > 0 ? keyOf(node) : -1;
@@ -107,8 +115,8 @@ class Times {
     return sums;
   }
 
-  /** @param {number} time */
-  percent(time) {
-    return ((100 * time) / (this.whole || 1)).toFixed(1);
+  /** @param {number} weight */
+  percent(weight) {
+    return ((100 * weight) / (this.whole || 1)).toFixed(1);
   }
 }

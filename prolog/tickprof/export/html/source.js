@@ -7,26 +7,30 @@ const MOST_CLAUSES = 50;
 /**
  * Shows a function's sampled clauses, hottest first, or else the clauses that call it.
  * @param {HTMLElement} area
- * @param {Times} selection
+ * @param {Weights} selection
  * @param {number} owner the function
  */
 function showSource(area, selection, owner) {
   const { profile } = selection;
   const { name } = profile.functions[owner];
   const clausesBy = (frameOf) => annotatedClauses(profile,
-    selection.tally((node) => (profile.owner[node] === owner ? frameOf(node) : -1)));
+    selection.sumsBy((node) => (profile.owner[node] === owner ? frameOf(node) : -1)));
+
+  const quantity = profile.measure.name;
+  const unplaced =
+    `${quantity[0].toUpperCase()}${quantity.slice(1)} whose line is not known is at a first line.`;
 
   let title = name;
   let clauses = clausesBy((node) => profile.frame[node]);
   if (clauses.length === 0) {
     clauses = clausesBy((node) => callingFrame(profile, node));
     title = `${name} has no source text here` +
-      (clauses.length > 0 ? ". Its time, at the lines that call it:" : ".");
+      (clauses.length > 0 ? `. Its ${quantity}, at the lines that call it:` : ".");
   }
   if (clauses.length > MOST_CLAUSES) title += ` (${MOST_CLAUSES} of ${clauses.length} clauses)`;
   area.replaceChildren(element("h2", {}, title),
     element("table", {}, ...clauses.slice(0, MOST_CLAUSES).map((one) => listing(selection, one)),
-      element("caption", {}, clauses.length > 0 ? "Time whose line is not known is at a first line." : "")));
+      element("caption", {}, clauses.length > 0 ? unplaced : "")));
   area.scrollTop = 0;
 }
 
@@ -41,18 +45,18 @@ function annotatedClauses(profile, sumsByFrame) {
   for (const [frame, sums] of sumsByFrame) {
     const clause = profile.clauseAt(frame);
     if (!clause) continue;
-    if (!annotated.has(clause)) annotated.set(clause, { clause, time: 0, byLine: new Map() });
+    if (!annotated.has(clause)) annotated.set(clause, { clause, weight: 0, byLine: new Map() });
     const entry = annotated.get(clause);
-    entry.time += sums.total;
+    entry.weight += sums.total;
     entry.byLine.set(profile.frames[frame].line, sums);
   }
-  return [...annotated.values()].sort((one, other) => other.time - one.time);
+  return [...annotated.values()].sort((one, other) => other.weight - one.weight);
 }
 
 function listing(selection, { clause, byLine }) {
   const { profile } = selection;
   const cell = (className, text) => element("td", { className }, text);
-  const share = (time) => (time > 0 ? selection.percent(time) : "");
+  const share = (weight) => (weight > 0 ? selection.percent(weight) : "");
   const place = cell("place", profile.placeText({ file: clause.file, line: clause.first }));
   place.title = profile.files[clause.file];
   const lines = clause.lines.map((text, index) => {

@@ -1,11 +1,11 @@
-/* global element, seconds */
+/* global element */
 /* exported FlatTable */
 "use strict";
 
 const MOST_ROWS = 300;
 const COLUMNS = [
   { title: "self %", key: "self", number: true },
-  { title: "self s", key: "self", number: true },
+  { title: "self UNIT", key: "self", number: true },
   { title: "ticks", key: "ticks", number: true },
   { title: "total %", key: "total", number: true },
   { title: "predicate", key: "name", number: false },
@@ -15,9 +15,10 @@ const COLUMNS = [
 class FlatTable {
   /**
    * @param {HTMLTableElement} table
+   * @param {string} symbol of the measure's unit
    * @param {function(number)} choose called with the function of a row that is clicked
    */
-  constructor(table, choose) {
+  constructor(table, symbol, choose) {
     this.table = table;
     this.choose = choose;
     this.column = COLUMNS[0];
@@ -25,14 +26,14 @@ class FlatTable {
     this.matches = null;
     table.tHead.rows[0].append(...COLUMNS.map((column) =>
       element("th", { className: column.number ? "number" : "" },
-        element("button", { onclick: () => this.sortBy(column) }, column.title))));
+        element("button", { onclick: () => this.sortBy(column) }, column.title.replace("UNIT", symbol)))));
   }
 
-  /** @param {Times} selection */
+  /** @param {Weights} selection */
   show(selection) {
     const { profile } = selection;
     this.selection = selection;
-    this.rows = [...selection.tally((node) => profile.owner[node])].map(([owner, sums]) => {
+    this.rows = [...selection.sumsBy((node) => profile.owner[node])].map(([owner, sums]) => {
       const label = profile.functions[owner];
       return { ...sums, owner, name: label.name, place: profile.placeText(label) };
     });
@@ -76,7 +77,8 @@ class FlatTable {
   line(row) {
     const { selection } = this;
     const figures =
-      [selection.percent(row.self), seconds(row.self), String(row.ticks), selection.percent(row.total)];
+      [selection.percent(row.self), selection.profile.amountText(row.self),
+        String(row.ticks), selection.percent(row.total)];
     const line = element("tr", { onclick: () => this.choose(row.owner) },
       ...figures.map((text) => element("td", { className: "number" }, text)),
       element("td", {}, element("button", {}, row.name)),
