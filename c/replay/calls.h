@@ -4,7 +4,7 @@
 #define TICKPROF_REPLAY_CALLS_H
 
 #include "log/event.h"
-#include "replay/tally.h"
+#include "replay/sample_sum.h"
 #include "util/interner.h"
 
 enum { ROOT_CALL = 1 };

@@ -3,7 +3,7 @@
 #define TICKPROF_REPLAY_THREADS_H
 
 #include "replay/sites.h"
-#include "replay/tally.h"
+#include "replay/sample_sum.h"
 
 enum { STATE_COUNT = LOG_STATE_UNKNOWN + 1 };
 

@@ -3,9 +3,9 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [last/2]).
-:- use_module('../stacks/tally', [samples_sum/3]).
+:- use_module('../stacks/sums', [samples_sum/3]).
 :- use_module(plain_name, [one_line/2]).
-:- use_module(stacks, [each_stack/3, export_nodes/4, numbered_stacks/4]).
+:- use_module(locations, [each_stack/3, export_nodes/4, numbered_stacks/4]).
 
 /** <module> Folded stacks, as flamegraph.pl reads them, with their weights
 */

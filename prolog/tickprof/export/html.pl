@@ -13,7 +13,7 @@
 :- use_module('../report/heading', [heading//3]).
 :- use_module('../report/text', [print_lines/1]).
 :- use_module('../rows/source', [source_rows/3]).
-:- use_module(stacks, [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_text/2]).
+:- use_module(locations, [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_text/2]).
 
 /** <module> One page with a flame graph, a flat table and annotated source
 

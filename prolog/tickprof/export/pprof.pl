@@ -7,7 +7,7 @@
 :- use_module('../base/packages', [package_call/1]).
 :- use_module('../profile/measure', [profile_measure/2, profile_quantity/2, weight_amount/3]).
 :- use_module('../profile/profile', [profile_logs/2, profile_weight/3]).
-:- use_module(stacks, [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_sums/2]).
+:- use_module(locations, [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_sums/2]).
 
 /** <module> pprof's gzipped protocol buffer
 

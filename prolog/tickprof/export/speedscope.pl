@@ -7,7 +7,7 @@
 :- use_module('../base/json_text', [write_json/2]).
 :- use_module('../profile/measure', [profile_measure/2]).
 :- use_module('../profile/profile', [profile_timeline/2]).
-:- use_module(stacks, [export_nodes/4, numbered_stacks/4, thread_text/2]).
+:- use_module(locations, [export_nodes/4, numbered_stacks/4, thread_text/2]).
 
 /** <module> speedscope's format: a profile for each thread, with its samples in time order
 */

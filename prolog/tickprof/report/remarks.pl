@@ -5,8 +5,8 @@
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
-:- use_module('../stacks/step', [step_key/2, step_place/2, step_routine/2]).
-:- use_module('../stacks/tally', [nodes_time/2, samples_sum/3]).
+:- use_module('../stacks/frame', [step_key/2, step_place/2, step_routine/2]).
+:- use_module('../stacks/sums', [nodes_time/2, samples_sum/3]).
 :- use_module(text, [fitted/3, paragraph//3, percent/3]).
 
 /** <module> What a reader must know to believe a view

@@ -9,8 +9,8 @@
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module('../profile/names', [module_prefix/2]).
 :- use_module('../stacks/routines', [marker_routine/2, routine_label/2]).
-:- use_module('../stacks/step', [step_clause/2, step_outline/2, step_place/2, step_routine/2]).
-:- use_module('../stacks/tally', [tally_samples/3, tally_steps/3]).
+:- use_module('../stacks/frame', [step_clause/2, step_outline/2, step_place/2, step_routine/2]).
+:- use_module('../stacks/sums', [tally_samples/3, tally_steps/3]).
 :- use_module(counted, [with_counts/4]).
 
 /** <module> The rows of the flat view

@@ -6,8 +6,8 @@
 :- use_module(library(hashtable), [ht_new/1, ht_get/3, ht_put/3, ht_gen/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys/2, pairs_values/2]).
-:- use_module('../stacks/step', [step_key/2]).
-:- use_module('../stacks/tally', [measured/5, samples_sum/3, tally_steps/3]).
+:- use_module('../stacks/frame', [step_key/2]).
+:- use_module('../stacks/sums', [measured/5, samples_sum/3, tally_steps/3]).
 :- use_module(counted, [with_counts/4]).
 :- use_module(cycles, [arcs_cycles/2]).
 :- use_module(flat, [hottest_first/3, unit_rows/3]).

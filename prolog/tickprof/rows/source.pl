@@ -5,8 +5,8 @@
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, list_to_assoc/2, put_assoc/4]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../source/file', [source_lines/2]).
-:- use_module('../stacks/step', [step_clause/2, step_outline/2]).
-:- use_module('../stacks/tally', [measured/5, tally_steps/3]).
+:- use_module('../stacks/frame', [step_clause/2, step_outline/2]).
+:- use_module('../stacks/sums', [measured/5, tally_steps/3]).
 :- use_module(flat, [hottest_first/3, unit_key/4, unit_rows/3]).
 
 /** <module> The rows of the source view: clauses with their text

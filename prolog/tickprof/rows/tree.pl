@@ -5,8 +5,8 @@
 :- use_module(library(assoc), [assoc_to_values/2, empty_assoc/1, get_assoc/3, put_assoc/4]).
 :- use_module(library(option), [option/3]).
 :- use_module('../stacks/routines', [routine_label/2]).
-:- use_module('../stacks/step', [step_key/2, step_routine/2]).
-:- use_module('../stacks/tally', [measured/5, samples_sum/3]).
+:- use_module('../stacks/frame', [step_key/2, step_routine/2]).
+:- use_module('../stacks/sums', [measured/5, samples_sum/3]).
 
 /** <module> The rows of the call tree, with recursion folded
 

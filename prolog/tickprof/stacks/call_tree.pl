@@ -6,11 +6,11 @@
 :- use_module(library(error), [existence_error/2]).
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module('../profile/profile', [log_calls/2, log_table/3, profile_logs/2]).
-:- use_module(step,
+:- use_module(frame,
               [ marker_step/2, step_activity/2, step_callee/2, step_clause/2, step_key/2,
                 step_role/2
               ]).
-:- use_module(steps, [log_steps/4]).
+:- use_module(resolve, [log_steps/4]).
 
 :- set_prolog_flag(optimise, true).
 

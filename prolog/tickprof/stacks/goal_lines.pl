@@ -8,7 +8,7 @@
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../base/private', [is_autoloadable/2]).
 :- use_module(generated, [generated/2]).
-:- use_module(step, [step_activity/2, step_at_line/3, step_place/2, step_routine/2]).
+:- use_module(frame, [step_activity/2, step_at_line/3, step_place/2, step_routine/2]).
 
 /** <module> Find the line of the goal that a frame is running
 

@@ -8,7 +8,7 @@
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../base/options', [indicator_pattern/2]).
-:- use_module(step, [step_routine/2]).
+:- use_module(frame, [step_routine/2]).
 
 /** <module> The options that cut down a call tree: focus, ignore and hide
 */

@@ -1,4 +1,4 @@
-:- module(tickprof_stacks,
+:- module(tickprof_locations,
           [ export_nodes/4,             % +Profile, +Unit, +Options, -Nodes
             numbered_stacks/4,          % +Unit, +Nodes, -Frames, -Stacks
             each_stack/3,               % +Stacks, -Path, -Samples
@@ -14,8 +14,8 @@
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
 :- use_module('../stacks/routines', [routine_label/2]).
 :- use_module('../rows/flat', [unit_key/4]).
-:- use_module('../stacks/step', [step_key/2, step_memo/2, step_routine/2]).
-:- use_module('../stacks/tally', [samples_sum/3]).
+:- use_module('../stacks/frame', [step_key/2, step_memo/2, step_routine/2]).
+:- use_module('../stacks/sums', [samples_sum/3]).
 :- use_module('../rows/views', [profile_nodes/6]).
 
 /** <module> A call tree as exports want it: numbered frames, and each stack once

@@ -1,6 +1,6 @@
 /* Ticks and the time that they stand for. */
-#ifndef TICKPROF_REPLAY_TALLY_H
-#define TICKPROF_REPLAY_TALLY_H
+#ifndef TICKPROF_REPLAY_SAMPLE_SUM_H
+#define TICKPROF_REPLAY_SAMPLE_SUM_H
 
 #include <stdint.h>
 

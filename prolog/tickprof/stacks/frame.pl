@@ -1,4 +1,4 @@
-:- module(tickprof_step,
+:- module(tickprof_frame,
           [ make_step/2,                % +Fields, -Step
             marker_step/2,              % +Marker, -Step
             step_at_line/3,             % +Step0, +Place, -Step

@@ -1,4 +1,4 @@
-:- module(tickprof_steps,
+:- module(tickprof_resolve,
           [ log_steps/4                 % +Log, +Classes, -Steps, -Unusable
           ]).
 :- use_module(library(apply), [include/3, maplist/3, maplist/4]).
@@ -9,7 +9,7 @@
 :- use_module('../profile/profile', [log_files/2, log_table/3]).
 :- use_module(roles, [predicate_role/3]).
 :- use_module(routines, [clause_routine/4, table_routines/4]).
-:- use_module(step, [make_step/2, marker_step/2, step_role/2, step_routine/2]).
+:- use_module(frame, [make_step/2, marker_step/2, step_role/2, step_routine/2]).
 :- autoload(goal_lines, [goal_place/5, last_call_place/2]).
 :- autoload('../source/outlines', [read_outlines/3, outlines_at/4]).
 

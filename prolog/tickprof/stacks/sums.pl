@@ -1,4 +1,4 @@
-:- module(tickprof_tally,
+:- module(tickprof_sums,
           [ tally_steps/3,              % :StepKey, +Nodes, -Rows
             tally_samples/3,            % :SamplesKey, +Nodes, -Rows
             samples_sum/3,              % +Samples, -Ticks, -Weight
@@ -7,7 +7,7 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(hashtable), [ht_new/1, ht_get/3, ht_put/3, ht_gen/3]).
-:- use_module(step, [step_memo/2]).
+:- use_module(frame, [step_memo/2]).
 
 :- set_prolog_flag(optimise, true).
 
