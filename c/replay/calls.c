@@ -19,28 +19,28 @@ void calls_clear(call_trie *calls) {
   interner_clear(&calls->leaves);
 }
 
-static uint64_t edge(uint32_t parent, uint32_t frame) {
-  return (uint64_t)parent << 32 | frame;
+static uint64_t edge(uint32_t parent, uint32_t point) {
+  return (uint64_t)parent << 32 | point;
 }
 
-uint32_t calls_child(const call_trie *calls, uint32_t parent, uint32_t frame) {
+uint32_t calls_child(const call_trie *calls, uint32_t parent, uint32_t point) {
   const call_node *const caller = calls_node(calls, parent);
   if (caller->children > MOST_SEARCHED)
-    return (uint32_t)map_get(&calls->child_of, edge(parent, frame));
+    return (uint32_t)map_get(&calls->child_of, edge(parent, point));
   uint32_t child = caller->first_child;
-  while (child != 0 && calls_node(calls, child)->frame != frame)
+  while (child != 0 && calls_node(calls, child)->point != point)
     child = calls_node(calls, child)->next_sibling;
   return child;
 }
 
 static bool index_child(call_trie *calls, uint32_t child) {
   const call_node *const node = calls_node(calls, child);
-  return map_put(&calls->child_of, edge(node->parent, node->frame), child);
+  return map_put(&calls->child_of, edge(node->parent, node->point), child);
 }
 
-uint32_t calls_add_child(call_trie *calls, uint32_t parent, uint32_t frame, bool in_profiler) {
+uint32_t calls_add_child(call_trie *calls, uint32_t parent, uint32_t point, bool in_profiler) {
   const call_node node = {.parent = parent,
-                          .frame = frame,
+                          .point = point,
                           .next_sibling = calls_node(calls, parent)->first_child,
                           .in_profiler = in_profiler};
   const uint32_t child = vector_add(&calls->nodes, &node);
@@ -72,10 +72,10 @@ static uint32_t leaf_of(call_trie *calls, leaf_key key) {
   return leaf;
 }
 
-bool calls_add_to_leaf(call_trie *calls, leaf_key key, tally more) {
+bool calls_add_to_leaf(call_trie *calls, leaf_key key, sample_sum more) {
   const uint32_t leaf = leaf_of(calls, key);
   if (leaf != 0)
-    tally_add(&calls_leaf(calls, leaf)->sum, more);
+    sample_sum_add(&calls_leaf(calls, leaf)->sum, more);
   return leaf != 0;
 }
 

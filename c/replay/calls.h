@@ -1,5 +1,5 @@
-/* The distinct stacks of a run, as a trie of frames. A call is a node of the trie: the stack that
- * leads to it. Its leaves hold the samples that had exactly that stack. */
+/* The distinct stacks of a run, as a trie of program points. A call is a node of the trie: the
+ * stack that leads to it. Its leaves hold the samples that had exactly that stack. */
 #ifndef TICKPROF_REPLAY_CALLS_H
 #define TICKPROF_REPLAY_CALLS_H
 
@@ -12,7 +12,7 @@ enum { ROOT_CALL = 1 };
 /* Children and leaves are linked lists. */
 typedef struct {
   uint32_t parent;
-  uint32_t frame; /* 0 at the root */
+  uint32_t point; /* 0 at the root */
   uint32_t first_child;
   uint32_t next_sibling;
   uint32_t first_leaf;
@@ -30,13 +30,13 @@ typedef struct {
 
 typedef struct {
   leaf_key key;
-  tally sum;
+  sample_sum sum;
   uint32_t next;
 } call_leaf;
 
 typedef struct {
   vector nodes; /* of call_node */
-  map child_of; /* by parent and frame, for the parents of many */
+  map child_of; /* by parent and point, for the parents of many */
   interner leaves;
 } call_trie;
 
@@ -44,14 +44,14 @@ typedef struct {
 bool calls_init(call_trie *calls);
 void calls_clear(call_trie *calls);
 
-/* The call of `frame` from `parent`, or 0 if there is none yet. */
-uint32_t calls_child(const call_trie *calls, uint32_t parent, uint32_t frame);
+/* The call of `point` from `parent`, or 0 if there is none yet. */
+uint32_t calls_child(const call_trie *calls, uint32_t parent, uint32_t point);
 
 /* 0 when memory is short. */
-uint32_t calls_add_child(call_trie *calls, uint32_t parent, uint32_t frame, bool in_profiler);
+uint32_t calls_add_child(call_trie *calls, uint32_t parent, uint32_t point, bool in_profiler);
 
 /* False when memory is short. */
-bool calls_add_to_leaf(call_trie *calls, leaf_key key, tally more);
+bool calls_add_to_leaf(call_trie *calls, leaf_key key, sample_sum more);
 
 /* `depth` rounded down to its six most significant bits, which bounds the leaves of a call. */
 uint32_t depth_class_of(uint32_t depth);

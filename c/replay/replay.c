@@ -68,8 +68,8 @@ static void apply_lost(replay *run, const log_lost *lost) {
   see_time(run, lost->time);
   if (!scope_holds(&run->scope, lost->time))
     return;
-  tally_add(&run->lost, (tally){lost->ticks, lost->weight});
-  tally_add(&run->total, (tally){lost->ticks, lost->weight});
+  sample_sum_add(&run->lost, (sample_sum){lost->ticks, lost->weight});
+  sample_sum_add(&run->total, (sample_sum){lost->ticks, lost->weight});
 }
 
 static bool apply_resume(replay *run, const log_resume *resume) {

@@ -1,7 +1,7 @@
 #include "replay/samples.h"
 
 static const latest_stack no_stack = {
-    .call = ROOT_CALL, .state = LOG_STATE_UNKNOWN, .innermost = {.frame = FRAME_UNKNOWN}};
+    .call = ROOT_CALL, .state = LOG_STATE_UNKNOWN, .innermost = {.point = POINT_UNKNOWN}};
 
 static thread_track *track_of(replay *run, uint32_t thread) {
   /* Ids start at 1, and thread numbers at 0. */
@@ -19,48 +19,48 @@ static bool is_in_code(log_state state) {
 }
 
 static bool count(replay *run, uint32_t thread, const latest_stack *stack, log_state state,
-                  tally amount) {
+                  sample_sum amount) {
   if (is_in_code(state) && calls_node(&run->calls, stack->call)->in_profiler)
     state = LOG_STATE_PROFILER;
   else if (is_in_code(state) && stack->innermost.code.entry == 0)
     state = LOG_STATE_UNKNOWN;
   if (is_in_code(state)) {
-    const stack_frame *const frame = sites_frame(&run->sites, stack->innermost.frame);
-    code_add_ticks(&run->code, stack->innermost.code, frame->predicate, amount.ticks);
-    if (frame->phase == LOG_PHASE_SELECT)
+    const program_point *const point = sites_point(&run->sites, stack->innermost.point);
+    code_add_ticks(&run->code, stack->innermost.code, point->predicate, amount.ticks);
+    if (point->phase == LOG_PHASE_SELECT)
       run->indexing_ticks += amount.ticks;
   } else {
     run->state_ticks[state] += amount.ticks;
   }
-  tally_add(&run->total, amount);
+  sample_sum_add(&run->total, amount);
   return calls_add_to_leaf(
       &run->calls, (leaf_key){stack->call, thread, state, stack->depth_class, run->moment}, amount);
 }
 
 static bool count_waiting(replay *run, thread_track *track, const latest_stack *stack) {
-  tally_add(&track->waiting[stack->state], (tally){.weight = track->stateless_weight});
+  sample_sum_add(&track->waiting[stack->state], (sample_sum){.weight = track->stateless_weight});
   track->stateless_weight = 0;
   for (log_state state = 0; state <= LOG_STATE_UNKNOWN; state++) {
-    const tally amount = track->waiting[state];
-    track->waiting[state] = (tally){0};
+    const sample_sum amount = track->waiting[state];
+    track->waiting[state] = (sample_sum){0};
     if ((amount.ticks || amount.weight) && !count(run, track->name, stack, state, amount))
       return false;
   }
   return true;
 }
 
-static uint32_t call_of_frame(replay *run, uint32_t parent, uint32_t frame) {
-  const uint32_t known = calls_child(&run->calls, parent, frame);
+static uint32_t call_of_point(replay *run, uint32_t parent, uint32_t point) {
+  const uint32_t known = calls_child(&run->calls, parent, point);
   if (known != 0)
     return known;
   bool in_profiler = calls_node(&run->calls, parent)->in_profiler;
-  const uint32_t number = sites_frame(&run->sites, frame)->predicate;
+  const uint32_t number = sites_point(&run->sites, point)->predicate;
   if (number != 0) {
     const named_predicate *const predicate = vector_at(&run->names.predicates, number);
     if (predicate->module_class == LOG_CLASS_PROFILER || predicate->module_class == LOG_CLASS_GOAL)
       in_profiler = predicate->module_class == LOG_CLASS_PROFILER;
   }
-  return calls_add_child(&run->calls, parent, frame, in_profiler);
+  return calls_add_child(&run->calls, parent, point, in_profiler);
 }
 
 /* Climbs from the previous stack to the part that is kept, and descends along the new sites. */
@@ -72,7 +72,7 @@ static bool follow_stack(replay *run, latest_stack *stack, const log_sample *sam
     stack->call = calls_node(&run->calls, stack->call)->parent;
   for (; stack->site_count < sample->site_count; stack->site_count++) {
     const resolved_site site = sites_get(&run->sites, sample->sites[stack->site_count]);
-    stack->call = call_of_frame(run, stack->call, site.frame);
+    stack->call = call_of_point(run, stack->call, site.point);
     if (stack->call == 0)
       return false;
   }
@@ -83,15 +83,20 @@ static bool follow_stack(replay *run, latest_stack *stack, const log_sample *sam
   return true;
 }
 
-static bool add_borrowed(replay *run, thread_track *track, log_state state, tally amount) {
+static bool add_borrowed(replay *run, thread_track *track, log_state state, sample_sum amount) {
   const bool stateless = state == LOG_STATE_RUNNING && amount.ticks == 0;
   if (track->can_lend)
     return count(run, track->name, &track->latest, stateless ? track->latest.state : state, amount);
   if (stateless)
     track->stateless_weight = saturating_sum(track->stateless_weight, amount.weight);
   else
-    tally_add(&track->waiting[state], amount);
+    sample_sum_add(&track->waiting[state], amount);
   return true;
+}
+
+/* Picks the quantity that is a sample's weight. All that follows only adds weights up. */
+static sample_sum weigh(const log_sample *sample) {
+  return (sample_sum){sample->flags & LOG_SAMPLE_NO_TICK ? 0 : 1, sample->weight};
 }
 
 bool samples_add(replay *run, const log_sample *sample, uint32_t kept_sites) {
@@ -101,7 +106,7 @@ bool samples_add(replay *run, const log_sample *sample, uint32_t kept_sites) {
     track->name = names_intern_thread(&run->names, (log_text){nameless, sizeof nameless - 1});
   if (!track || track->name == 0)
     return false;
-  const tally amount = {sample->flags & LOG_SAMPLE_NO_TICK ? 0 : 1, sample->weight};
+  const sample_sum amount = weigh(sample);
   const bool wanted = scope_holds(&run->scope, sample->time);
   run->moment = run->scope.timeline ? saturating_sum(sample->time, 1) : 0;
   if (sample->flags & LOG_SAMPLE_BORROWED)

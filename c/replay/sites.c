@@ -2,24 +2,24 @@
 
 bool sites_init(site_table *sites) {
   *sites = (site_table){
-      .frames = INTERNER_OF(stack_frame, sizeof(stack_frame)),
+      .points = INTERNER_OF(program_point, sizeof(program_point)),
       .sites = VECTOR_OF(resolved_site),
       .site_of_id = EMPTY_ID_TABLE,
   };
   /* The ordinal only keeps the two apart. */
-  return intern(&sites->frames, &(stack_frame){.ordinal = 0}) == FRAME_UNKNOWN &&
-         intern(&sites->frames, &(stack_frame){.ordinal = 1}) == FRAME_GAP;
+  return intern(&sites->points, &(program_point){.ordinal = 0}) == POINT_UNKNOWN &&
+         intern(&sites->points, &(program_point){.ordinal = 1}) == POINT_GAP;
 }
 
 void sites_clear(site_table *sites) {
-  interner_clear(&sites->frames);
+  interner_clear(&sites->points);
   vector_clear(&sites->sites);
   id_table_clear(&sites->site_of_id);
 }
 
-static stack_frame frame_of(const log_site *site, const code_entry *owner,
-                            const name_tables *names) {
-  return (stack_frame){
+static program_point point_of(const log_site *site, const code_entry *owner,
+                              const name_tables *names) {
+  return (program_point){
       .predicate = owner->identity.predicate,
       .source_id = owner->source_id,
       .phase = site->phase,
@@ -34,18 +34,18 @@ bool sites_define(site_table *sites, const log_site *site, const code_map *code,
                   const name_tables *names) {
   if (site->id < LOG_FIRST_SITE || id_table_get(&sites->site_of_id, site->id) != 0)
     return true;
-  resolved_site resolved = {FRAME_UNKNOWN, code_resolve(code, site->address)};
+  resolved_site resolved = {POINT_UNKNOWN, code_resolve(code, site->address)};
   if (resolved.code.entry != 0) {
-    const stack_frame frame = frame_of(site, code_entry_at(code, resolved.code.entry), names);
-    resolved.frame = intern(&sites->frames, &frame);
+    const program_point point = point_of(site, code_entry_at(code, resolved.code.entry), names);
+    resolved.point = intern(&sites->points, &point);
   }
-  const uint32_t number = resolved.frame ? vector_add(&sites->sites, &resolved) : 0;
+  const uint32_t number = resolved.point ? vector_add(&sites->sites, &resolved) : 0;
   return number != 0 && id_table_put(&sites->site_of_id, site->id, number);
 }
 
 resolved_site sites_get(const site_table *sites, uint32_t id) {
   const uint32_t number = id_table_get(&sites->site_of_id, id);
   if (number == 0)
-    return (resolved_site){.frame = id == LOG_SITE_GAP ? FRAME_GAP : FRAME_UNKNOWN};
+    return (resolved_site){.point = id == LOG_SITE_GAP ? POINT_GAP : POINT_UNKNOWN};
   return *(const resolved_site *)vector_at(&sites->sites, number);
 }

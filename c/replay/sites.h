@@ -1,12 +1,13 @@
-/* What the site ids of samples mean. Sites that differ only in their address share a frame. */
+/* What the site ids of samples mean. Sites that differ only in their address are one
+ * program point. */
 #ifndef TICKPROF_REPLAY_SITES_H
 #define TICKPROF_REPLAY_SITES_H
 
 #include "replay/code.h"
 #include "replay/names.h"
 
-/* The first two frames of every replay. They have no predicate. */
-enum { FRAME_UNKNOWN = 1, FRAME_GAP = 2 };
+/* The first two points of every replay. They have no predicate. */
+enum { POINT_UNKNOWN = 1, POINT_GAP = 2 };
 
 typedef struct {
   uint32_t predicate;
@@ -16,15 +17,15 @@ typedef struct {
   uint32_t goal;        /* a predicate, or 0 */
   uint32_t ordinal;
   uint32_t occurrences;
-} stack_frame;
+} program_point;
 
 typedef struct {
-  uint32_t frame;
+  uint32_t point;
   code_ref code;
 } resolved_site;
 
 typedef struct {
-  interner frames; /* of stack_frame */
+  interner points; /* of program_point */
   vector sites;    /* of resolved_site */
   id_table site_of_id;
 } site_table;
@@ -37,11 +38,11 @@ void sites_clear(site_table *sites);
 bool sites_define(site_table *sites, const log_site *site, const code_map *code,
                   const name_tables *names);
 
-/* Any id has a frame, if only FRAME_UNKNOWN. */
+/* Any id has a point, if only POINT_UNKNOWN. */
 resolved_site sites_get(const site_table *sites, uint32_t id);
 
-static inline const stack_frame *sites_frame(const site_table *sites, uint32_t frame) {
-  return vector_at(&sites->frames.records, frame);
+static inline const program_point *sites_point(const site_table *sites, uint32_t point) {
+  return vector_at(&sites->points.records, point);
 }
 
 #endif

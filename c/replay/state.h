@@ -36,8 +36,8 @@ typedef struct {
   uint64_t damaged;
   bool ended;
 
-  tally total; /* includes `lost` */
-  tally lost;
+  sample_sum total; /* includes `lost` */
+  sample_sum lost;
   /* Ticks that are in no node of the tree, so none that are running or waiting. */
   uint64_t state_ticks[STATE_COUNT];
   uint64_t indexing_ticks; /* a part of the nodes' ticks */

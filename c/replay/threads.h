@@ -2,8 +2,8 @@
 #ifndef TICKPROF_REPLAY_THREADS_H
 #define TICKPROF_REPLAY_THREADS_H
 
-#include "replay/sites.h"
 #include "replay/sample_sum.h"
+#include "replay/sites.h"
 
 enum { STATE_COUNT = LOG_STATE_UNKNOWN + 1 };
 
@@ -21,7 +21,7 @@ typedef struct {
   latest_stack latest;
   bool can_lend; /* `latest` is this thread's, not that of an earlier one with its number */
   /* Borrowed samples that wait for a stack. */
-  tally waiting[STATE_COUNT];
+  sample_sum waiting[STATE_COUNT];
   uint64_t stateless_weight; /* of those that wait for a state too */
 } thread_track;
 

@@ -76,11 +76,11 @@ static void check_that_every_tick_counts_once(void) {
   for (size_t state = 0; state < STATE_COUNT; state++)
     ticks += run->state_ticks[state];
   REQUIRE(saturating_sum(ticks, run->lost.ticks) == run->total.ticks);
-  tally sum = run->lost;
+  sample_sum sum = run->lost;
   for (uint32_t call = ROOT_CALL; call <= run->calls.nodes.count; call++)
     for (uint32_t leaf = calls_node(&run->calls, call)->first_leaf; leaf != 0;
          leaf = calls_leaf(&run->calls, leaf)->next)
-      tally_add(&sum, calls_leaf(&run->calls, leaf)->sum);
+      sample_sum_add(&sum, calls_leaf(&run->calls, leaf)->sum);
   REQUIRE(sum.ticks == run->total.ticks && sum.weight == run->total.weight);
 }
 
@@ -116,7 +116,7 @@ static uint64_t ticks_of(code_kind kind, uint32_t predicate) {
 }
 
 /* Whether the thread has a leaf with these numbers. Its depth tells the stacks of a test apart. */
-static bool has_leaf(uint32_t thread, log_state state, uint32_t depth, tally sum) {
+static bool has_leaf(uint32_t thread, log_state state, uint32_t depth, sample_sum sum) {
   for (uint32_t number = 1; number <= run->calls.leaves.records.count; number++) {
     const call_leaf *const leaf = calls_leaf(&run->calls, number);
     if (leaf->key.thread == thread && leaf->key.state == state && leaf->key.depth_class == depth)
@@ -199,8 +199,8 @@ START_TEST(damage_never_gives_ticks_to_the_wrong_clause) {
   ck_assert_uint_eq(run->damaged, 1);
   ck_assert_uint_eq(ticks_of(CODE_SOURCE, P), 2);
   ck_assert_uint_eq(run->state_ticks[LOG_STATE_UNKNOWN], 2);
-  ck_assert(has_leaf(MAIN, LOG_STATE_RUNNING, 1, (tally){1, WEIGHT}));
-  ck_assert(has_leaf(OTHER, LOG_STATE_SHIFT, 2, (tally){1, WEIGHT}));
+  ck_assert(has_leaf(MAIN, LOG_STATE_RUNNING, 1, (sample_sum){1, WEIGHT}));
+  ck_assert(has_leaf(OTHER, LOG_STATE_SHIFT, 2, (sample_sum){1, WEIGHT}));
 }
 END_TEST
 
@@ -227,10 +227,10 @@ START_TEST(a_borrowed_sample_takes_the_previous_stack_or_else_the_next) {
   borrow(LOG_STATE_RUNNING, LOG_SAMPLE_NO_TICK);
   borrow(LOG_STATE_RUNNING, 0);
   replay_written();
-  ck_assert(has_leaf(MAIN, LOG_STATE_SHIFT, 1, (tally){1, WEIGHT}));
-  ck_assert(has_leaf(MAIN, LOG_STATE_WAITING, 1, (tally){1, WEIGHT + WEIGHT}));
-  ck_assert(has_leaf(MAIN, LOG_STATE_GC, 2, (tally){1, WEIGHT + WEIGHT}));
-  ck_assert(has_leaf(MAIN, LOG_STATE_RUNNING, 2, (tally){1, WEIGHT}));
+  ck_assert(has_leaf(MAIN, LOG_STATE_SHIFT, 1, (sample_sum){1, WEIGHT}));
+  ck_assert(has_leaf(MAIN, LOG_STATE_WAITING, 1, (sample_sum){1, WEIGHT + WEIGHT}));
+  ck_assert(has_leaf(MAIN, LOG_STATE_GC, 2, (sample_sum){1, WEIGHT + WEIGHT}));
+  ck_assert(has_leaf(MAIN, LOG_STATE_RUNNING, 2, (sample_sum){1, WEIGHT}));
 }
 END_TEST
 
@@ -245,9 +245,9 @@ START_TEST(no_stack_is_borrowed_across_a_renaming) {
   borrow(LOG_STATE_SHIFT, 0);
   borrow(LOG_STATE_RUNNING, LOG_SAMPLE_NO_TICK);
   replay_written();
-  ck_assert(has_leaf(MAIN, LOG_STATE_UNKNOWN, 0, (tally){1, WEIGHT + WEIGHT}));
-  ck_assert(has_leaf(MAIN, LOG_STATE_SHIFT, 0, (tally){1, WEIGHT}));
-  ck_assert(has_leaf(OTHER, LOG_STATE_RUNNING, 3, (tally){1, WEIGHT}));
+  ck_assert(has_leaf(MAIN, LOG_STATE_UNKNOWN, 0, (sample_sum){1, WEIGHT + WEIGHT}));
+  ck_assert(has_leaf(MAIN, LOG_STATE_SHIFT, 0, (sample_sum){1, WEIGHT}));
+  ck_assert(has_leaf(OTHER, LOG_STATE_RUNNING, 3, (sample_sum){1, WEIGHT}));
   ck_assert_uint_eq(run->calls.nodes.count, 4);
 }
 END_TEST

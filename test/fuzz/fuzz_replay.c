@@ -30,12 +30,12 @@ static void mend_frames(uint8_t *bytes, size_t length) {
 }
 
 static void check_leaves_add_up(const replay *run) {
-  tally sum = run->lost;
+  sample_sum sum = run->lost;
   for (uint32_t call = ROOT_CALL; call <= run->calls.nodes.count; call++) {
     const call_node *const node = calls_node(&run->calls, call);
     REQUIRE(node->parent < call);
     for (uint32_t leaf = node->first_leaf; leaf; leaf = calls_leaf(&run->calls, leaf)->next)
-      tally_add(&sum, calls_leaf(&run->calls, leaf)->sum);
+      sample_sum_add(&sum, calls_leaf(&run->calls, leaf)->sum);
   }
   REQUIRE(sum.ticks == run->total.ticks && sum.weight == run->total.weight);
 }

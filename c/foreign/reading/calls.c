@@ -5,7 +5,7 @@ static functor_t call_functor, leaf_functor, pair_functor;
 static atom_t state_atoms[STATE_COUNT];
 
 /* Term references that every call reuses. */
-enum { THREAD, STATE, DEPTH, TICKS, WEIGHT, LEAF, FRAME, LEAVES, CALL, SCRATCH_SIZE };
+enum { THREAD, STATE, DEPTH, TICKS, WEIGHT, LEAF, POINT, LEAVES, CALL, SCRATCH_SIZE };
 
 /* PL_put_uint64() cannot make big integers in every version. */
 static bool put_number(term_t term, uint64_t number) {
@@ -36,8 +36,8 @@ static bool put_call(term_t scratch, const call_trie *calls, const call_node *ca
   bool ok = PL_put_nil(scratch + LEAVES);
   for (uint32_t leaf = call->first_leaf; ok && leaf != 0; leaf = calls_leaf(calls, leaf)->next)
     ok = prepend_leaf(scratch, calls_leaf(calls, leaf));
-  return ok && put_number(scratch + FRAME, call->frame) &&
-         PL_cons_functor(scratch + CALL, call_functor, scratch + FRAME, scratch + LEAVES, children);
+  return ok && put_number(scratch + POINT, call->point) &&
+         PL_cons_functor(scratch + CALL, call_functor, scratch + POINT, scratch + LEAVES, children);
 }
 
 /* Leaves the root in scratch + CALL. `children` is the first of one reference for each level,

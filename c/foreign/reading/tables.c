@@ -1,4 +1,4 @@
-/* '$tickprof_table'/3: the threads, files, predicates, frames or counts of a replay, as one
+/* '$tickprof_table'/3: the threads, files, predicates, points or counts of a replay, as one
  * compound. */
 #include <string.h>
 
@@ -47,17 +47,17 @@ static bool unify_predicate(term_t row, const replay *run, uint32_t number) {
                        PL_TERM, label);
 }
 
-static bool unify_frame(term_t row, const replay *run, uint32_t number) {
+static bool unify_point(term_t row, const replay *run, uint32_t number) {
   static const char *const phases[] = {"unknown", "select", "head", "body", "call", "called"};
-  if (number == FRAME_UNKNOWN || number == FRAME_GAP)
-    return PL_unify_atom_chars(row, number == FRAME_GAP ? "gap" : "unknown");
-  const stack_frame *const frame = sites_frame(&run->sites, number);
+  if (number == POINT_UNKNOWN || number == POINT_GAP)
+    return PL_unify_atom_chars(row, number == POINT_GAP ? "gap" : "unknown");
+  const program_point *const point = sites_point(&run->sites, number);
   const term_t instruction = PL_new_term_ref();
-  return instruction && unify_text(instruction, PL_ATOM, run, frame->instruction) &&
-         PL_unify_term(row, PL_FUNCTOR_CHARS, "frame", 7, NUMBER_ARG(frame->predicate),
-                       NUMBER_ARG(frame->source_id), PL_CHARS, phases[frame->phase], PL_TERM,
-                       instruction, NUMBER_ARG(frame->goal), NUMBER_ARG(frame->ordinal),
-                       NUMBER_ARG(frame->occurrences));
+  return instruction && unify_text(instruction, PL_ATOM, run, point->instruction) &&
+         PL_unify_term(row, PL_FUNCTOR_CHARS, "point", 7, NUMBER_ARG(point->predicate),
+                       NUMBER_ARG(point->source_id), PL_CHARS, phases[point->phase], PL_TERM,
+                       instruction, NUMBER_ARG(point->goal), NUMBER_ARG(point->ordinal),
+                       NUMBER_ARG(point->occurrences));
 }
 
 static bool unify_count(term_t row, const replay *run, uint32_t number) {
@@ -101,7 +101,7 @@ static foreign_t pl_table(term_t blob, term_t name, term_t table) {
       {"threads", run->names.threads.records.count, unify_thread},
       {"files", run->names.files.count, unify_file},
       {"predicates", run->names.predicates.count, unify_predicate},
-      {"frames", run->sites.frames.records.count, unify_frame},
+      {"points", run->sites.points.records.count, unify_point},
       {"counts", run->counts.count, unify_count},
   };
   char *wanted;

@@ -13,7 +13,7 @@
 
 Its readers take a function's total to be the sum of the calls into it. So a call of
 a function that is already on the stack is left out, and the roots are called by
-`<all>`, which is frame 0. Calls are not counted: each says that it happened once.
+`<all>`, which is location 0. Calls are not counted: each says that it happened once.
 */
 
 %!  write_callgrind(+Profile, +Options:list, +Out:stream) is det.
@@ -21,15 +21,15 @@ a function that is already on the stack is left out, and the roots are called by
 write_callgrind(Profile, Options, Out) :-
     export_nodes(Profile, line, Options, Nodes),
     numbered_stacks(line, Nodes, List, Stacks),
-    compound_name_arguments(Frames, frames, List),
+    compound_name_arguments(Locations, locations, List),
     empty_assoc(Nothing),
     ht_new(Table),
-    add_costs(Stacks, Frames-Table, 0, Nothing, 0, Whole),
+    add_costs(Stacks, Locations-Table, 0, Nothing, 0, Whole),
     ht_pairs(Table, Costs),
     event_name(Profile, Event),
     format(Out, "# callgrind format~nversion: 1~ncreator: tickprof~npositions: line~n\c
                  events: ~w~nsummary: ~d~n", [Event, Whole]),
-    maplist(write_cost(Out, Frames), Costs).
+    maplist(write_cost(Out, Locations), Costs).
 
 event_name(Profile, Name) :-
     profile_measure(Profile, Measure),
@@ -37,20 +37,21 @@ event_name(Profile, Name) :-
     upcase_atom(First, Capital),
     atom_chars(Name, [Capital|Rest]).
 
-% Table has a sum(Weight) for each Frame-self and Frame-calls(Callee).
+% Table has a sum(Weight) for each Location-self and Location-calls(Callee).
 add_costs([], _, _, _, Weight, Weight).
-add_costs([stack(Number, Samples, Inner)|Stacks], Frames-Table, Caller, Running0, Weight0, Weight) :-
+add_costs([stack(Number, Samples, Inner)|Stacks], Locations-Table, Caller, Running0,
+          Weight0, Weight) :-
     samples_sum(Samples, _, Self),
     add_cost(Table, Number-self, Self),
-    arg(Number, Frames, Frame),
-    put_assoc(Frame.function, Running0, true, Running),
-    add_costs(Inner, Frames-Table, Number, Running, Self, Total),
-    (   get_assoc(Frame.function, Running0, _)
+    arg(Number, Locations, Location),
+    put_assoc(Location.function, Running0, true, Running),
+    add_costs(Inner, Locations-Table, Number, Running, Self, Total),
+    (   get_assoc(Location.function, Running0, _)
     ->  true
     ;   add_cost(Table, Caller-calls(Number), Total)
     ),
     Weight1 is Weight0 + Total,
-    add_costs(Stacks, Frames-Table, Caller, Running0, Weight1, Weight).
+    add_costs(Stacks, Locations-Table, Caller, Running0, Weight1, Weight).
 
 add_cost(Table, Key, More) :-
     (   ht_get(Table, Key, Sum)
@@ -60,31 +61,31 @@ add_cost(Table, Key, More) :-
     ;   ht_put(Table, Key, sum(More))
     ).
 
-write_cost(Out, Frames, (Number-What)-sum(Weight)) :-
-    numbered_frame(Number, Frames, Frame),
-    write_function(Out, "fl", "fn", Frame),
+write_cost(Out, Locations, (Number-What)-sum(Weight)) :-
+    numbered_location(Number, Locations, Location),
+    write_function(Out, "fl", "fn", Location),
     % A clause may be in another file than its predicate's first.
-    (   get_dict(file, Frame, Path),
-        \+ get_dict(file, Frame.routine, Path)
+    (   get_dict(file, Location, Path),
+        \+ get_dict(file, Location.routine, Path)
     ->  Line = 0
-    ;   Line = Frame.get(line, 0)
+    ;   Line = Location.get(line, 0)
     ),
     (   What = calls(CalleeNumber)
-    ->  numbered_frame(CalleeNumber, Frames, Callee),
+    ->  numbered_location(CalleeNumber, Locations, Callee),
         write_function(Out, "cfl", "cfn", Callee),
         format(Out, "calls=1 ~d~n", [Callee.routine.get(line, 0)])
     ;   true
     ),
     format(Out, "~d ~d~n", [Line, Weight]).
 
-numbered_frame(0, _, frame{function:0, routine:row{name:"<all>"}}) :-
+numbered_location(0, _, location{function:0, routine:row{name:"<all>"}}) :-
     !.
-numbered_frame(Number, Frames, Frame) :-
-    arg(Number, Frames, Frame).
+numbered_location(Number, Locations, Location) :-
+    arg(Number, Locations, Location).
 
 % With an id in front, a name that starts with a parenthesis is not taken for one.
-write_function(Out, FileKey, NameKey, Frame) :-
-    one_line(Frame.routine.get(file, "???"), File),
-    one_line(Frame.routine.name, Name),
-    Id is Frame.function + 1,
+write_function(Out, FileKey, NameKey, Location) :-
+    one_line(Location.routine.get(file, "???"), File),
+    one_line(Location.routine.name, Name),
+    Id is Location.function + 1,
     format(Out, "~s=(~d) ~s~n~s=(~d) ~s~n", [FileKey, Id, File, NameKey, Id, Name]).

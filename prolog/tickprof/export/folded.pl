@@ -14,14 +14,14 @@
 
 write_folded(Profile, Options, Out) :-
     export_nodes(Profile, predicate, Options, Nodes),
-    numbered_stacks(predicate, Nodes, Frames, Stacks),
-    maplist(folded_name, Frames, List),
+    numbered_stacks(predicate, Nodes, Locations, Stacks),
+    maplist(folded_name, Locations, List),
     compound_name_arguments(Names, names, List),
     forall(each_stack(Stacks, Path, Samples), write_line(Out, Names, Path, Samples)).
 
-% A semicolon would split the frame, and a final number would be taken for a count.
-folded_name(Frame, Name) :-
-    one_line(Frame.routine.name, Line),
+% A semicolon would split the name, and a final number would be taken for a count.
+folded_name(Location, Name) :-
+    one_line(Location.routine.name, Line),
     split_string(Line, ";", "", Parts),
     atomic_list_concat(Parts, '\x37e\', Whole),  % the Greek question mark looks the same
     (   split_string(Whole, " ", "", [_|Words]),
@@ -37,5 +37,5 @@ write_line(Out, Names, Path, Samples) :-
     samples_sum(Samples, _, Weight),
     format(Out, "~w ~d~n", [Line, Weight]).
 
-prepend_name(Names, Frame, Inner, [Name|Inner]) :-
-    arg(Frame, Names, Name).
+prepend_name(Names, Location, Inner, [Name|Inner]) :-
+    arg(Location, Names, Name).

@@ -13,7 +13,8 @@
 :- use_module('../report/heading', [heading//3]).
 :- use_module('../report/text', [print_lines/1]).
 :- use_module('../rows/source', [source_rows/3]).
-:- use_module(locations, [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_text/2]).
+:- use_module(locations,
+              [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_text/2]).
 
 /** <module> One page with a flame graph, a flat table and annotated source
 
@@ -42,10 +43,10 @@ part('page.js').
 write_html(Profile, Options, Out) :-
     export_nodes(Profile, line, Options, Nodes),
     findall(Rows, source_rows(Nodes, [], Rows), [Clauses]),
-    numbered_stacks(line, Nodes, Frames, Stacks),
+    numbered_stacks(line, Nodes, Locations, Stacks),
     findall(Thread, sampled_thread(Stacks, Thread), Found),
     sort(Found, Threads),
-    texts(Profile, Options, Frames, Clauses, Threads, Texts),
+    texts(Profile, Options, Locations, Clauses, Threads, Texts),
     indices(Threads, ThreadIndices),
     stack_numbers(Stacks, ThreadIndices, -1, 0, _, Tree, [], Samples, []),
     maplist(part, ['head.html', 'page.css', 'body.html'], Parts),
@@ -62,25 +63,25 @@ sampled_thread(Stacks, Thread) :-
     each_stack(Stacks, _, Samples),
     member(samples(Thread, _, _, _, _, _, _), Samples).
 
-texts(Profile, Options, Frames, Clauses, Threads, Json) :-
+texts(Profile, Options, Locations, Clauses, Threads, Json) :-
     profile_logs(Profile, [Log|_]),
     file_base_name(Log.script, Script),
     atom_string(Script, Title),
     heading_text(Profile, Options, Heading),
     maplist(thread_text, Threads, ThreadNames),
-    findall(Path, frame_file(Frames, Path), Found),
+    findall(Path, location_file(Locations, Path), Found),
     sort(Found, Paths),
     indices(Paths, Files),
     maplist(atom_string, Paths, FileNames),
-    maplist(function_pair(Files), Frames, Pairs),
+    maplist(function_pair(Files), Locations, Pairs),
     sort(1, @<, Pairs, Numbered),
     pairs_values(Numbered, Functions),
-    maplist(frame_array(Files), Frames, FrameArrays),
+    maplist(location_array(Files), Locations, LocationArrays),
     maplist(clause_array(Files), Clauses, ClauseArrays),
     profile_measure(Profile, Measure),
     maplist(atom_string, [Measure.name, Measure.symbol], [Name, Symbol]),
     inert_json(_{ title:Title, heading:Heading, threads:ThreadNames, files:FileNames,
-                  functions:Functions, frames:FrameArrays, clauses:ClauseArrays,
+                  functions:Functions, locations:LocationArrays, clauses:ClauseArrays,
                   measure:[Name, Symbol, Measure.scale, Measure.decimals]
                 }, Json).
 
@@ -89,18 +90,18 @@ heading_text(Profile, Options, Text) :-
     with_output_to(string(Text),
                    ( phrase(heading(Profile, Counts, Options), Lines), print_lines(Lines) )).
 
-frame_file(Frames, Path) :-
-    member(Frame, Frames),
-    ( get_dict(file, Frame, Path) ; get_dict(file, Frame.routine, Path) ).
+location_file(Locations, Path) :-
+    member(Location, Locations),
+    ( get_dict(file, Location, Path) ; get_dict(file, Location.routine, Path) ).
 
-function_pair(Files, Frame, Function-[Name, Kind|Place]) :-
-    _{function:Function, routine:Label} :< Frame,
+function_pair(Files, Location, Function-[Name, Kind|Place]) :-
+    _{function:Function, routine:Label} :< Location,
     _{name:Name, kind:Kind} :< Label,
     place(Files, Label, Place).
 
-frame_array(Files, Frame, [Function|Place]) :-
-    Function is Frame.function - 1,
-    place(Files, Frame, Place).
+location_array(Files, Location, [Function|Place]) :-
+    Function is Location.function - 1,
+    place(Files, Location, Place).
 
 clause_array(Files, Row, [Texts|Place]) :-
     maplist(get_dict(text), Row.lines, Texts),
@@ -117,8 +118,8 @@ place(Files, Dict, Place) :-
 
 stack_numbers([], _, _, Node, Node, Tree, Tree, Samples, Samples).
 stack_numbers([stack(Number, Own, Inner)|Stacks], Threads, Parent, Node0, Node,
-              [Parent, Frame|Tree0], Tree, Samples0, Samples) :-
-    Frame is Number - 1,
+              [Parent, Location|Tree0], Tree, Samples0, Samples) :-
+    Location is Number - 1,
     Node1 is Node0 + 1,
     foldl(sample_numbers(Threads, Node0), Own, Samples0, Samples1),
     stack_numbers(Inner, Threads, Node0, Node1, Node2, Tree0, Tree1, Samples1, Samples2),

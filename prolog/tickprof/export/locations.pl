@@ -1,6 +1,6 @@
 :- module(tickprof_locations,
           [ export_nodes/4,             % +Profile, +Unit, +Options, -Nodes
-            numbered_stacks/4,          % +Unit, +Nodes, -Frames, -Stacks
+            numbered_stacks/4,          % +Unit, +Nodes, -Locations, -Stacks
             each_stack/3,               % +Stacks, -Path, -Samples
             thread_sums/2,              % +Samples, -Sums
             thread_text/2,              % +Thread, -Text
@@ -14,17 +14,17 @@
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
 :- use_module('../stacks/routines', [routine_label/2]).
 :- use_module('../rows/flat', [unit_key/4]).
-:- use_module('../stacks/frame', [step_key/2, step_memo/2, step_routine/2]).
+:- use_module('../stacks/frame', [frame_key/2, frame_memo/2, frame_routine/2]).
 :- use_module('../stacks/sums', [samples_sum/3]).
 :- use_module('../rows/views', [profile_nodes/6]).
 
-/** <module> A call tree as exports want it: numbered frames, and each stack once
+/** <module> A call tree as exports want it: numbered locations, and each stack once
 
-A frame is a dict with `function`, a number that all frames of a routine share;
+A location is a dict with `function`, a number that all locations of a routine share;
 `routine`, that routine's label; and `file` and `line` where they are known.
-Frames and functions are numbered from 1.
+Locations and functions are numbered from 1.
 
-A stack is stack(FrameNumber, Samples, Stacks).
+A stack is stack(LocationNumber, Samples, Stacks).
 */
 
 %!  export_nodes(+Profile, +Unit:oneof([predicate,line]), +Options:list, -Nodes:list) is det.
@@ -33,18 +33,18 @@ export_nodes(Profile, Unit, Options, Nodes) :-
     option(hide(Hide), Options, none),
     profile_nodes(Profile, Unit, Hide, Options, Nodes, _).
 
-%!  numbered_stacks(+Unit:atom, +Nodes:list, -Frames:list(dict), -Stacks:list) is det.
+%!  numbered_stacks(+Unit:atom, +Nodes:list, -Locations:list(dict), -Stacks:list) is det.
 %
 %   Uses up the memos of Nodes.
 
-numbered_stacks(Unit, Nodes, Frames, Stacks) :-
+numbered_stacks(Unit, Nodes, Locations, Stacks) :-
     ht_new(Known),
     ht_new(Functions),
     merged(Nodes, numbering(Unit, Known, Functions), Stacks),
     ht_pairs(Known, Entries),
     pairs_values(Entries, Numbered),
     keysort(Numbered, Sorted),
-    pairs_values(Sorted, Frames).
+    pairs_values(Sorted, Locations).
 
 merged(Nodes, Numbering, Stacks) :-
     maplist(numbered(Numbering), Nodes, Pairs),
@@ -58,16 +58,16 @@ group_stack(Numbering, Number-Parts, stack(Number, Samples, Stacks)) :-
     append(ChildLists, Children),
     merged(Children, Numbering, Stacks).
 
-numbered(Numbering, node(Step, Samples, Children), Number-(Samples-Children)) :-
-    step_memo(Step, Number),
+numbered(Numbering, node(Frame, Samples, Children), Number-(Samples-Children)) :-
+    frame_memo(Frame, Number),
     (   var(Number)
-    ->  frame_number(Numbering, Step, Number)
+    ->  location_number(Numbering, Frame, Number)
     ;   true
     ).
 
-frame_number(numbering(Unit, Known, Functions), Step, Number) :-
-    step_key(Step, RoutineKey),
-    unit_key(Unit, Step, PlaceKey, Placed),
+location_number(numbering(Unit, Known, Functions), Frame, Number) :-
+    frame_key(Frame, RoutineKey),
+    unit_key(Unit, Frame, PlaceKey, Placed),
     (   ht_get(Known, RoutineKey-PlaceKey, Number-_)
     ->  true
     ;   next_number(Known, Number),
@@ -76,10 +76,10 @@ frame_number(numbering(Unit, Known, Functions), Step, Number) :-
         ;   next_number(Functions, Function),
             ht_put(Functions, RoutineKey, Function)
         ),
-        step_routine(Step, Routine),
+        frame_routine(Frame, Routine),
         routine_label(Routine, Label),
-        foldl(copy_key(Placed), [file, line], frame{function:Function, routine:Label}, Frame),
-        ht_put(Known, RoutineKey-PlaceKey, Number-Frame)
+        foldl(copy_key(Placed), [file, line], location{function:Function, routine:Label}, Location),
+        ht_put(Known, RoutineKey-PlaceKey, Number-Location)
     ).
 
 next_number(Table, Number) :-
@@ -94,17 +94,17 @@ copy_key(From, Key, To0, To) :-
 
 %!  each_stack(+Stacks:list, -Path:list(integer), -Samples:list) is nondet.
 %
-%   Path has the frames of a stack with samples, innermost first.
+%   Path has the locations of a stack with samples, innermost first.
 
 each_stack(Stacks, Path, Samples) :-
     each_stack(Stacks, [], Path, Samples).
 
 each_stack(Stacks, Outer, Path, Samples) :-
-    member(stack(Frame, Own, Inner), Stacks),
+    member(stack(Location, Own, Inner), Stacks),
     (   Own \== [],
-        Path = [Frame|Outer],
+        Path = [Location|Outer],
         Samples = Own
-    ;   each_stack(Inner, [Frame|Outer], Path, Samples)
+    ;   each_stack(Inner, [Location|Outer], Path, Samples)
     ).
 
 %!  thread_sums(+Samples:list, -Sums:list(compound)) is det.

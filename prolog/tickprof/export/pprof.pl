@@ -7,7 +7,8 @@
 :- use_module('../base/packages', [package_call/1]).
 :- use_module('../profile/measure', [profile_measure/2, profile_quantity/2, weight_amount/3]).
 :- use_module('../profile/profile', [profile_logs/2, profile_weight/3]).
-:- use_module(locations, [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_sums/2]).
+:- use_module(locations,
+              [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_sums/2]).
 
 /** <module> pprof's gzipped protocol buffer
 
@@ -19,11 +20,11 @@ concatenation of its fields, so they are written one at a time.
 
 write_pprof(Profile, Options, Out) :-
     export_nodes(Profile, line, Options, Nodes),
-    numbered_stacks(line, Nodes, Frames, Stacks),
+    numbered_stacks(line, Nodes, Locations, Stacks),
     profile_measure(Profile, Measure),
     profile_quantity(Profile, Quantity),
     maplist(atom_string, [Quantity, Measure.finest_unit], [Type, Unit]),
-    findall(Text, used_text(Type-Unit, Frames, Stacks, Text), Used),
+    findall(Text, used_text(Type-Unit, Locations, Stacks, Text), Used),
     sort([""|Used], Texts),             % the empty text sorts first, as pprof demands
     indices(Texts, Strings),
     setup_call_cleanup(
@@ -31,7 +32,7 @@ write_pprof(Profile, Options, Out) :-
         ( set_stream(Zipped, encoding(octet)),
           forall(( run_field(Profile, Measure, Type-Unit, Strings, Field)
                  ; stack_field(Stacks, Measure, Strings, Field)
-                 ; frame_field(Frames, Strings, Field)
+                 ; location_field(Locations, Strings, Field)
                  ; member(Text, Texts), Field = string(6, Text)
                  ),
                  write_field(Zipped, Field))
@@ -44,24 +45,24 @@ write_field(Out, Field) :-
 
 used_text(Type-Unit, _, _, Text) :-
     member(Text, [Type, Unit, "samples", "count", "thread", "prolog"]).
-used_text(_, Frames, _, Text) :-
-    member(Frame, Frames),
-    ( function_name(Frame, Text) ; file_name(Frame, Text) ).
+used_text(_, Locations, _, Text) :-
+    member(Location, Locations),
+    ( function_name(Location, Text) ; file_name(Location, Text) ).
 used_text(_, _, Stacks, Text) :-
     each_stack(Stacks, _, Samples),
     thread_sums(Samples, Sums),
     member(sum(Text, _, _), Sums).
 
 % Without a module, pprof would strip `(<)/2` down as if it were C++.
-function_name(Frame, Name) :-
-    Label = Frame.routine,
+function_name(Location, Name) :-
+    Label = Location.routine,
     (   get_dict(predicate, Label, user:_)
     ->  string_concat("user:", Label.name, Name)
     ;   Name = Label.name
     ).
 
-file_name(Frame, Name) :-
-    atom_string(Frame.get(file, ''), Name).
+file_name(Location, Name) :-
+    atom_string(Location.get(file, ''), Name).
 
 text_field(Strings, Tag, Text, unsigned(Tag, Index)) :-
     get_assoc(Text, Strings, Index).
@@ -108,14 +109,15 @@ stack_field(Stacks, Measure, Strings,
     Value is Measure.finest_scale * Weight,
     maplist(text_field(Strings), [1, 2], ["thread", Thread], Label).
 
-% Each frame has a function of its own, since a predicate's clauses may be in several files.
-frame_field(Frames, Strings, Field) :-
-    nth1(Id, Frames, Frame),
-    function_name(Frame, Name),
-    file_name(Frame, File),
+% Each location has a function of its own, since a predicate's clauses may be in several files.
+location_field(Locations, Strings, Field) :-
+    nth1(Id, Locations, Location),
+    function_name(Location, Name),
+    file_name(Location, File),
     maplist(text_field(Strings), [2, 4], [Name, File], Texts),
-    Line = embedded(4, protobuf([unsigned(1, Id), unsigned(2, Frame.get(line, 0))])),
+    Line = embedded(4, protobuf([unsigned(1, Id), unsigned(2, Location.get(line, 0))])),
+    First = Location.routine.get(line, 0),
     member(Field,
            [ embedded(4, protobuf([unsigned(1, Id), unsigned(2, 1), Line])),
-             embedded(5, protobuf([unsigned(1, Id), unsigned(5, Frame.routine.get(line, 0))|Texts]))
+             embedded(5, protobuf([unsigned(1, Id), unsigned(5, First)|Texts]))
            ]).

@@ -17,8 +17,8 @@
 write_speedscope(Profile, Options, Out) :-
     profile_timeline(Profile, Timeline),
     export_nodes(Timeline, predicate, Options, Nodes),
-    numbered_stacks(predicate, Nodes, Frames, Stacks),
-    maplist(frame_object, Frames, Shared),
+    numbered_stacks(predicate, Nodes, Locations, Stacks),
+    maplist(location_object, Locations, Shared),
     foldl(moments([]), Stacks, Moments, []),
     keysort(Moments, Sorted),
     group_pairs_by_key(Sorted, Threads),
@@ -30,16 +30,16 @@ write_speedscope(Profile, Options, Out) :-
                      }),
     nl(Out).
 
-frame_object(Frame, Object) :-
-    (   _{file:Path, line:Line} :< Frame
+location_object(Location, Object) :-
+    (   _{file:Path, line:Line} :< Location
     ->  atom_string(Path, File),
-        Object = _{name:Frame.routine.name, file:File, line:Line}
-    ;   Object = _{name:Frame.routine.name}
+        Object = _{name:Location.routine.name, file:File, line:Line}
+    ;   Object = _{name:Location.routine.name}
     ).
 
-% The samples of one stack share its list of frames.
-moments(Outer, stack(Frame, Samples, Inner)) -->
-    { Index is Frame - 1 },
+% The samples of one stack share its list of locations.
+moments(Outer, stack(Location, Samples, Inner)) -->
+    { Index is Location - 1 },
     (   { Samples == [] }
     ->  []
     ;   { reverse([Index|Outer], Path) },

@@ -40,7 +40,7 @@ of '$tickprof_run'/2 and:
   - moved: the table of files after source_map(Old=New), or `none`
   - measure: the name of the quantity that is its samples' weight; see measure.pl
   - replay: the handle from which C gives the log's tables and stacks
-  - clauses: a table of clause(Number, File, Line), by the code ids of frames
+  - clauses: a table of clause(Number, File, Line), by the code ids of program points
   - accounted: the ticks that are neither unknown nor lost
 */
 
@@ -115,7 +115,7 @@ with_moved_sources(Options, Log0, Log) :-
 
 %!  log_table(+Log:dict, +Name:atom, -Table:compound) is det.
 %
-%   Table has an argument for each of the log's `predicates`, `frames`, `threads` or
+%   Table has an argument for each of the log's `predicates`, `points`, `threads` or
 %   `counts`. c/foreign/reading/tables.c describes them.
 
 log_table(Log, Name, Table) :-

@@ -5,8 +5,8 @@
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
-:- use_module('../stacks/frame', [step_key/2, step_place/2, step_routine/2]).
-:- use_module('../stacks/sums', [nodes_time/2, samples_sum/3]).
+:- use_module('../stacks/frame', [frame_key/2, frame_place/2, frame_routine/2]).
+:- use_module('../stacks/sums', [nodes_weight/2, samples_sum/3]).
 :- use_module(text, [fitted/3, paragraph//3, percent/3]).
 
 /** <module> What a reader must know to believe a view
@@ -80,9 +80,9 @@ unplaced_ticks(View) -->
     ;   []
     ).
 
-add_unplaced(node(Step, Samples, Children), Ticks0, Ticks) :-
-    (   step_place(Step, none),
-        step_routine(Step, Routine),
+add_unplaced(node(Frame, Samples, Children), Ticks0, Ticks) :-
+    (   frame_place(Frame, none),
+        frame_routine(Frame, Routine),
         get_dict(line, Routine, _)
     ->  samples_sum(Samples, More, _),
         Ticks1 is Ticks0 + More
@@ -105,13 +105,13 @@ shortened(Nodes, Seconds) -->
 
 marker_share(Marker, Nodes, Seconds, Share) :-
     outermost(Nodes, Marker, Marked, []),
-    nodes_time(Marked, Time),
+    nodes_weight(Marked, Time),
     percent(Time / 1.0e6, Seconds, Share).
 
 outermost([], _, Marked, Marked).
 outermost([Node|Nodes], Marker, Marked0, Marked) :-
-    Node = node(Step, _, Children),
-    (   step_key(Step, Marker)
+    Node = node(Frame, _, Children),
+    (   frame_key(Frame, Marker)
     ->  Marked0 = [Node|Marked1]
     ;   outermost(Children, Marker, Marked0, Marked1)
     ),

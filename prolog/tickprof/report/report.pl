@@ -4,7 +4,7 @@
           ]).
 :- use_module(library(lists), [append/3]).
 :- use_module('../profile/replays', [freeing_replays/1]).
-:- use_module('../stacks/sums', [nodes_time/2]).
+:- use_module('../stacks/sums', [nodes_weight/2]).
 :- use_module('../rows/views', [first_rows/3, profile_view/3, viewed_profile/3]).
 :- use_module(flat, [choices_view//1, flat_view//4]).
 :- use_module(heading, [footing//2, heading//3, untimed_heading//2]).
@@ -47,7 +47,7 @@ report(Profile, View, Options) -->
     [[]],
     footing(Profile, Options).
 report(Profile, View, Options) -->
-    { nodes_time(View.nodes, Time),
+    { nodes_weight(View.nodes, Time),
       Seconds is Time / 1.0e6,
       default_top(View.name, View.unit, Defaults),
       append(Options, Defaults, WithTop),

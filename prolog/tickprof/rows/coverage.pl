@@ -5,7 +5,7 @@
 :- use_module(library(lists), [append/2, append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3]).
 :- use_module('../profile/counts', [counts_by_source/2, is_clause_count/1, with_text_numbers/2]).
-:- use_module('../stacks/sums', [measured/5]).
+:- use_module('../stacks/sums', [sums_row/5]).
 
 /** <module> The rows of the coverage view
 
@@ -30,7 +30,7 @@ unsampled_row(Label, Row) :-
     ->  true
     ;   Public = Label
     ),
-    measured(Public, 0, 0, 0, Row).
+    sums_row(Public, 0, 0, 0, Row).
 
 file_label(file(Path, _)-Counts, Label) :-
     include(is_clause_count, Counts, Clauses),

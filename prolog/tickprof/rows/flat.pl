@@ -1,7 +1,7 @@
 :- module(tickprof_flat_rows,
           [ flat_rows/4,                % +Nodes, +Counts, +Options, -Rows
             unit_rows/3,                % +Unit, +Nodes, -Pairs
-            unit_key/4,                 % +Unit, +Step, -Key, -Label
+            unit_key/4,                 % +Unit, +Frame, -Key, -Label
             hottest_first/3             % +Options, +Rows, -Sorted
           ]).
 :- use_module(library(apply), [maplist/3]).
@@ -9,8 +9,8 @@
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module('../profile/names', [module_prefix/2]).
 :- use_module('../stacks/routines', [marker_routine/2, routine_label/2]).
-:- use_module('../stacks/frame', [step_clause/2, step_outline/2, step_place/2, step_routine/2]).
-:- use_module('../stacks/sums', [tally_samples/3, tally_steps/3]).
+:- use_module('../stacks/frame', [frame_clause/2, frame_outline/2, frame_place/2, frame_routine/2]).
+:- use_module('../stacks/sums', [sums_by_samples/3, sums_by_frame/3]).
 :- use_module(counted, [with_counts/4]).
 
 /** <module> The rows of the flat view
@@ -58,8 +58,8 @@ negated(Value, Negated) :-
 
 unit_rows(Unit, Nodes, Pairs) :-
     (   memberchk(Unit, [thread, pool, instruction, depth])
-    ->  tally_samples(samples_key(Unit), Nodes, Pairs)
-    ;   tally_steps(unit_key(Unit), Nodes, Pairs)
+    ->  sums_by_samples(samples_key(Unit), Nodes, Pairs)
+    ;   sums_by_frame(unit_key(Unit), Nodes, Pairs)
     ).
 
 samples_key(thread, samples(Thread, _, _, _, _, _, _), Key, Label), Thread \== [] =>
@@ -116,38 +116,38 @@ depth_band(Depth, Low, High) :-
         High is 2 * Low - 1
     ).
 
-%!  unit_key(+Unit:atom, +Step, -Key, -Label:dict) is det.
+%!  unit_key(+Unit:atom, +Frame, -Key, -Label:dict) is det.
 %
-%   The row that Step belongs to.
+%   The row that Frame belongs to.
 
-unit_key(Unit, Step, Key, Label) :-
-    step_routine(Step, Routine),
+unit_key(Unit, Frame, Key, Label) :-
+    frame_routine(Frame, Routine),
     (   Routine.class \== marker,
-        code_key(Unit, Routine, Step, Key, Label)
+        code_key(Unit, Routine, Frame, Key, Label)
     ->  true
     ;   Key = Routine.key,
         routine_label(Routine, Label)
     ).
 
 % Fails where the row is that of the whole routine.
-code_key(clause, Routine, Step, clause(Routine.key, Number, Path, Line), Label) :-
-    step_clause(Step, clause(Number, file(Path, _), Line)),
+code_key(clause, Routine, Frame, clause(Routine.key, Number, Path, Line), Label) :-
+    frame_clause(Frame, clause(Number, file(Path, _), Line)),
     routine_label(Routine, Whole),
-    clause_name(Routine, Step, Name),
+    clause_name(Routine, Frame, Name),
     Placed = Whole.put(_{name:Name, file:Path, line:Line}),
     (   Number > 0
     ->  Label = Placed.put(clause, Number)
     ;   Label = Placed
     ).
-code_key(line, Routine, Step, line(Path, Line), Label) :-
-    step_line(Routine, Step, Path, Line),
+code_key(line, Routine, Frame, line(Path, Line), Label) :-
+    frame_line(Routine, Frame, Path, Line),
     routine_label(Routine, Whole),
     Label = Whole.put(_{file:Path, line:Line}).
 code_key(module, Routine, _, module(Module), row{name:Name, kind:code}) :-
     Module:_ = Routine.predicate,
     atom_string(Module, Name).
-code_key(file, Routine, Step, Key, Label) :-
-    (   (   step_clause(Step, clause(_, file(Path, _), _))
+code_key(file, Routine, Frame, Key, Label) :-
+    (   (   frame_clause(Frame, clause(_, file(Path, _), _))
         ;   get_dict(source, Routine, file(Path, _))
         )
     ->  atom_string(Path, Name),
@@ -157,18 +157,18 @@ code_key(file, Routine, Step, Key, Label) :-
         Label = row{name:"<foreign or asserted code>", kind:code}
     ).
 
-step_line(Routine, Step, Path, Line) :-
-    (   step_clause(Step, clause(_, file(Path, _), First))
-    ->  (   step_place(Step, at(Line, _))
+frame_line(Routine, Frame, Path, Line) :-
+    (   frame_clause(Frame, clause(_, file(Path, _), First))
+    ->  (   frame_place(Frame, at(Line, _))
         ->  true
         ;   Line = First
         )
     ;   _{source:file(Path, _), line:Line} :< Routine
     ).
 
-clause_name(Routine, Step, Name) :-
+clause_name(Routine, Frame, Name) :-
     (   \+ get_dict(origin, Routine, _),
-        step_outline(Step, outline(_, Head, _, _))
+        frame_outline(Frame, outline(_, Head, _, _))
     ->  Module:_ = Routine.predicate,
         module_prefix(Module, Prefix),
         copy_term(Head, Shown),

@@ -6,8 +6,8 @@
 :- use_module(library(hashtable), [ht_new/1, ht_get/3, ht_put/3, ht_gen/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys/2, pairs_values/2]).
-:- use_module('../stacks/frame', [step_key/2]).
-:- use_module('../stacks/sums', [measured/5, samples_sum/3, tally_steps/3]).
+:- use_module('../stacks/frame', [frame_key/2]).
+:- use_module('../stacks/sums', [sums_row/5, samples_sum/3, sums_by_frame/3]).
 :- use_module(counted, [with_counts/4]).
 :- use_module(cycles, [arcs_cycles/2]).
 :- use_module(flat, [hottest_first/3, unit_rows/3]).
@@ -28,7 +28,7 @@ graph_rows(Nodes, Counts, Options, Rows) :-
     unit_rows(predicate, Nodes, Sampled),
     with_counts(predicate, Counts, Sampled, Plain),
     empty_assoc(Ungrouped),
-    tally_arcs(Nodes, Ungrouped, Arcs),
+    sums_by_arc(Nodes, Ungrouped, Arcs),
     numbered_cycles(Nodes, Arcs, Groups, Cycles),
     maplist(with_cycle(Groups), Plain, Routines),
     append(Routines, Cycles, Entries),
@@ -39,15 +39,15 @@ graph_rows(Nodes, Counts, Options, Rows) :-
     append(Options, [sort(total)], Order),
     hottest_first(Order, All, Rows).
 
-group_key(Groups, Step, Key) :-
-    step_key(Step, Own),
+group_key(Groups, Frame, Key) :-
+    frame_key(Frame, Own),
     (   get_assoc(Own, Groups, Group)
     ->  Key = Group
     ;   Key = Own
     ).
 
 % Arcs are (Caller-Callee)-arc(Ticks, Self, Total).
-tally_arcs(Nodes, Groups, Arcs) :-
+sums_by_arc(Nodes, Groups, Arcs) :-
     findall(Ends-Arc,
             ( ht_new(Table),
               foldl(count_arcs(Groups, Table, spontaneous), Nodes, 0, _),
@@ -55,8 +55,8 @@ tally_arcs(Nodes, Groups, Arcs) :-
             ),
             Arcs).
 
-count_arcs(Groups, Table, Caller, node(Step, Samples, Children), Weight0, Weight) :-
-    group_key(Groups, Step, Callee),
+count_arcs(Groups, Table, Caller, node(Frame, Samples, Children), Weight0, Weight) :-
+    group_key(Groups, Frame, Callee),
     (   ht_get(Table, Caller-Callee, Arc)
     ->  true
     ;   Arc = arc(0, 0, 0),
@@ -108,12 +108,12 @@ add_member(Group, Key, Groups0, Groups) :-
 cycle_totals([], _, _, []) :-
     !.
 cycle_totals(Sets, Nodes, Groups, Rows) :-
-    tally_steps(grouped(Groups), Nodes, Pairs),
+    sums_by_frame(grouped(Groups), Nodes, Pairs),
     list_to_assoc(Pairs, ByKey),
     foldl(cycle_total(ByKey), Sets, Rows, 1, _).
 
-grouped(Groups, Step, Key, row{kind:code}) :-
-    group_key(Groups, Step, Key).
+grouped(Groups, Frame, Key, row{kind:code}) :-
+    group_key(Groups, Frame, Key).
 
 cycle_total(ByKey, Members, Row, Number, Next) :-
     get_assoc(cycle(Number), ByKey, Sums),
@@ -130,7 +130,7 @@ with_cycle(Groups, Key-Row0, Key-Row) :-
 cycle_rows([], _, _, _, _, []) :-
     !.
 cycle_rows(Cycles, Nodes, Groups, Routines, ByKey, Rows) :-
-    tally_arcs(Nodes, Groups, Arcs),
+    sums_by_arc(Nodes, Groups, Arcs),
     include(leaves_group, Arcs, Outer),
     list_to_assoc(Routines, RoutineRows),
     maplist(with_member_rows(RoutineRows), Cycles, Whole),
@@ -163,7 +163,7 @@ arc_entry(Side, ByKey, Ends-arc(Ticks, Self, Total), Key-Row) :-
     dict_pairs(OtherRow, Tag, Pairs),
     include(names_routine, Pairs, Naming),
     dict_pairs(Label, Tag, Naming),
-    measured(Label, Ticks, Self, Total, Row).
+    sums_row(Label, Ticks, Self, Total, Row).
 
 side_ends(parents, Caller-Callee, Callee, Caller).
 side_ends(children, Caller-Callee, Caller, Callee).

@@ -1,8 +1,8 @@
 :- module(tickprof_slices,
           [ slice_rows/2,               % +Source, -Rows
             dice_rows/3,                % +Passing, +Failing, -Rows
-            add_run/4,                  % +Outcome, +Log, +Tally0, -Tally
-            tally_dice/2                % +Tally, -Rows
+            add_run/4,                  % +Outcome, +Log, +Spectrum0, -Spectrum
+            spectrum_dice/2                % +Spectrum, -Rows
           ]).
 :- use_module(library(apply), [convlist/3, foldl/4, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3]).
@@ -17,7 +17,7 @@
 
 /** <module> Which runs reached which clauses
 
-A tally is an ordered list of Position-reached(Count, Passing, Failing), where the
+A spectrum is an ordered list of Position-reached(Count, Passing, Failing), where the
 last two are numbers of runs. It starts as [] and takes one run at a time, so that
 a long suite needs no more memory than a short one.
 */
@@ -29,9 +29,9 @@ a long suite needs no more memory than a short one.
 slice_rows(Source, Rows) :-
     freeing_replays(( source_logs(Source, [], Logs),
                       warn_of_conflicts(Logs),
-                      foldl(add_run(passing), Logs, [], Tally)
+                      foldl(add_run(passing), Logs, [], Spectrum)
                     )),
-    tally_rows(Tally, Clauses, Uncounted),
+    spectrum_rows(Spectrum, Clauses, Uncounted),
     maplist(without_outcomes, Clauses, Plain),
     append(Plain, Uncounted, Rows).
 
@@ -46,10 +46,10 @@ without_key(Key, Row0, Row) :-
 %   See prof_dice/3.
 
 dice_rows(Passing, Failing, Rows) :-
-    freeing_replays(dice_tally(Passing, Failing, Tally)),
-    tally_dice(Tally, Rows).
+    freeing_replays(dice_spectrum(Passing, Failing, Spectrum)),
+    spectrum_dice(Spectrum, Rows).
 
-dice_tally(Passing, Failing, Tally) :-
+dice_spectrum(Passing, Failing, Spectrum) :-
     (   Passing == []
     ->  Passed = []
     ;   source_logs(Passing, Failing, Passed)
@@ -57,14 +57,14 @@ dice_tally(Passing, Failing, Tally) :-
     source_logs(Failing, Passing, Failed),
     append(Passed, Failed, Logs),
     warn_of_conflicts(Logs),
-    foldl(add_run(passing), Passed, [], Tally0),
-    foldl(add_run(failing), Failed, Tally0, Tally).
+    foldl(add_run(passing), Passed, [], Spectrum0),
+    foldl(add_run(failing), Failed, Spectrum0, Spectrum).
 
-%!  add_run(+Outcome:oneof([passing,failing]), +Log:dict, +Tally0:list, -Tally:list) is det.
+%!  add_run(+Outcome:oneof([passing,failing]), +Log:dict, +Spectrum0:list, -Spectrum:list) is det.
 %
 %   A log without counts is an error: it would pass for a run that reached nothing.
 
-add_run(Outcome, Log, Tally0, Tally) :-
+add_run(Outcome, Log, Spectrum0, Spectrum) :-
     log_counts(Log, Counts),
     (   Counts == []
     ->  throw(error(tickprof_no_counts(Log.file), _))
@@ -73,10 +73,10 @@ add_run(Outcome, Log, Tally0, Tally) :-
     map_list_to_pairs(count_position, Counts, Pairs),
     summed_counts(Pairs, Sums),
     convlist(run_entry(Outcome), Sums, Entries),
-    append(Tally0, Entries, Both),
+    append(Spectrum0, Entries, Both),
     keysort(Both, Sorted),
     group_pairs_by_key(Sorted, Groups),
-    maplist(merged_entry, Groups, Tally).
+    maplist(merged_entry, Groups, Spectrum).
 
 run_entry(Outcome, Position-Count, Position-reached(Count, Passing, Failing)) :-
     once(( is_clause_count(Count) ; get_dict(uncounted, Count, _) )),
@@ -95,10 +95,10 @@ merged_entry(Position-[reached(Count1, Passing1, Failing1), reached(Count2, Pass
     Failing is Failing1 + Failing2,
     Entry = Position-reached(Count, Passing, Failing).
 
-%!  tally_dice(+Tally:list, -Rows:list(dict)) is det.
+%!  spectrum_dice(+Spectrum:list, -Rows:list(dict)) is det.
 
-tally_dice(Tally, Rows) :-
-    tally_rows(Tally, Clauses, Uncounted),
+spectrum_dice(Spectrum, Rows) :-
+    spectrum_rows(Spectrum, Clauses, Uncounted),
     map_list_to_pairs(rank, Clauses, Pairs),
     sort(1, @>=, Pairs, Sorted),
     pairs_values(Sorted, Ranked),
@@ -108,8 +108,8 @@ tally_dice(Tally, Rows) :-
 rank(Row, rank(Row.suspicion, Row.failing, Reached)) :-
     Reached is sign(Row.runs).
 
-tally_rows(Tally, Clauses, Uncounted) :-
-    pairs_values(Tally, Entries),
+spectrum_rows(Spectrum, Clauses, Uncounted) :-
+    pairs_values(Spectrum, Entries),
     maplist(entry_row, Entries, Sourced),
     with_text_numbers(Sourced, Numbered),
     maplist(without_key(source), Numbered, Rows),

@@ -5,8 +5,8 @@
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, list_to_assoc/2, put_assoc/4]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../source/file', [source_lines/2]).
-:- use_module('../stacks/frame', [step_clause/2, step_outline/2]).
-:- use_module('../stacks/sums', [measured/5, tally_steps/3]).
+:- use_module('../stacks/frame', [frame_clause/2, frame_outline/2]).
+:- use_module('../stacks/sums', [sums_row/5, sums_by_frame/3]).
 :- use_module(flat, [hottest_first/3, unit_key/4, unit_rows/3]).
 
 /** <module> The rows of the source view: clauses with their text
@@ -19,7 +19,7 @@
 %   empty if the text that ran is not to be had.
 
 source_rows(Nodes, Options, Rows) :-
-    tally_steps(clause_text_key, Nodes, ClausePairs),
+    sums_by_frame(clause_text_key, Nodes, ClausePairs),
     pairs_values(ClausePairs, Clauses),
     include(has_source, Clauses, Placed),
     hottest_first(Options, Placed, Hottest),
@@ -29,11 +29,11 @@ source_rows(Nodes, Options, Rows) :-
     foldl(annotated(ByLine), Hottest, Rows, Texts, _).
 
 % Generated code shares the row of the clause that it was written in.
-clause_text_key(Step, Key, Label) :-
-    (   step_clause(Step, clause(_, Source, Line))
+clause_text_key(Frame, Key, Label) :-
+    (   frame_clause(Frame, clause(_, Source, Line))
     ->  Key = Source-Line,
-        unit_key(clause, Step, _, Plain),
-        (   step_outline(Step, outline(_, _, Last, _))
+        unit_key(clause, Frame, _, Plain),
+        (   frame_outline(Frame, outline(_, _, Last, _))
         ->  Label = Plain.put(source, Source-Last)
         ;   Label = Plain.put(source, Source-Line)
         )
@@ -61,5 +61,5 @@ line_row(ByLine, Path, Number-Text, Row) :-
     Label = line{line:Number, text:Text},
     (   get_assoc(line(Path, Number), ByLine, Sums)
     ->  Row = Label.put(_{ticks:Sums.ticks, self:Sums.self, total:Sums.total})
-    ;   measured(Label, 0, 0, 0, Row)
+    ;   sums_row(Label, 0, 0, 0, Row)
     ).

@@ -5,8 +5,8 @@
 :- use_module(library(assoc), [assoc_to_values/2, empty_assoc/1, get_assoc/3, put_assoc/4]).
 :- use_module(library(option), [option/3]).
 :- use_module('../stacks/routines', [routine_label/2]).
-:- use_module('../stacks/frame', [step_key/2, step_routine/2]).
-:- use_module('../stacks/sums', [measured/5, samples_sum/3]).
+:- use_module('../stacks/frame', [frame_key/2, frame_routine/2]).
+:- use_module('../stacks/sums', [sums_row/5, samples_sum/3]).
 
 /** <module> The rows of the call tree, with recursion folded
 
@@ -36,22 +36,22 @@ new_branch(Routine, branch(Routine, 0, 0, false, Branches)) :-
     empty_assoc(Branches).
 
 % Path has Key-Branch from the caller up to the root.
-graft(Path0, node(Step, Samples, Children)) :-
-    step_key(Step, Key),
-    (   earlier_call(Step, Key, Path0, Path)
+graft(Path0, node(Frame, Samples, Children)) :-
+    frame_key(Frame, Key),
+    (   earlier_call(Frame, Key, Path0, Path)
     ->  Path = [_-Branch|_],
         setarg(4, Branch, true)
     ;   Path0 = [_-Parent|_],
-        child_branch(Parent, Key, Step, Branch),
+        child_branch(Parent, Key, Frame, Branch),
         Path = [Key-Branch|Path0]
     ),
     add_self(Samples, Branch),
     maplist(graft(Path), Children).
 
 % Two gaps in a stack are no recursion.
-earlier_call(Step, Key, Path0, Path) :-
+earlier_call(Frame, Key, Path0, Path) :-
     Key \== gap,
-    step_routine(Step, Routine),
+    frame_routine(Frame, Routine),
     get_dict(class, Routine, Class),
     path_from(Path0, Key, Class, Path).
 
@@ -66,11 +66,11 @@ is_users(_-branch(Routine, _, _, _, _)) :-
     Routine \== none,
     get_dict(class, Routine, user).
 
-child_branch(Parent, Key, Step, Branch) :-
+child_branch(Parent, Key, Frame, Branch) :-
     arg(5, Parent, Branches),
     (   get_assoc(Key, Branches, Branch)
     ->  true
-    ;   step_routine(Step, Routine),
+    ;   frame_routine(Frame, Routine),
         new_branch(Routine, Branch),
         put_assoc(Key, Branches, Branch, More),
         setarg(5, Parent, More)
@@ -113,7 +113,7 @@ reaches(Least, limb(Total, _, _, _, _, _)) :-
 
 limb_row(Depth, Least, limb(Total, Ticks, Self, Routine, Recursive, Limbs)) -->
     { routine_label(Routine, Label),
-      measured(Label.put(_{depth:Depth, recursive:Recursive}), Ticks, Self, Total, Row),
+      sums_row(Label.put(_{depth:Depth, recursive:Recursive}), Ticks, Self, Total, Row),
       Deeper is Depth + 1
     },
     [Row],
@@ -127,6 +127,6 @@ small_row(Limbs, Depth) -->
       foldl(add_ticks, Limbs, 0, Ticks),
       format(string(Name), "<~D smaller>", [Count]),
       Label = row{name:Name, kind:code, depth:Depth, recursive:false, branches:Count},
-      measured(Label, Ticks, Total, Total, Row)
+      sums_row(Label, Ticks, Total, Total, Row)
     },
     [Row].

@@ -8,7 +8,7 @@
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../base/private', [is_autoloadable/2]).
 :- use_module(generated, [generated/2]).
-:- use_module(frame, [step_activity/2, step_at_line/3, step_place/2, step_routine/2]).
+:- use_module(frame, [frame_activity/2, frame_at_line/3, frame_place/2, frame_routine/2]).
 
 /** <module> Find the line of the goal that a frame is running
 
@@ -19,7 +19,7 @@ expansion has been at work, and nothing is guessed.
 
 %!  goal_place(+Routine:dict, +Outline, +Indicator:compound, +Position:compound, -Place) is det.
 %
-%   Position is K/N. Place is as in a step.
+%   Position is K/N. Place is as in a frame.
 
 goal_place(Routine, outline(_, _, _, Goals), Indicator, Ordinal/Occurrences, Place) :-
     (   written_as(Indicator, Pattern),
@@ -83,16 +83,16 @@ can_be_last_call(goal(Indicator, _, last, _)) :-
 split_meta_calls(Nodes0, Nodes) :-
     foldl(split_node, Nodes0, Nodes, []).
 
-split_node(node(Step, Samples, Children0), Nodes0, Nodes) :-
+split_node(node(Frame, Samples, Children0), Nodes0, Nodes) :-
     split_meta_calls(Children0, Children),
-    (   step_place(Step, at(Line, Inner)),
+    (   frame_place(Frame, at(Line, Inner)),
         has_other_line(Inner, Line)
-    ->  foldl(lined(Line, Inner, false), Children, Pairs, []),
+    ->  foldl(node_line_parts(Line, Inner, false), Children, Pairs, []),
         keysort(Pairs, Sorted),
         group_pairs_by_key(Sorted, Groups),
-        own_samples(Step, Samples, Nodes0, Nodes1),
-        foldl(line_node(Step), Groups, Nodes1, Nodes)
-    ;   Nodes0 = [node(Step, Samples, Children)|Nodes]
+        own_samples(Frame, Samples, Nodes0, Nodes1),
+        foldl(line_node(Frame), Groups, Nodes1, Nodes)
+    ;   Nodes0 = [node(Frame, Samples, Children)|Nodes]
     ).
 
 has_other_line(Goals, Line) :-
@@ -102,26 +102,26 @@ has_other_line(Goals, Line) :-
 
 own_samples(_, []) -->
     !.
-own_samples(Step, Samples) -->
-    [node(Step, Samples, [])].
+own_samples(Frame, Samples) -->
+    [node(Frame, Samples, [])].
 
-line_node(Step, Line-Children) -->
-    { step_at_line(Step, at(Line, []), Placed) },
+line_node(Frame, Line-Children) -->
+    { frame_at_line(Frame, at(Line, []), Placed) },
     [node(Placed, [], Children)].
 
-%   lined(+Line, +Goals, +Passed, +Node)//
+%   node_line_parts(+Line, +Goals, +Passed, +Node)//
 %
 %   Line-Part for each part of Node's subtree. Goals are those written inside the
 %   goal on Line. Passed says whether Node was meta-called, and so can be one of them.
 
-lined(Line0, Goals0, Passed, Node) -->
-    { Node = node(Step, Samples, Children),
-      step_routine(Step, Routine),
+node_line_parts(Line0, Goals0, Passed, Node) -->
+    { Node = node(Frame, Samples, Children),
+      frame_routine(Frame, Routine),
       passed_goal(Passed, Routine, Line0-Goals0, Line-Goals)
     },
     (   { Goals \== [], Routine.class \== user, Routine.class \== marker }
-    ->  { meta_calls(Step, Passes),
-          foldl(lined(Line, Goals, Passes), Children, Pairs, []),
+    ->  { meta_calls(Frame, Passes),
+          foldl(node_line_parts(Line, Goals, Passes), Children, Pairs, []),
           (   Samples == []
           ->  Parts = Pairs
           ;   Parts = [Line-own(Samples)|Pairs]
@@ -129,18 +129,18 @@ lined(Line0, Goals0, Passed, Node) -->
           keysort(Parts, Sorted),
           group_pairs_by_key(Sorted, Groups)
         },
-        foldl(lined_part(Step), Groups)
+        foldl(line_part(Frame), Groups)
     ;   [Line-Node]
     ).
 
-lined_part(Step, Line-Parts) -->
+line_part(Frame, Line-Parts) -->
     (   { Parts = [own(Samples)|Children] }
-    ->  [Line-node(Step, Samples, Children)]
-    ;   [Line-node(Step, [], Parts)]
+    ->  [Line-node(Frame, Samples, Children)]
+    ;   [Line-node(Frame, [], Parts)]
     ).
 
-meta_calls(Step, Passes) :-
-    step_activity(Step, Phase-_),
+meta_calls(Frame, Passes) :-
+    frame_activity(Frame, Phase-_),
     (   memberchk(Phase, [call, gone])
     ->  Passes = false
     ;   Passes = true

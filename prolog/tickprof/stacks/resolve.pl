@@ -1,5 +1,5 @@
 :- module(tickprof_resolve,
-          [ log_steps/4                 % +Log, +Classes, -Steps, -Unusable
+          [ log_frames/4                 % +Log, +Classes, -Frames, -Unusable
           ]).
 :- use_module(library(apply), [include/3, maplist/3, maplist/4]).
 :- use_module(library(assoc), [get_assoc/3]).
@@ -9,24 +9,24 @@
 :- use_module('../profile/profile', [log_files/2, log_table/3]).
 :- use_module(roles, [predicate_role/3]).
 :- use_module(routines, [clause_routine/4, table_routines/4]).
-:- use_module(frame, [make_step/2, marker_step/2, step_role/2, step_routine/2]).
+:- use_module(frame, [new_frame/2, marker_frame/2, frame_role/2, frame_routine/2]).
 :- autoload(goal_lines, [goal_place/5, last_call_place/2]).
 :- autoload('../source/outlines', [read_outlines/3, outlines_at/4]).
 
-/** <module> Turn the frames of a log into steps
+/** <module> Turn the frames of a log into frames
 */
 
-%!  log_steps(+Log:dict, +Classes:list(atom), -Steps:compound, -Unusable:list(pair)) is det.
+%!  log_frames(+Log:dict, +Classes:list(atom), -Frames:compound, -Unusable:list(pair)) is det.
 %
-%   Steps has a new step for each frame of Log, as its argument of that number.
+%   Frames has a new frame for each frame of Log, as its argument of that number.
 %   The source is read for the code of the given Classes, and where generated
 %   code needs it for its name. Unusable is as for read_outlines/3.
 
-log_steps(Log, Classes, Steps, Unusable) :-
-    maplist(log_table(Log), [predicates, frames, counts], [Logged, Frames, Counts]),
+log_frames(Log, Classes, Frames, Unusable) :-
+    maplist(log_table(Log), [predicates, points, counts], [Logged, Points, Counts]),
     log_files(Log, Files),
     unwrapped_predicates(Logged, Counts, Predicates, Wrappers),
-    Tables = tables(Files, Predicates, Log.clauses, Frames),
+    Tables = tables(Files, Predicates, Log.clauses, Points),
     findall(Position, wanted_position(Tables, Classes, Position), Positions),
     (   Positions == []
     ->  Outlines = none, Unusable = []
@@ -36,11 +36,11 @@ log_steps(Log, Classes, Steps, Unusable) :-
     table_routines(PredicateList, Files, owner(Tables, Outlines), Routines),
     maplist(predicate_entry(Files, Outlines), PredicateList, Routines, EntryList),
     compound_name_arguments(Entries, entries, EntryList),
-    compound_name_arguments(Frames, _, FrameList),
-    maplist(frame_step(Tables, Entries, Wrappers, Outlines), FrameList, StepList),
-    compound_name_arguments(Steps, steps, StepList).
+    compound_name_arguments(Points, _, PointList),
+    maplist(point_frame(Tables, Entries, Wrappers, Outlines), PointList, FrameList),
+    compound_name_arguments(Frames, frames, FrameList).
 
-wanted_position(tables(Files, Predicates, Clauses, Frames), Classes, Source-Line) :-
+wanted_position(tables(Files, Predicates, Clauses, Points), Classes, Source-Line) :-
     (   arg(_, Predicates, Predicate),
         Predicate = predicate(_, _, _, _, Flags, File, Line, _),
         (   memberchk(single, Flags),
@@ -48,7 +48,7 @@ wanted_position(tables(Files, Predicates, Clauses, Frames), Classes, Source-Line
         ->  true
         ;   predicate_origin(Predicate, expanded(_))
         )
-    ;   arg(_, Frames, frame(Number, Code, _, _, _, _, _)),
+    ;   arg(_, Points, point(Number, Code, _, _, _, _, _)),
         arg(Code, Clauses, clause(_, File, Line)),
         arg(Number, Predicates, Predicate),
         needs_source(Predicate, Classes)
@@ -71,8 +71,8 @@ outlines(Outlines, Source, Line, List) :-
 owner(_, Outlines, Source, Line, Indicator) :-
     outlines(Outlines, Source, Line, [outline(Indicator, _, _, _)|_]),
     !.
-owner(tables(Files, Predicates, Clauses, Frames), _, Source, Line, Name/Arity) :-
-    arg(_, Frames, frame(Number, Code, _, _, _, _, _)),
+owner(tables(Files, Predicates, Clauses, Points), _, Source, Line, Name/Arity) :-
+    arg(_, Points, point(Number, Code, _, _, _, _, _)),
     arg(Code, Clauses, clause(_, File, Line)),
     arg(File, Files, Source),
     arg(Number, Predicates, Predicate),
@@ -80,7 +80,7 @@ owner(tables(Files, Predicates, Clauses, Frames), _, Source, Line, Name/Arity) :
     Predicate = predicate(_, Name, Arity, _, _, _, _, _),
     !.
 
-% An entry is entry(Name/Arity, Gone): the name in the VM, and the step for its replaced frame.
+% An entry is entry(Name/Arity, Gone): the name in the VM, and the frame for its replaced frame.
 predicate_entry(Files, Outlines, Predicate, Routine, entry(Name/Arity, Gone)) :-
     Predicate = predicate(Module, Name, Arity, Class, Flags, File, Line, _),
     predicate_role(Class, Module:Name/Arity, Role),
@@ -94,7 +94,7 @@ predicate_entry(Files, Outlines, Predicate, Routine, entry(Name/Arity, Gone)) :-
     ->  Place = none
     ;   last_call_place(Fields.outline, Place)
     ),
-    make_step(Fields.put(_{role:Role, activity:gone-none, callee:none, place:Place}), Gone).
+    new_frame(Fields.put(_{role:Role, activity:gone-none, callee:none, place:Place}), Gone).
 
 clause_fields(Routine0, Indicator, Clause, Outlines, Fields) :-
     (   Clause = clause(_, Source, Line),
@@ -120,30 +120,30 @@ own_outline(Routine, Indicator, Candidates, Outline) :-
 
 is_outline_of(Indicator, outline(Indicator, _, _, _)).
 
-frame_step(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Frame, Step) :-
-    (   Frame = frame(Predicate, Code, Phase, _, _, _, _),
+point_frame(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Point, Frame) :-
+    (   Point = point(Predicate, Code, Phase, _, _, _, _),
         arg(Predicate, Entries, entry(Indicator, Gone))
     ->  (   Phase == called
-        ->  Step = Gone
+        ->  Frame = Gone
         ;   get_assoc(Predicate, Wrappers, _)
-        ->  wrapper_step(Gone, Step)
-        ;   step_routine(Gone, Routine),
-            step_role(Gone, Role),
+        ->  wrapper_frame(Gone, Frame)
+        ;   frame_routine(Gone, Routine),
+            frame_role(Gone, Role),
             code_clause(Code, Clauses, Files, Clause),
             clause_fields(Routine, Indicator, Clause, Outlines, Fields),
-            site_fields(Frame, Entries, Fields, Site),
-            make_step(Fields.put(Site).put(role, Role), Step)
+            site_fields(Point, Entries, Fields, Site),
+            new_frame(Fields.put(Site).put(role, Role), Frame)
         )
-    ;   Frame == gap
-    ->  marker_step(gap, Step)
-    ;   marker_step(unknown, Step)
+    ;   Point == gap
+    ->  marker_frame(gap, Frame)
+    ;   marker_frame(unknown, Frame)
     ).
 
-wrapper_step(Gone, Step) :-
-    step_routine(Gone, Routine),
-    make_step(_{ routine:Routine, role:counter, clause:none, outline:none, activity:body-none,
+wrapper_frame(Gone, Frame) :-
+    frame_routine(Gone, Routine),
+    new_frame(_{ routine:Routine, role:counter, clause:none, outline:none, activity:body-none,
                  callee:none, place:none
-               }, Step).
+               }, Frame).
 
 code_clause(Code, Clauses, Files, Clause) :-
     (   arg(Code, Clauses, clause(Number, File, Line)),
@@ -152,11 +152,11 @@ code_clause(Code, Clauses, Files, Clause) :-
     ;   Clause = none
     ).
 
-site_fields(frame(_, _, Phase, Instruction, Goal, Ordinal, Occurrences), Entries, Fields,
+site_fields(point(_, _, Phase, Instruction, Goal, Ordinal, Occurrences), Entries, Fields,
             _{activity:Phase-Instruction, callee:Callee, place:Place}) :-
     (   Phase == call,
         arg(Goal, Entries, entry(_, Gone)),
-        step_role(Gone, Role),
+        frame_role(Gone, Role),
         \+ member(Role, [goal, profiler, launcher])
     ->  Callee = Gone
     ;   Callee = none

@@ -8,7 +8,7 @@
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../base/options', [indicator_pattern/2]).
-:- use_module(frame, [step_routine/2]).
+:- use_module(frame, [frame_routine/2]).
 
 /** <module> The options that cut down a call tree: focus, ignore and hide
 */
@@ -29,29 +29,29 @@ apply_option(ignore(Indicator), Nodes0, Nodes) =>
 apply_option(_, Nodes0, Nodes) =>
     Nodes = Nodes0.
 
-matches(Pattern, Step) :-
-    step_routine(Step, Routine),
+matches(Pattern, Frame) :-
+    frame_routine(Frame, Routine),
     get_dict(predicate, Routine, Predicate),
     subsumes_term(Pattern, Predicate).
 
-only_under(Pattern, node(Step, Samples, Children)) -->
-    (   { matches(Pattern, Step) }
-    ->  [node(Step, Samples, Children)]
+only_under(Pattern, node(Frame, Samples, Children)) -->
+    (   { matches(Pattern, Frame) }
+    ->  [node(Frame, Samples, Children)]
     ;   { foldl(only_under(Pattern), Children, Kept, []) },
-        node(Step, [], Kept)
+        node(Frame, [], Kept)
     ).
 
-not_under(Pattern, node(Step, Samples, Children)) -->
-    (   { matches(Pattern, Step) }
+not_under(Pattern, node(Frame, Samples, Children)) -->
+    (   { matches(Pattern, Frame) }
     ->  []
     ;   { foldl(not_under(Pattern), Children, Kept, []) },
-        node(Step, Samples, Kept)
+        node(Frame, Samples, Kept)
     ).
 
 node(_, [], []) -->
     !.
-node(Step, Samples, Children) -->
-    [node(Step, Samples, Children)].
+node(Frame, Samples, Children) -->
+    [node(Frame, Samples, Children)].
 
 %!  selects_samples(+Options:list, -Option:compound) is semidet.
 %
@@ -88,17 +88,17 @@ without_hidden(Hide, Nodes0, Nodes) :-
     foldl(root(Classes), Nodes0, Nodes, []).
 
 root(Classes, Node, Nodes0, Nodes) :-
-    Node = node(Step, _, _),
+    Node = node(Frame, _, _),
     shown([Node], Classes, Samples, [], Nodes0, Nodes1),
-    node(Step, Samples, [], Nodes1, Nodes).
+    node(Frame, Samples, [], Nodes1, Nodes).
 
 shown([], _, Samples, Samples, Nodes, Nodes).
-shown([node(Step, Own, Children)|Siblings], Classes, Samples0, Samples, Nodes0, Nodes) :-
-    step_routine(Step, Routine),
+shown([node(Frame, Own, Children)|Siblings], Classes, Samples0, Samples, Nodes0, Nodes) :-
+    frame_routine(Frame, Routine),
     get_dict(class, Routine, Class),
     (   memberchk(Class, Classes)
     ->  shown(Children, Classes, All, Own, Visible, []),
-        Nodes0 = [node(Step, All, Visible)|Nodes1],
+        Nodes0 = [node(Frame, All, Visible)|Nodes1],
         Samples0 = Samples1
     ;   foldl(in_body, Own, Samples0, Samples2),
         shown(Children, Classes, Samples2, Samples1, Nodes0, Nodes1)

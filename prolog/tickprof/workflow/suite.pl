@@ -9,7 +9,7 @@
 :- use_module('../profile/profile', [file_logs/2]).
 :- use_module('../record/recording', [close_run/0, delete_temporary_logs/0, latest_log/1, open_run/2]).
 :- use_module('../profile/replays', [freeing_replays/1]).
-:- use_module('../rows/slices', [add_run/4, tally_dice/2]).
+:- use_module('../rows/slices', [add_run/4, spectrum_dice/2]).
 
 /** <module> Run plunit tests, each as a run of its own, and dice them
 */
@@ -25,10 +25,10 @@ suite_dice(Spec, Rows) :-
     spec_tests(Spec, Listed),
     list_to_set(Listed, Tests),
     must_have_counters,
-    foldl(add_test, Tests, []-[], Tally-Outcomes),
+    foldl(add_test, Tests, []-[], Spectrum-Outcomes),
     maplist(occurrences(Outcomes), [passing, failing, skipped], [Passed, Failed, Skipped]),
     print_message(informational, tickprof(diced(Passed, Failed, Skipped))),
-    tally_dice(Tally, Rows).
+    spectrum_dice(Spectrum, Rows).
 
 occurrences(Outcomes, Outcome, Count) :-
     findall(Outcome, member(Outcome, Outcomes), Found),
@@ -62,11 +62,11 @@ must_have_counters :-
     ;   throw(error(tickprof_not_instrumented, _))
     ).
 
-add_test(Test, Tally0-Outcomes, Tally-[Outcome|Outcomes]) :-
+add_test(Test, Spectrum0-Outcomes, Spectrum-[Outcome|Outcomes]) :-
     setup_call_cleanup(open_test_run(File),
                        ( test_outcome(Test, Outcome),
                          ignore(close_run),
-                         add_outcome(Outcome, File, Tally0, Tally)
+                         add_outcome(Outcome, File, Spectrum0, Spectrum)
                        ),
                        ( ignore(close_run), delete_temporary_logs )).
 
@@ -77,10 +77,10 @@ open_test_run(File) :-
         permission_error(start, profile_run, Open)
     ).
 
-add_outcome(skipped, _, Tally0, Tally) =>
-    Tally = Tally0.
-add_outcome(Outcome, File, Tally0, Tally) =>
-    freeing_replays(( file_logs(File, [Log]), add_run(Outcome, Log, Tally0, Tally) )).
+add_outcome(skipped, _, Spectrum0, Spectrum) =>
+    Spectrum = Spectrum0.
+add_outcome(Outcome, File, Spectrum0, Spectrum) =>
+    freeing_replays(( file_logs(File, [Log]), add_run(Outcome, Log, Spectrum0, Spectrum) )).
 
 % run_tests/1 also succeeds for a test that it skips. Only its summary tells them apart.
 test_outcome(Test, Outcome) :-

@@ -5,10 +5,10 @@
  * What export/html.pl writes. Indices count from 0, and -1 is "none".
  *
  * - texts.functions: [name, kind, file, line] for each predicate or marker
- * - texts.frames: [function, file, line]
+ * - texts.locations: [function, file, line]
  * - texts.clauses: [lines of text, file, first line]
  * - texts.measure: [name, symbol, scale, decimals], as in profile/measure.pl
- * - tree: two numbers for each node, in preorder: parent, frame
+ * - tree: two numbers for each node, in preorder: parent, location
  * - samples: five numbers for each group: node, thread, waiting, ticks, weight
  */
 class Profile {
@@ -19,7 +19,7 @@ class Profile {
     const [name, symbol, scale, decimals] = texts.measure;
     this.measure = { name, symbol, scale, decimals };
     this.functions = texts.functions.map(([name, kind, file, line]) => ({ name, kind, file, line }));
-    this.frames = texts.frames.map(([owner, file, line]) => ({ owner, file, line }));
+    this.locations = texts.locations.map(([owner, file, line]) => ({ owner, file, line }));
 
     this.clauseByLine = new Map();
     for (const [lines, file, first] of texts.clauses) {
@@ -29,8 +29,8 @@ class Profile {
 
     this.size = tree.length / 2;
     this.parent = new Int32Array(this.size).map((_, node) => tree[2 * node]);
-    this.frame = new Int32Array(this.size).map((_, node) => tree[2 * node + 1]);
-    this.owner = this.frame.map((frame) => this.frames[frame].owner);
+    this.location = new Int32Array(this.size).map((_, node) => tree[2 * node + 1]);
+    this.owner = this.location.map((location) => this.locations[location].owner);
     this.span = this.withDescendants(new Int32Array(this.size).fill(1));
   }
 
@@ -51,9 +51,9 @@ class Profile {
     return found;
   }
 
-  /** @param {number} frame */
-  clauseAt(frame) {
-    const { file, line } = this.frames[frame];
+  /** @param {number} location */
+  clauseAt(location) {
+    const { file, line } = this.locations[location];
     return this.clauseByLine.get(`${file}:${line}`);
   }
 

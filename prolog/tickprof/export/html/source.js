@@ -13,17 +13,17 @@ const MOST_CLAUSES = 50;
 function showSource(area, selection, owner) {
   const { profile } = selection;
   const { name } = profile.functions[owner];
-  const clausesBy = (frameOf) => annotatedClauses(profile,
-    selection.sumsBy((node) => (profile.owner[node] === owner ? frameOf(node) : -1)));
+  const clausesBy = (locationOf) => annotatedClauses(profile,
+    selection.sumsBy((node) => (profile.owner[node] === owner ? locationOf(node) : -1)));
 
   const quantity = profile.measure.name;
   const unplaced =
     `${quantity[0].toUpperCase()}${quantity.slice(1)} whose line is not known is at a first line.`;
 
   let title = name;
-  let clauses = clausesBy((node) => profile.frame[node]);
+  let clauses = clausesBy((node) => profile.location[node]);
   if (clauses.length === 0) {
-    clauses = clausesBy((node) => callingFrame(profile, node));
+    clauses = clausesBy((node) => callingLocation(profile, node));
     title = `${name} has no source text here` +
       (clauses.length > 0 ? `. Its ${quantity}, at the lines that call it:` : ".");
   }
@@ -34,21 +34,21 @@ function showSource(area, selection, owner) {
   area.scrollTop = 0;
 }
 
-function callingFrame(profile, node) {
+function callingLocation(profile, node) {
   let caller = profile.parent[node];
-  while (caller >= 0 && !profile.clauseAt(profile.frame[caller])) caller = profile.parent[caller];
-  return caller < 0 ? -1 : profile.frame[caller];
+  while (caller >= 0 && !profile.clauseAt(profile.location[caller])) caller = profile.parent[caller];
+  return caller < 0 ? -1 : profile.location[caller];
 }
 
-function annotatedClauses(profile, sumsByFrame) {
+function annotatedClauses(profile, sumsByLocation) {
   const annotated = new Map();
-  for (const [frame, sums] of sumsByFrame) {
-    const clause = profile.clauseAt(frame);
+  for (const [location, sums] of sumsByLocation) {
+    const clause = profile.clauseAt(location);
     if (!clause) continue;
     if (!annotated.has(clause)) annotated.set(clause, { clause, weight: 0, byLine: new Map() });
     const entry = annotated.get(clause);
     entry.weight += sums.total;
-    entry.byLine.set(profile.frames[frame].line, sums);
+    entry.byLine.set(profile.locations[location].line, sums);
   }
   return [...annotated.values()].sort((one, other) => other.weight - one.weight);
 }
