@@ -7,15 +7,25 @@
 :- use_module('../tickprof', []).
 :- use_module(cli/arguments, [argv_command/2]).
 :- use_module(cli/messages, [complain/1]).
+:- use_module(cli/verbs, [verb/4, verb_action/2]).
+:- use_module(base/dispatch, [dispatch_clauses/3]).
 :- use_module(base/isolation, [isolated/1]).
-:- autoload('cli/help', [print_help/0, print_help/1]).
-:- autoload('cli/reading', [read_logs/4]).
-:- autoload('cli/run', [prepare_program/3, run_program/1]).
 
 /** <module> The command line: pick the verb, and turn errors into one line and a status
 
 docs/command-line.md describes the verbs.
 */
+
+% Defines call_verb(+Verb, +Inputs, -Status).
+term_expansion(verb_calls, Clauses) :-
+    findall(Verb-(Path:Call), ( verb_action(Verb, File:Call), atom_concat('cli/', File, Path) ),
+            Cases),
+    dispatch_clauses(call_verb/3, Cases, Clauses).
+
+% verb_calls adds autoload directives, and Prolog wants those of a file to be together.
+:- autoload('cli/help', [print_help/0, print_help/1]).
+:- autoload('cli/run', [prepare_program/3, run_program/1]).
+verb_calls.
 
 %!  tickprof_main is det.
 %
@@ -52,8 +62,8 @@ carry_out(help, 0) :-
     print_help.
 carry_out(help(Verb), 0) :-
     print_help(Verb).
-carry_out(verb(Verb, Logs, Options), Status) :-
-    read_logs(Verb, Logs, Options, Status).
+carry_out(verb(Verb, Operands, Options), Status) :-
+    call_verb(Verb, _{verb:Verb, operands:Operands, options:Options}, Status).
 
 % 141 is what a shell reports for a program that SIGPIPE has killed.
 reader_has_gone(_Signal) :-

@@ -4,7 +4,7 @@
 :- use_module(library(plunit)).
 :- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module('../../prolog/tickprof').
-:- use_module('../../prolog/tickprof/export/export', [export_format/2]).
+:- use_module('../../prolog/tickprof/base/export_table', [export_format/3]).
 :- use_module(support/busy).
 :- use_module(support/child).
 :- use_module(support/child_logs).
@@ -67,7 +67,7 @@ empty_run(Options, Base) :-
 
 test(no_output_replaces_a_log,
      forall(( member(Target, [log, other, './log', soft, hard, newer_format]),
-              ( export_format(Format, _), Write = prof_export(log, Format, Target)
+              ( export_format(Format, _, _), Write = prof_export(log, Format, Target)
               ; Write = prof_merge([third], Target)
               )
             ))) :-

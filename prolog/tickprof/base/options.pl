@@ -1,12 +1,14 @@
 :- module(tickprof_options,
           [ checked_options/3,          % +Kinds, +Given, -Options
+            option_specifiers/2,        % +Kinds, -Specifiers
             is_option/1,                % +Option
             text_term/2,                % +Text, -Term
             indicator_pattern/2         % +Indicator, -Pattern
           ]).
 :- use_module(library(apply), [maplist/2]).
 :- use_module(library(error), [domain_error/2, must_be/2, instantiation_error/1, type_error/2]).
-:- use_module(library(lists), [last/2]).
+:- use_module(library(lists), [last/2, member/2]).
+:- use_module(option_table, [option_type/3]).
 :- use_module(private, [keeping_source_location/1]).
 
 /** <module> Check the options that users give
@@ -58,13 +60,36 @@ reject(Formal, Name) :-
     format(atom(Where), 'in the option ~w', [Name]),
     throw(error(Formal, context(_, Where))).
 
+%!  option_specifiers(+Kinds:list(atom), -Specifiers:list(compound)) is det.
+%
+%   Specifiers describe the options of Kinds to predicate_options/3.
+
+option_specifiers(Kinds, Specifiers) :-
+    findall(Specifier,
+            ( member(Kind, Kinds),
+              option_type(Name, Kind, Type),
+              standard_type(Type, Standard),
+              Specifier =.. [Name, Standard]
+            ),
+            Specifiers).
+
+% The nearest type of must_be/2 that allows all that check_value/2 does.
+standard_type(one_of(Atoms), Type) => Type = oneof(Atoms).
+standard_type(integer(Low, High), Type) => Type = between(Low, High).
+standard_type(seconds(Least), Type) => Type = between(Least, 1.0e9).
+standard_type(percent, Type) => Type = between(0.0, 100.0).
+standard_type(Own, Type), memberchk(Own, [boolean, nonneg]) => Type = Own.
+standard_type(Own, Type), memberchk(Own, [path, file]) => Type = text.
+standard_type(Own, Type), memberchk(Own, [indicator, path_pair]) => Type = compound.
+standard_type(_, Type) => Type = any.
+
 %!  is_option(+Option:compound) is semidet.
 %
 %   Option has the name of a recording or report option.
 
 is_option(Option) :-
     functor(Option, Name, 1),
-    option_type(Name, _, _).
+    once(option_type(Name, _, _)).
 
 %!  text_term(+Text:text, -Term) is det.
 %
@@ -73,32 +98,6 @@ is_option(Option) :-
 
 text_term(Text, Term) :-
     keeping_source_location(term_string(Term, Text, [quasi_quotations(_), module(system)])).
-
-option_type(dir,         recording, path).
-option_type(file,        recording, file).
-option_type(overwrite,   recording, boolean).
-option_type(time,        recording, one_of([cpu, user, wall])).
-option_type(sample_rate, recording, integer(1, 10000)).
-option_type(threads,     recording, threads).
-option_type(max_size,    recording, integer(4096, 0x7fffffffffffffff)).
-option_type(rotate,      recording, seconds(0.1)).
-option_type(keep,        recording, integer(1, 1000000000)).
-option_type(last_call,   recording, boolean).
-option_type(view,        report,    one_of([flat, tree, graph, source, choices, coverage])).
-option_type(by,          report,    one_of([ predicate, clause, line, instruction, module, file,
-                                             thread, depth ])).
-option_type(top,         report,    nonneg).
-option_type(sort,        report,    one_of([self, total, calls])).
-option_type(thread,      report,    some(thread)).
-option_type(pools,       report,    boolean).
-option_type(from,        report,    seconds(0)).
-option_type(to,          report,    seconds(0)).
-option_type(source_map,  report,    path_pair).
-option_type(focus,       report,    indicator).
-option_type(ignore,      report,    indicator).
-option_type(hide,        report,    one_of([none, builtins, libraries])).
-option_type(split,       report,    boolean).
-option_type(threshold,   report,    percent).
 
 check_value(one_of(Atoms), Value) :-
     must_be(atom, Value),

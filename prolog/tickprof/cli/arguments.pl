@@ -2,12 +2,11 @@
           [ argv_command/2,             % +Argv, -Command
             usage_error/1               % +Problem
           ]).
-:- reexport(verbs, [verb/4]).
 :- use_module(library(apply), [include/3, maplist/3]).
 :- use_module(library(lists), [append/3, reverse/2]).
 :- use_module(library(main), [argv_options/4]).
 :- use_module('../base/options', [checked_options/3, is_option/1, text_term/2]).
-:- use_module(verbs, [verb_flag/5]).
+:- use_module(verbs, [verb/4, verb_flag/5]).
 
 /** <module> From the words of a command line to a checked command
 */
@@ -55,7 +54,7 @@ verb_options(Verb, Words, Operands, Options) :-
     b_setval(tickprof_verb, Verb),
     catch(( argv_options(tickprof_arguments:Words, Operands, Parsed, []),
             reverse(Parsed, LastFirst),
-            maplist(converted(Verb), LastFirst, Options),
+            maplist(flag_option(Verb), LastFirst, Options),
             include(is_option, Options, OfLibrary),
             checked_options([recording, report], OfLibrary, _)
           ),
@@ -67,17 +66,24 @@ verb_options(Verb, Words, Operands, Options) :-
 % library(main) asks for the flags here.
 opt_type(Flag, Name, Type) :-
     b_getval(tickprof_verb, Verb),
-    verb_flag(Verb, Name, Given, _, _),
+    verb_flag(Verb, Name, Declared, _, _),
     ( Flag = Name ; short_flag(Name, Flag) ),
-    (   memberchk(Given, [threads, thread, indicator, path_pair])
-    ->  Type = atom
-    ;   Type = Given
-    ).
+    parsed_type(Declared, Type).
+
+% library(main) only parses the library's options. checked_options/3 checks their values.
+parsed_type(integer(_, _), Type) => Type = integer.
+parsed_type(nonneg, Type) => Type = integer.
+parsed_type(seconds(_), Type) => Type = number.
+parsed_type(percent, Type) => Type = number.
+parsed_type(Declared, Type),
+        memberchk(Declared, [one_of(_), path, file, threads, some(_), indicator, path_pair]) =>
+    Type = atom.
+parsed_type(Declared, Type) => Type = Declared.
 
 short_flag(goal, g).
 short_flag(output, o).
 
-converted(Verb, Parsed, Option) :-
+flag_option(Verb, Parsed, Option) :-
     Parsed =.. [Name, Given],
     once(verb_flag(Verb, Name, Type, _, _)),
     (   conversion(Type, Given, Value)
@@ -89,7 +95,7 @@ converted(Verb, Parsed, Option) :-
 conversion(threads, Text, Threads) :-
     Text \== all,
     atomic_list_concat(Threads, ',', Text).
-conversion(thread, Text, Threads) :-
+conversion(some(thread), Text, Threads) :-
     atomic_list_concat([First, Second|More], ',', Text),
     Threads = [First, Second|More].
 conversion(indicator, Text, Indicator) :-

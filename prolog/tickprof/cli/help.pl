@@ -20,11 +20,11 @@ print_help :-
 print_help(Verb) :-
     once(verb(Verb, Operands, Summary, _)),
     format("Usage: tickprof ~w [OPTION...] ~w~n~nTo ~s.~n~n", [Verb, Operands, Summary]),
-    forall(verb_flag(Verb, Name, _, Value, Help), print_flag(Name, Value, Help)).
+    forall(verb_flag(Verb, Name, _, Placeholder, Help), print_flag(Name, Placeholder, Help)).
 
-print_flag(Name, Value, Help) :-
+print_flag(Name, Placeholder, Help) :-
     flag_text(Name, Flag),
-    (   Value == ''
+    (   Placeholder == ''
     ->  format("  ~w~t~26|~s~n", [Flag, Help])
-    ;   format("  ~w=~w~t~26|~s~n", [Flag, Value, Help])
+    ;   format("  ~w=~w~t~26|~s~n", [Flag, Placeholder, Help])
     ).

@@ -1,9 +1,17 @@
 :- module(tickprof_reading,
-          [ read_logs/4                 % +Verb, +Operands, +Options, -Status
+          [ view_verb/4,                % +Verb, +Operands, +Options, -Status
+            slice_verb/3,               % +Operands, +Options, -Status
+            dice_verb/3,                % +Operands, +Options, -Status
+            merge_verb/3,               % +Operands, +Options, -Status
+            export_verb/3,              % +Operands, +Options, -Status
+            diff_verb/3                 % +Operands, +Options, -Status
           ]).
 :- use_module(library(apply), [include/3, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(option), [option/2, option/3]).
+:- use_module('../base/export_table', [export_format/3]).
+:- use_module('../base/option_table', [option_value/2]).
+:- use_module('../base/view_table', [view_property/3]).
 :- use_module('../profile/profile', [profile_logs/2]).
 :- use_module('../report/text', [print_lines/1]).
 :- use_module('../rows/views', [first_rows/3, profile_rows/3, viewed_profile/3]).
@@ -11,7 +19,7 @@
 :- use_module(messages, [complain/1]).
 :- use_module(progress, [with_progress/2]).
 :- autoload('../rows/diff', [diff_cautions/3, diff_rows/4, is_regression/2]).
-:- autoload('../export/export', [export_format/2, export_profile/4]).
+:- autoload('../export/export', [export_profile/4]).
 :- autoload('../export/merge', [merge_logs/2]).
 :- autoload('../report/report', [report_lines/3]).
 :- autoload('../report/diff', [diff_lines/3]).
@@ -24,47 +32,65 @@
 
 :- meta_predicate print_rows(+, +, 0).
 
-%!  read_logs(+Verb:atom, +Operands:list(atom), +Options:list, -Status:nonneg) is det.
+%!  view_verb(+Verb:atom, +Operands:list(atom), +Options:list, -Status:nonneg) is det.
+%
+%   Print the view that declares Verb, unless Options name another.
 
-read_logs(Verb, Operands, Options, Status) :-
-    maplist(atom_string, Operands, Logs),
-    (   Logs == [], Verb \== dice
-    ->  usage_error(missing('a log'))
-    ;   Verb == diff
-    ->  diff(Logs, Options, Status)
-    ;   carry_out(Verb, Logs, Options),
-        Status = 0
+view_verb(Verb, Operands, Given, 0) :-
+    operand_logs(Operands, Logs),
+    once(view_property(View, verb, verb(Verb, _, _))),
+    append(Given, [view(View)], Options),
+    load(Logs, Options, Profile),
+    (   option_value(format(text), Options)
+    ->  with_progress("adding up", report_lines(Profile, Options, Lines)),
+        print_lines(Lines)
+    ;   warn_if_incomplete(Profile),
+        with_progress("adding up", profile_rows(Profile, Options, Rows)),
+        print_rows(Rows, Options, true)
     ).
 
-carry_out(report, Logs, Options) =>
-    view(Logs, Options).
-carry_out(slice, Logs, Options) =>
+%!  slice_verb(+Operands:list(atom), +Options:list, -Status:nonneg) is det.
+%!  dice_verb(+Operands:list(atom), +Options:list, -Status:nonneg) is det.
+%!  merge_verb(+Operands:list(atom), +Options:list, -Status:nonneg) is det.
+%!  export_verb(+Operands:list(atom), +Options:list, -Status:nonneg) is det.
+
+slice_verb(Operands, Options, 0) :-
+    operand_logs(Operands, Logs),
     with_progress("reading the logs", slice_rows(Logs, Rows)),
     print_rows(Rows, Options, print_clause_rows(Rows, Options)).
-carry_out(dice, Logs, Options) =>
+
+dice_verb(Operands, Options, 0) :-
+    maplist(atom_string, Operands, Logs),
     flag_logs(passing, Options, More),
     append(Logs, More, Passing),
     required(failing(_), Options, '--failing=LOG'),
     flag_logs(failing, Options, Failing),
     with_progress("reading the logs", dice_rows(Passing, Failing, Rows)),
     print_rows(Rows, Options, print_clause_rows(Rows, Options)).
-carry_out(merge, Logs, Options) =>
+
+merge_verb(Operands, Options, 0) :-
+    operand_logs(Operands, Logs),
     required(output(File), Options, '--output=FILE'),
     load(Logs, [], Profile),
     with_progress("merging", merge_logs(Profile, File)).
-carry_out(export, Logs, Options) =>
+
+export_verb(Operands, Options, 0) :-
+    operand_logs(Operands, Logs),
     required(format(Format), Options, '--format=FORMAT'),
     option(output(Target), Options, stream(user_output)),
     (   Target == stream(user_output), stream_property(user_output, tty(true))
-    ->  ( export_format(Format, binary) -> usage_error(binary_to_terminal(Format)) ; true ),
+    ->  ( export_format(Format, binary, _) -> usage_error(binary_to_terminal(Format)) ; true ),
         Run = once
     ;   Run = with_progress("exporting")
     ),
     load(Logs, Options, Profile),
     warn_if_incomplete(Profile),
     call(Run, export_profile(Profile, Format, Target, Options)).
-carry_out(View, Logs, Options) =>
-    view(Logs, [view(View)|Options]).
+
+operand_logs([], _) =>
+    usage_error(missing('a log')).
+operand_logs(Operands, Logs) =>
+    maplist(atom_string, Operands, Logs).
 
 required(Option, Options, Flag) :-
     (   option(Option, Options)
@@ -79,30 +105,28 @@ flag_logs(Name, Options, Logs) :-
 load(Logs, Options, Profile) :-
     with_progress("reading the logs", viewed_profile(Logs, Options, Profile)).
 
-view(Logs, Options) :-
-    load(Logs, Options, Profile),
-    (   option(format(text), Options, text)
-    ->  with_progress("adding up", report_lines(Profile, Options, Lines)),
-        print_lines(Lines)
-    ;   warn_if_incomplete(Profile),
-        with_progress("adding up", profile_rows(Profile, Options, Rows)),
-        print_rows(Rows, Options, true)
-    ).
-
 % A report says this in its heading, which other formats lack.
 warn_if_incomplete(Profile) :-
     profile_logs(Profile, Logs),
     forall(( member(Log, Logs), get_dict(complete, Log, false) ), complain(incomplete(Log.file))).
 
 print_rows(Rows, Options, AsText) :-
-    option(format(Format), Options, text),
+    option_value(format(Format), Options),
     (   Format == text
     ->  call(AsText)
     ;   first_rows(Options, Rows, First),
         write_rows(Format, First)
     ).
 
-diff([OldLog, NewLog], Options, Status) =>
+%!  diff_verb(+Operands:list(atom), +Options:list, -Status:nonneg) is det.
+%
+%   Status is 1 if something became slower than fail_above(Percent) allows.
+
+diff_verb(Operands, Options, Status) :-
+    (   operand_logs(Operands, [OldLog, NewLog])
+    ->  true
+    ;   usage_error(missing('two logs'))
+    ),
     load(OldLog, [compared_to(NewLog)|Options], Old),
     load(NewLog, [compared_to(OldLog)|Options], New),
     with_progress("comparing", diff_rows(Old, New, Options, Rows)),
@@ -119,5 +143,3 @@ diff([OldLog, NewLog], Options, Status) =>
         Status = 1
     ;   Status = 0
     ).
-diff(_, _, _) =>
-    usage_error(missing('two logs')).

@@ -1,33 +1,22 @@
 :- module(tickprof_export,
-          [ export_profile/4,           % +Source, +Format, +Target, +Options
-            export_format/2             % ?Format, ?Type
+          [ export_profile/4            % +Source, +Format, +Target, +Options
           ]).
 :- use_module(library(error), [domain_error/2, must_be/2]).
+:- use_module('../base/dispatch', [dispatch_clauses/3]).
+:- use_module('../base/export_table', [export_format/3]).
 :- use_module('../base/output_file', [with_output_file/3]).
 :- use_module('../rows/views', [viewed_profile/3]).
 :- use_module('../profile/replays', [freeing_replays/1]).
-:- autoload(callgrind, [write_callgrind/3]).
-:- autoload(folded, [write_folded/3]).
-:- autoload(html, [write_html/3]).
-:- autoload(lcov, [write_lcov/3]).
-:- autoload(pprof, [write_pprof/3]).
-:- autoload(speedscope, [write_speedscope/3]).
 
 /** <module> Write a profile in another tool's format
 */
 
-% A writer is called with the profile, the report options and a stream.
-format_writer(pprof,      binary, write_pprof).
-format_writer(speedscope, text,   write_speedscope).
-format_writer(folded,     text,   write_folded).
-format_writer(callgrind,  text,   write_callgrind).
-format_writer(lcov,       text,   write_lcov).
-format_writer(html,       text,   write_html).
+% Defines write_format(+Format, +Inputs, +Out).
+term_expansion(writer_calls, Clauses) :-
+    findall(Format-Writer, export_format(Format, _, Writer), Cases),
+    dispatch_clauses(write_format/3, Cases, Clauses).
 
-%!  export_format(?Format:atom, ?Type:oneof([text,binary])) is nondet.
-
-export_format(Format, Type) :-
-    format_writer(Format, Type, _).
+writer_calls.
 
 %!  export_profile(+Source, +Format:atom, +Target, +Options:list) is det.
 %
@@ -35,21 +24,21 @@ export_format(Format, Type) :-
 
 export_profile(Source, Format, Target, Options) :-
     must_be(atom, Format),
-    (   format_writer(Format, Type, Writer)
+    (   export_format(Format, Type, _)
     ->  true
-    ;   findall(Known, export_format(Known, _), Formats),
+    ;   findall(Known, export_format(Known, _, _), Formats),
         domain_error(oneof(Formats), Format)
     ),
     must_be(nonvar, Target),
-    freeing_replays(write_export(Source, Type, Writer, Target, Options)).
+    freeing_replays(write_export(Source, Type, Format, Target, Options)).
 
-write_export(Source, Type, Writer, Target, Options) :-
+write_export(Source, Type, Format, Target, Options) :-
     viewed_profile(Source, Options, Profile),
     type_encoding(Type, Encoding),
+    Write = write_format(Format, _{profile:Profile, options:Options}),
     (   Target = stream(Out)
-    ->  write_encoded(Out, Encoding, call(Writer, Profile, Options))
-    ;   with_output_file(Target, [type(Type), encoding(Encoding)],
-                         call(Writer, Profile, Options))
+    ->  write_encoded(Out, Encoding, Write)
+    ;   with_output_file(Target, [type(Type), encoding(Encoding)], Write)
     ).
 
 type_encoding(text, utf8).

@@ -1,12 +1,13 @@
 :- module(tickprof_flat,
           [ flat_view//4,               % +Unit, +Options, +Rows, +Seconds
-            choices_view//1             % +Rows
+            choices_view//2             % +Rows, +Seconds
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, include/3, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/2, member/2, nth1/3]).
 :- use_module(library(option), [option/2]).
 :- use_module(table, [row_table//2, share_text/3]).
 :- use_module(text, [location_text/3, page_width/1, paragraph//3, text_width/2]).
+:- autoload(histogram, [histogram_view/4]).
 
 /** <module> The flat view: a ranked table, with the columns that its rows can fill
 */
@@ -15,6 +16,9 @@
 %
 %   Ports do not fit beside the times, so they get a second table.
 
+flat_view(depth, _, Rows, Seconds) -->
+    !,
+    histogram_view(Rows, Seconds).
 flat_view(Unit, Options, Rows, Seconds) -->
     { include(has(calls), Rows, Counted),
       include(has(exits), Rows, Ported),
@@ -31,13 +35,13 @@ flat_view(Unit, Options, Rows, Seconds) -->
         )
     ).
 
-%!  choices_view(+Rows:list(dict))// is det.
+%!  choices_view(+Rows:list(dict), +Seconds:float)// is det.
 
-choices_view([]) -->
+choices_view([], _) -->
     !,
     paragraph([], "No predicate that was counted at level on left only unused choice points.", []).
-choices_view(Rows) -->
-    ranked(predicate, [rank, choice_points, exits, calls], Rows, 0).
+choices_view(Rows, Seconds) -->
+    ranked(predicate, [rank, choice_points, exits, calls], Rows, Seconds).
 
 has(Key, Row) :-
     get_dict(Key, Row, _).

@@ -6,7 +6,8 @@
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [list_to_set/2, max_list/2, member/2]).
 :- use_module('../profile/profile', [profile_logs/2, profile_summary/2]).
-:- use_module('../stacks/selection', [selects_samples/2, shows_only_counts/1]).
+:- use_module('../stacks/selection', [selects_samples/2]).
+:- use_module('../rows/views', [shows_only_counts/1]).
 :- use_module('../profile/texts', [text_conflicts/2]).
 :- use_module(text, [fitted/3, paragraph//3, percent/3]).
 

@@ -3,30 +3,42 @@
             profile_rows/3,             % +Profile, +Options, -Rows
             profile_view/3,             % +Profile, +Options, -View
             profile_nodes/6,            % +Profile, +Unit, +Hide, +Options, -Nodes, -Unusable
+            shows_only_counts/1,        % +Options
             first_rows/3                % +Options, +Rows, -First
           ]).
 :- use_module(library(apply), [exclude/3]).
 :- use_module(library(lists), [append/3]).
-:- use_module(library(option), [option/2, option/3]).
+:- use_module(library(option), [option/2]).
+:- use_module('../base/dispatch', [dispatch_clauses/3]).
+:- use_module('../base/option_table', [option_value/2]).
+:- use_module('../base/view_table', [unit_default/2, view_property/3]).
 :- use_module('../stacks/call_tree', [profile_call_tree/5]).
 :- use_module('../profile/counts', [profile_counts/2]).
 :- use_module('../profile/measure', [profile_measure/2]).
 :- use_module('../profile/profile', [profile_of/3]).
 :- use_module('../stacks/selection',
-              [ focused/3, selects_samples/2, shows_only_counts/1, visible_classes/2,
-                without_hidden/3
-              ]).
+              [focused/3, selects_samples/2, visible_classes/2, without_hidden/3]).
 :- use_module(amounts, [rows_amounts/3]).
-:- use_module(counted, [choice_rows/2]).
-:- use_module(flat, [flat_rows/4]).
-:- autoload('../stacks/goal_lines', [split_meta_calls/2]).
-:- autoload(coverage, [coverage_rows/2]).
-:- autoload(graph, [graph_rows/4]).
-:- autoload(source, [source_rows/3]).
-:- autoload(tree, [tree_rows/3]).
 
 /** <module> From a profile and options to the rows of a view
 */
+
+% Defines view_rows(+View, +Inputs, -Rows).
+term_expansion(rows_calls, Clauses) :-
+    findall(View-Call, view_property(View, rows, Call), Cases),
+    dispatch_clauses(view_rows/3, Cases, Clauses).
+
+% rows_calls adds autoload directives, and Prolog wants those of a file to be together.
+:- autoload('../stacks/goal_lines', [split_meta_calls/2]).
+rows_calls.
+
+%!  shows_only_counts(+Options:list) is semidet.
+%
+%   The view has no times, so no selection of samples applies to it.
+
+shows_only_counts(Options) :-
+    option_value(view(Name), Options),
+    \+ view_property(Name, basis, samples).
 
 %!  viewed_profile(+Source, +Options:list, -Profile) is det.
 %
@@ -52,37 +64,42 @@ profile_rows(Profile, Options, Rows) :-
 
 %!  profile_view(+Profile, +Options:list, -View:dict) is det.
 %
-%   View has its `name`, the `unit` of its rows, what it `hides`, all its `rows`,
-%   the call tree that they come from as `nodes`, the profile's `counts`, and the
-%   `unusable` sources.
+%   View has its `name`, its `basis`, the `unit` of its rows, what it `hides`, all its
+%   `rows`, how many of them a report shows as `top`, the call tree that they come from as
+%   `nodes`, the profile's `counts`, and the `unusable` sources.
 
 profile_view(Profile, Options, View) :-
-    option(view(coverage), Options),
-    !,
-    profile_counts(Profile, Counts),
-    coverage_rows(Counts, Weighed),
-    profile_measure(Profile, Measure),
-    rows_amounts(Measure, Weighed, Rows),
-    View = view{ name:coverage, unit:clause, hides:none, rows:Rows, nodes:[], counts:Counts,
-                 unusable:[]
-               }.
-profile_view(Profile, Options, View) :-
-    option(view(Name), Options, flat),
-    view_unit(Name, Options, Unit),
-    default_hide(Name, Unit, Default),
-    option(hide(Hide), Options, Default),
-    profile_nodes(Profile, Unit, Hide, Options, Nodes, Unusable),
-    profile_counts(Profile, Counts),
-    (   selects_samples(Options, _), \+ shows_only_counts(Options)
-    ->  Fitting = []
-    ;   Fitting = Counts
+    option_value(view(Name), Options),
+    view_property(Name, basis, Basis),
+    view_unit_defaults(Name, Options, Unit, Defaults),
+    append(Options, Defaults, Settings),
+    memberchk(hide(Hide), Settings),
+    memberchk(top(Top), Settings),
+    (   Basis == counts_alone
+    ->  Nodes = [], Unusable = []
+    ;   profile_nodes(Profile, Unit, Hide, Options, Nodes, Unusable)
     ),
-    view_rows(Name, Nodes, Fitting, Options, Weighed),
+    profile_counts(Profile, Counts),
+    % Counts are those of whole runs, so they cannot stand beside a part of the samples.
+    (   Basis == samples, selects_samples(Options, _)
+    ->  RowCounts = []
+    ;   RowCounts = Counts
+    ),
+    view_rows(Name, _{profile:Profile, nodes:Nodes, counts:RowCounts, options:Options}, Weighed),
     profile_measure(Profile, Measure),
     rows_amounts(Measure, Weighed, Rows),
-    View = view{ name:Name, unit:Unit, hides:Hide, rows:Rows, nodes:Nodes, counts:Counts,
-                 unusable:Unusable
+    View = view{ name:Name, basis:Basis, unit:Unit, hides:Hide, rows:Rows, top:Top, nodes:Nodes,
+                 counts:Counts, unusable:Unusable
                }.
+
+view_unit_defaults(Name, Options, Unit, Defaults) :-
+    view_property(Name, defaults, Own),
+    (   view_property(Name, unit, by)
+    ->  option_value(by(Unit), Options),
+        findall(Option, unit_default(Unit, Option), Defaults, Own)
+    ;   view_property(Name, unit, Unit),
+        Defaults = Own
+    ).
 
 %!  profile_nodes(+Profile, +Unit:atom, +Hide:atom, +Options:list, -Nodes:list,
 %!                -Unusable:list) is det.
@@ -101,24 +118,6 @@ profile_nodes(Profile, Unit, Hide, Options, Nodes, Unusable) :-
     ;   Placed = Focused
     ),
     without_hidden(Hide, Placed, Nodes).
-
-view_unit(flat, Options, Unit) :-
-    option(by(Unit), Options, predicate).
-view_unit(tree, _, predicate).
-view_unit(graph, _, predicate).
-view_unit(source, _, line).
-view_unit(choices, _, predicate).
-
-default_hide(_, line, Hide) => Hide = libraries.
-default_hide(flat, _, Hide) => Hide = none.
-default_hide(choices, _, Hide) => Hide = none.
-default_hide(_, _, Hide) => Hide = builtins.
-
-view_rows(flat, Nodes, Counts, Options, Rows) :- flat_rows(Nodes, Counts, Options, Rows).
-view_rows(tree, Nodes, _, Options, Rows) :- tree_rows(Nodes, Options, Rows).
-view_rows(graph, Nodes, Counts, Options, Rows) :- graph_rows(Nodes, Counts, Options, Rows).
-view_rows(source, Nodes, _, Options, Rows) :- source_rows(Nodes, Options, Rows).
-view_rows(choices, _, Counts, _, Rows) :- choice_rows(Counts, Rows).
 
 %!  first_rows(+Options:list, +Rows:list, -First:list) is det.
 %

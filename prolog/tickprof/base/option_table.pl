@@ -1,0 +1,121 @@
+:- module(tickprof_option_table,
+          [ option_type/3,              % ?Name, ?Kind, -Type
+            option_flag/5,              % ?Group, ?Name, -Type, -Placeholder, -Help
+            option_value/2              % ?Option, +Options
+          ]).
+:- use_module(export_table, [export_format/3]).
+:- use_module(view_table, [view_property/3]).
+
+/** <module> The options and the command's flags, each declared once
+
+Checks, defaults, predicate_options/3, the command's parser and its help derive from this table.
+*/
+
+%   option(?Group, ?Name, ?Type, ?Default, ?Placeholder, ?Help)
+%
+%   The types of the library's options are those of check_value/2 in options.pl. Default is `-`
+%   if there is none, or if it depends on the view. Placeholder stands for the value in the
+%   help, where {values} and {default} are filled in. The help lists a group in this order.
+
+option(recording, file, file, -, 'LOG', "the log's name (PROFILING_%p)").
+option(recording, overwrite, boolean, false, '', "replace an earlier log of that name").
+option(recording, dir, path, -, 'DIR', "its directory ($TICKPROF_DIR, else this one)").
+option(recording, time, one_of([cpu, user, wall]), cpu, 'CLOCK', "{values} ({default})").
+option(recording, sample_rate, integer(1, 10000), 250, 'HZ', "{values} ({default})").
+option(recording, threads, threads, all, 'THREADS', "all or main ({default})").
+option(recording, max_size, integer(4096, 0x7fffffffffffffff), 0x40000000,
+       'BYTES', "stop recording at this size (1 GiB)").
+option(recording, rotate, seconds(0.1), 0, 'SECONDS', "start a new piece of the log this often").
+option(recording, keep, integer(1, 1000000000), 1000000000, 'COUNT', "keep only the newest pieces").
+option(recording, last_call, boolean, true, false, "keep the frames of last calls").
+
+option(presentation, view, one_of(Views), flat, 'VIEW', "{values}") :-
+    findall(View, view_property(View, rows, _), Views).
+option(presentation, by,
+       one_of([predicate, clause, line, instruction, module, file, thread, depth]), predicate,
+       'UNIT', "{values}").
+option(presentation, split, boolean, false, '', "divide self times into select, head and body").
+option(presentation, pools, boolean, false, '', "with --by=thread, give each pool one row").
+option(presentation, threshold, percent, 1,
+       'PERCENT', "the tree sums up smaller branches ({default})").
+option(presentation, sort, one_of([self, total, calls]), self, 'KEY', "{values}").
+option(presentation, hide, one_of([none, builtins, libraries]), -,
+       'WHAT', "charge {values} to their callers").
+option(presentation, top, nonneg, -, 'COUNT', "only the first rows").
+
+option(selection, thread, some(thread), -,
+       'THREADS', "only these: names or wildcards, between commas").
+option(selection, focus, indicator, -, 'NAME/N', "only the samples under this predicate").
+option(selection, ignore, indicator, -, 'NAME/N', "drop the samples under this predicate").
+option(selection, from, seconds(0), -, 'SECONDS', "only from this time since the run's start").
+option(selection, to, seconds(0), -, 'SECONDS', "only up to this time").
+
+option(sources, source_map, path_pair, -, 'OLD=NEW', "sources have moved; may be repeated").
+
+% Only the command has the groups below. Their types are those of library(main), which checks them.
+option(program, goal, atom, -, 'GOAL', "or -g; else its initialization(main, main)").
+option(program, load, boolean, false, '', "sample while the program loads too").
+option(program, count, oneof([calls, on]), -, 'LEVEL', "count exactly: calls, or on for all ports").
+option(table, format, oneof([text, json, csv]), text, 'FORMAT', "{values} ({default})").
+option(export, format, oneof([html|Others]), -, 'FORMAT', "{values}") :-
+    findall(Format, ( export_format(Format, _, _), Format \== html ), Others).
+option(export, output, atom, -, 'FILE', "or -o (standard output)").
+option(merge, output, atom, -, 'FILE', "or -o; the new log").
+option(outcomes, failing, atom, -, 'LOG', "a run that failed; may be repeated").
+option(outcomes, passing, atom, -, 'LOG', "a run that passed; may be repeated").
+option(diff, fail_above, between(0.0, 1.0e9), -,
+       'PERCENT', "exit with 1 on a larger slowdown beyond the noise").
+option(diff, drift, between(0.0, 100.0), 5,
+       'PERCENT', "how much the machine's speed varies between runs ({default})").
+
+group_kind(recording, recording).
+group_kind(presentation, report).
+group_kind(selection, report).
+group_kind(sources, report).
+
+%!  option_type(?Name:atom, ?Kind:oneof([recording,report]), -Type) is nondet.
+%
+%   The library's predicates take the option Name.
+
+option_type(Name, Kind, Type) :-
+    option(Group, Name, Type, _, _, _),
+    group_kind(Group, Kind).
+
+%!  option_value(?Option:compound, +Options:list) is semidet.
+%
+%   Option is the first of its name in the checked Options, or else has the default.
+
+option_value(Option, Options) :-
+    functor(Option, Name, 1),
+    functor(Found, Name, 1),
+    (   memberchk(Found, Options)
+    ->  true
+    ;   option(_, Name, _, Default, _, _),
+        Default \== (-)
+    ->  arg(1, Found, Default)
+    ),
+    Option = Found.
+
+%!  option_flag(?Group:atom, ?Name:atom, -Type, -Placeholder:atom, -Help:string) is nondet.
+
+option_flag(Group, Name, Type, Placeholder, Help) :-
+    option(Group, Name, Type, Default, Placeholder, Template),
+    type_values(Type, Values),
+    replaced('{values}', Values, Template, WithValues),
+    replaced('{default}', Default, WithValues, Help).
+
+type_values(integer(Low, High), Text) => format(atom(Text), '~d to ~d', [Low, High]).
+type_values(one_of(Atoms), Text) => alternatives(Atoms, Text).
+type_values(oneof(Atoms), Text) => alternatives(Atoms, Text).
+type_values(_, Text) => Text = ''.
+
+alternatives([Only], Text) => Text = Only.
+alternatives([First, Last], Text) => atomic_list_concat([First, ' or ', Last], Text).
+alternatives([First|More], Text) =>
+    alternatives(More, Rest),
+    atomic_list_concat([First, ', ', Rest], Text).
+
+replaced(Mark, Value, Template, Text) :-
+    atomic_list_concat(Parts, Mark, Template),
+    atomic_list_concat(Parts, Value, Atom),
+    atom_string(Atom, Text).

@@ -1,0 +1,79 @@
+:- module(tickprof_view_table,
+          [ view_property/3,            % ?View, +Key, -Value
+            unit_default/2              % ?Unit, ?Option
+          ]).
+
+/** <module> The views, each declared once
+
+The option view/1, the verbs with their flags and help, and the calls that make and print
+rows all derive from this table. A declaration has these keys:
+
+  - rows
+    File:Call in rows/. Call's arguments name its inputs, among `profile`, `nodes` (the call
+    tree of the selected samples), `counts` and `options`. The rows are one more argument.
+    Each has `name`, `kind`, `ticks`, and `self` and `total` as weights.
+  - printer
+    File:Call in report/, a grammar rule that describes lines. Its inputs are among `rows`,
+    `scale` (see report/columns.pl), `unit`, `counts` and `options`.
+  - unit
+    What a row stands for, as a value of by/1; or `by` if that option decides.
+  - basis
+    `samples`; `counts` if no selection of samples applies; or `counts_alone` if the samples
+    are not even read, and the heading says nothing of them.
+  - defaults
+    The values of hide/1 and top/1.
+  - verb
+    verb(Name, Summary, Flags), if the view has a verb. Flags are names of options, or of
+    their groups, in option_table.pl.
+*/
+
+view(flat,
+     _{ rows: flat:flat_rows(nodes, counts, options),
+        printer: flat:flat_view(unit, options, rows, scale),
+        unit: by, basis: samples, defaults: [hide(none), top(20)],
+        verb: verb(report, "print the flat view", [table, presentation, selection, sources])
+      }).
+view(tree,
+     _{ rows: tree:tree_rows(nodes, options),
+        printer: tree:tree_view(rows, scale),
+        unit: predicate, basis: samples, defaults: [hide(builtins), top(inf)],
+        verb: verb(tree, "print the call tree", [table, threshold, hide, top, selection, sources])
+      }).
+view(graph,
+     _{ rows: graph:graph_rows(nodes, counts, options),
+        printer: graph:graph_view(rows, scale),
+        unit: predicate, basis: samples, defaults: [hide(builtins), top(20)],
+        verb: verb(graph, "print each predicate with its callers and callees",
+                   [table, sort, hide, top, selection, sources])
+      }).
+view(source,
+     _{ rows: source:source_rows(nodes, options),
+        printer: source:source_view(rows, scale),
+        unit: line, basis: samples, defaults: [hide(libraries), top(5)],
+        verb: verb(source, "print the hottest clauses, with the time at each line",
+                   [table, sort, hide, top, selection, sources])
+      }).
+view(choices,
+     _{ rows: counted:choice_rows(counts),
+        printer: flat:choices_view(rows, scale),
+        unit: predicate, basis: counts, defaults: [hide(none), top(20)]
+      }).
+view(coverage,
+     _{ rows: coverage:coverage_rows(counts),
+        printer: coverage:coverage_view(counts, rows),
+        unit: clause, basis: counts_alone, defaults: [hide(none), top(inf)],
+        verb: verb(coverage, "list the counted code that never ran", [table, top, sources])
+      }).
+
+%!  view_property(?View:atom, +Key:atom, -Value) is nondet.
+
+view_property(View, Key, Value) :-
+    view(View, Declaration),
+    get_dict(Key, Declaration, Value).
+
+%!  unit_default(?Unit:atom, ?Option:compound) is nondet.
+%
+%   Under by(Unit), Option takes the place of the view's own default.
+
+unit_default(line, hide(libraries)).
+unit_default(depth, top(inf)).
