@@ -1,7 +1,7 @@
 :- module(tickprof_pprof,
           [ write_pprof/3               % +Profile, +Options, +Out
           ]).
-:- use_module(library(apply), [maplist/2, maplist/4]).
+:- use_module(library(apply), [maplist/2, maplist/3, maplist/4]).
 :- use_module(library(assoc), [get_assoc/3]).
 :- use_module(library(lists), [max_list/2, member/2, min_list/2, nth1/3]).
 :- use_module('../base/packages', [package_call/1]).
