@@ -12,6 +12,7 @@
 :- use_module('../base/export_table', [export_format/3]).
 :- use_module('../base/option_table', [option_value/2]).
 :- use_module('../base/view_table', [view_property/3]).
+:- use_module('../profile/measure', [profile_measure/2]).
 :- use_module('../profile/profile', [profile_logs/2]).
 :- use_module('../report/text', [print_lines/1]).
 :- use_module('../rows/views', [first_rows/3, profile_rows/3, viewed_profile/3]).
@@ -22,7 +23,7 @@
 :- autoload('../export/export', [export_profile/4]).
 :- autoload('../export/merge', [merge_logs/2]).
 :- autoload('../report/report', [report_lines/3]).
-:- autoload('../report/diff', [diff_lines/3]).
+:- autoload('../report/diff', [diff_lines/4]).
 :- autoload('../report/slice', [print_clause_rows/2]).
 :- autoload('../rows/slices', [dice_rows/3, slice_rows/2]).
 :- autoload(row_formats, [write_rows/2]).
@@ -134,7 +135,8 @@ diff_verb(Operands, Options, Status) :-
     forall(member(Text, Cautions), complain(caution(Text))),
     warn_if_incomplete(Old),
     warn_if_incomplete(New),
-    print_rows(Rows, Options, ( diff_lines(Rows, Options, Lines), print_lines(Lines) )),
+    profile_measure(New, Measure),
+    print_rows(Rows, Options, ( diff_lines(Measure, Rows, Options, Lines), print_lines(Lines) )),
     (   option(fail_above(Limit), Options),
         include(is_regression(Limit), Rows, Regressions),
         Regressions \== []

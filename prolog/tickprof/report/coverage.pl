@@ -4,6 +4,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [sum_list/2]).
+:- use_module(columns, [columns_layout/5, row_figures/3]).
 :- use_module(table, [row_lines//2, row_table//2]).
 :- use_module(text, [paragraph//3]).
 
@@ -19,12 +20,15 @@ coverage_view([], _) -->
                              profinit, Goal, profend.", []).
 coverage_view(_, Rows) -->
     { include(is_about(file), Rows, Files),
-      maplist(file_entry, Files, Entries),
-      total_entries(Files, Total),
-      figures_text([clauses, entered, '%', exited, '%'], Titles)
+      columns_layout([ column("clauses", plain(clauses), 9),
+                       column("entered", plain(entered), 10), column("%", plain(entered_share), 7),
+                       column("exited", plain(exited), 10), column("%", plain(exited_share), 7)
+                     ], scale{}, Files, Titles, Layout),
+      maplist(file_entry(Layout), Files, Entries),
+      total_entries(Files, Total)
     },
     row_table(Titles-"file", Entries),
-    foldl(total_line, Total),
+    foldl(total_line(Layout), Total),
     foldl(gaps(Rows), [ never_called-"Predicates that were never called",
                         never_entered-"Other clauses that were never entered",
                         never_exited-"Clauses that were entered but never exited",
@@ -34,8 +38,8 @@ coverage_view(_, Rows) -->
 is_about(Coverage, Row) :-
     get_dict(coverage, Row, Coverage).
 
-file_entry(Row, entry(Figures, Name, Row)) :-
-    file_figures(Row, Figures),
+file_entry(Layout, Row, entry(Figures, Name, Row)) :-
+    file_figures(Layout, Row, Figures),
     working_directory(Here, Here),
     (   string_concat(Here, Relative, Row.name)
     ->  counted_name(Row.put(name, Relative), Name)
@@ -60,15 +64,17 @@ put_sum(Rows, Key, Total0, Total) :-
     ;   Total = Total0
     ).
 
-total_line(Total) -->
-    { file_figures(Total, Figures) },
+total_line(Layout, Total) -->
+    { file_figures(Layout, Total, Figures) },
     [[styled([bold], Figures), styled([bold], "total")]].
 
-file_figures(Row, Figures) :-
+file_figures(Layout, Row, Figures) :-
     count_and_share(clauses, Row, Clauses, _),
     count_and_share(entered, Row, Entered, EnteredShare),
     count_and_share(exited, Row, Exited, ExitedShare),
-    figures_text([Clauses, Entered, EnteredShare, Exited, ExitedShare], Figures).
+    row_figures(Layout, _{ clauses:Clauses, entered:Entered, entered_share:EnteredShare,
+                           exited:Exited, exited_share:ExitedShare
+                         }, Figures).
 
 count_and_share(Key, Row, Count, Share) :-
     (   get_dict(Key, Row, Part)
@@ -79,9 +85,6 @@ count_and_share(Key, Row, Count, Share) :-
     ;   Count = "-",
         Share = "-"
     ).
-
-figures_text(Cells, Text) :-
-    format(string(Text), "~t~w~9+~t~w~10+~t~w~7+~t~w~10+~t~w~7+  ", Cells).
 
 gaps(Rows, Coverage-Title) -->
     { include(is_about(Coverage), Rows, Gaps),

@@ -1,23 +1,29 @@
 :- module(tickprof_diff_report,
-          [ diff_lines/3                % +Rows, +Options, -Lines
+          [ diff_lines/4                % +Measure, +Rows, +Options, -Lines
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3]).
 :- use_module('../rows/views', [first_rows/3]).
+:- use_module(columns, [columns_layout/5, row_figures/3]).
 :- use_module(table, [more_rows//2, row_table//2]).
-:- use_module(text, [paragraph//3, percent/3]).
+:- use_module(text, [paragraph//3]).
 
 /** <module> Print what became slower or faster
 */
 
-%!  diff_lines(+Rows:list(dict), +Options:list, -Lines:list) is det.
+%!  diff_lines(+Measure:dict, +Rows:list(dict), +Options:list, -Lines:list) is det.
 
-diff_lines([Whole|Rows], Options, Lines) :-
+diff_lines(Measure, [Whole|Rows], Options, Lines) :-
     append(Options, [top(20)], WithTop),
     first_rows(WithTop, Rows, Shown),
-    maplist(entry, [Whole|Shown], [WholeEntry|Entries]),
-    figures(["old s", "new s", "change s", "change", "noise s", "verdict"], Titles),
-    phrase(( row_table(Titles-"self time of", [WholeEntry, rule|Entries]),
+    columns_layout([ column("old", amount(old), 9), column("new", amount(new), 10),
+                     column("change", signed(amount(change)), 10),
+                     column("change", plain(growth), 10), column("noise", amount(noise), 9),
+                     column("verdict", plain(verdict), left(9))
+                   ], scale{measure:Measure}, Shown, Titles, Layout),
+    maplist(entry(Layout), [Whole|Shown], [WholeEntry|Entries]),
+    format(string(Subject), "self ~w of", [Measure.name]),
+    phrase(( row_table(Titles-Subject, [WholeEntry, rule|Entries]),
              more_rows(Rows, Shown),
              [[]],
              paragraph([faint], "A change within the noise may come from sampling, or from the \c
@@ -25,21 +31,10 @@ diff_lines([Whole|Rows], Options, Lines) :-
            ),
            Lines).
 
-entry(Row, entry(Figures, Row.name, Row)) :-
-    maplist(seconds_text, [Row.old, Row.new, Row.noise], [Old, New, Noise]),
-    signed("~3f", Row.change, Change),
+entry(Layout, Row, entry(Figures, Row.name, Row)) :-
     (   get_dict(percent, Row, Percent)
-    ->  signed("~1f%", Percent, Share)
-    ;   Share = "new"
+    ->  ( Percent >= 0 -> Sign = "+" ; Sign = "" ),
+        format(string(Growth), "~s~1f%", [Sign, Percent])
+    ;   Growth = "new"
     ),
-    figures([Old, New, Change, Share, Noise, Row.verdict], Figures).
-
-seconds_text(Seconds, Text) :-
-    format(string(Text), "~3f", [Seconds]).
-
-signed(Format, Number, Text) :-
-    ( Number >= 0 -> Sign = "+" ; Sign = "" ),
-    format(string(Text), "~s~@", [Sign, format(Format, [Number])]).
-
-figures(Cells, Text) :-
-    format(string(Text), "~t~w~9+~t~w~10+~t~w~10+~t~w~10+~t~w~9+  ~w~t~11+", Cells).
+    row_figures(Layout, Row.put(growth, Growth), Figures).

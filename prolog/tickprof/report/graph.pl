@@ -1,45 +1,43 @@
 :- module(tickprof_graph,
-          [ graph_view//2               % +Rows, +Seconds
+          [ graph_view//2               % +Rows, +Scale
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [reverse/2]).
-:- use_module(table, [row_table//2, share_text/3]).
+:- use_module(columns, [columns_layout/5, row_figures/3]).
+:- use_module(table, [row_table//2]).
 
 /** <module> The call graph: each entry between its parents and its children
 */
 
-%!  graph_view(+Rows:list(dict), +Seconds:float)// is det.
+%!  graph_view(+Rows:list(dict), +Scale:dict)// is det.
 
-graph_view(Rows, Seconds) -->
-    { figures_text(["#", "total%", "self%", "total s"], Titles),
-      phrase(entries(Rows, 1, Seconds), Entries)
+graph_view(Rows, Scale) -->
+    { columns_layout([ column("#", plain(index), 5), column("total%", share(total), 8),
+                       column("self%", share(self), 7), column("total", amount(total), 10)
+                     ], Scale, Rows, Titles, Layout),
+      phrase(entries(Rows, 1, Layout), Entries)
     },
     row_table(Titles-"parents above, children below", Entries).
 
-figures_text(Figures, Text) :-
-    format(string(Text), "~t~w~5|~t~w~8+~t~w~7+~t~w~10+  ", Figures).
-
 entries([], _, _) -->
     [].
-entries([Row|Rows], Rank, Seconds) -->
+entries([Row|Rows], Rank, Layout) -->
     { reverse(Row.parents, Parents),    % so that the heaviest arcs lie nearest
       format(string(Index), "[~d]", [Rank]),
       Next is Rank + 1
     },
     [rule],
-    foldl(entry(Seconds, "", "    "), Parents),
-    entry(Seconds, Index, "", Row),
+    foldl(entry(Layout, "", "    "), Parents),
+    entry(Layout, Index, "", Row),
     (   { get_dict(members, Row, Members) }
-    ->  foldl(entry(Seconds, "", "  = "), Members)
+    ->  foldl(entry(Layout, "", "  = "), Members)
     ;   []
     ),
-    foldl(entry(Seconds, "", "    "), Row.children),
-    entries(Rows, Next, Seconds).
+    foldl(entry(Layout, "", "    "), Row.children),
+    entries(Rows, Next, Layout).
 
-entry(Seconds, Index, Indentation, Row) -->
-    { maplist(share_text(Seconds), [Row.total, Row.self], [Total, Self]),
-      format(string(Time), "~3f", [Row.total]),
-      figures_text([Index, Total, Self, Time], Figures),
+entry(Layout, Index, Indentation, Row) -->
+    { row_figures(Layout, Row.put(index, Index), Figures),
       (   _{cycle:Cycle, predicate:_} :< Row
       ->  format(string(InCycle), " <cycle ~d>", [Cycle])
       ;   InCycle = ""

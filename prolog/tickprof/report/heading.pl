@@ -5,16 +5,18 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [list_to_set/2, max_list/2, member/2]).
-:- use_module('../profile/profile', [profile_logs/2, profile_summary/2]).
+:- use_module('../profile/measure', [profile_measure/2, weight_amount/3]).
+:- use_module('../profile/profile', [profile_logs/2, profile_summary/2, profile_weight/3]).
 :- use_module('../stacks/selection', [selects_samples/2]).
 :- use_module('../rows/views', [shows_only_counts/1]).
 :- use_module('../profile/texts', [text_conflicts/2]).
+:- use_module(columns, [amount_text/3]).
 :- use_module(text, [fitted/3, paragraph//3, percent/3]).
 
 /** <module> What every report says about its run
 */
 
-% With fewer, a share of a half is uncertain by more than ten points.
+% A report warns of fewer ticks: a share of a half is then uncertain by more than ten points.
 enough_ticks(100).
 
 %!  heading(+Profile, +Counts:list(dict), +Options:list)// is det.
@@ -22,17 +24,20 @@ enough_ticks(100).
 heading(Profile, Counts, Options) -->
     { profile_summary(Profile, Summary),
       profile_logs(Profile, Logs),
+      profile_measure(Profile, Measure),
+      profile_weight(Profile, _, Weight),
+      weight_amount(Measure, Weight, Whole),
+      amount_text(Measure, Whole, Amount),
+      quantity_text(Measure.name, Summary, Quantity),
       percent(Summary.accounted, Summary.ticks, Share)
     },
-    paragraph([bold], "~D ticks, ~D accounted for (~1f%), in ~3f s of ~w time at ~0f Hz",
-              [ Summary.ticks, Summary.accounted, Share, Summary.seconds, Summary.time,
-                Summary.sample_rate
-              ]),
+    paragraph([bold], "~D ticks, ~D accounted for (~1f%), in ~s ~w of ~w",
+              [Summary.ticks, Summary.accounted, Share, Amount, Measure.symbol, Quantity]),
     start_time(Logs),
     window(Logs),
     (   { shows_only_counts(Options) }
     ->  idle_selection(Options)
-    ;   foldl(selection, Options)
+    ;   foldl(selection(Measure.name), Options)
     ),
     lost(Summary.lost),
     debug_mode(Logs),
@@ -42,6 +47,11 @@ heading(Profile, Counts, Options) -->
     ;   few_ticks(Summary, Logs),
         counting(Counts)
     ).
+
+quantity_text(time, Summary, Text) =>
+    format(string(Text), "~w time at ~0f Hz", [Summary.time, Summary.sample_rate]).
+quantity_text(Name, _, Text) =>
+    Text = Name.
 
 %!  untimed_heading(+Profile, +Options:list)// is det.
 %
@@ -86,7 +96,7 @@ counting(_) -->
 start_time(Logs) -->
     { maplist(get_dict(start_time), Logs, Times),
       sort(Times, [First|Later]),
-      % Beyond this, a date cannot be formatted; only a forged log gets there.
+      % Cap the date, since a later one cannot be formatted. Only a forged log gets there.
       Seconds is min(First / 1.0e6, 2.0e11),
       format_time(string(Date), '%F %T %z', Seconds),
       length([First|Later], Runs)
@@ -108,16 +118,16 @@ window(Logs) -->
     ;   []
     ).
 
-selection(thread(Thread)) -->
+selection(Measured, thread(Thread)) -->
     !,
-    paragraph([], "Only thread ~w is shown, and shares are of its time.", [Thread]).
-selection(focus(Indicator)) -->
+    paragraph([], "Only thread ~w is shown, and shares are of its ~w.", [Thread, Measured]).
+selection(Measured, focus(Indicator)) -->
     !,
-    paragraph([], "Only the time under ~q is shown, and shares are of that.", [Indicator]).
-selection(ignore(Indicator)) -->
+    paragraph([], "Only the ~w under ~q is shown, and shares are of that.", [Measured, Indicator]).
+selection(Measured, ignore(Indicator)) -->
     !,
-    paragraph([], "The time under ~q is left out, and shares are of the rest.", [Indicator]).
-selection(_) -->
+    paragraph([], "The ~w under ~q is left out, and shares are of the rest.", [Measured, Indicator]).
+selection(_, _) -->
     [].
 
 caution(Format, Arguments) -->

@@ -1,10 +1,11 @@
 :- module(tickprof_remarks,
-          [ remarks//3,                 % +View, +Options, +Seconds
+          [ remarks//3,                 % +View, +Options, +Scale
             uncounted//1                % +Counts
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module('../profile/measure', [weight_amount/3]).
 :- use_module('../stacks/frame', [frame_key/2, frame_place/2, frame_routine/2]).
 :- use_module('../stacks/sums', [nodes_weight/2, samples_sum/3]).
 :- use_module(text, [fitted/3, paragraph//3, percent/3]).
@@ -12,16 +13,16 @@
 /** <module> What a reader must know to believe a view
 */
 
-%!  remarks(+View:dict, +Options:list, +Seconds:float)// is det.
+%!  remarks(+View:dict, +Options:list, +Scale:dict)// is det.
 
-remarks(View, Options, Seconds) -->
+remarks(View, Options, Scale) -->
     nothing_selected(View.rows, Options),
-    hidden(View.hides),
+    hidden_remark(View.hides),
     foldl(unusable_source, View.unusable),
     unplaced_ticks(View),
-    loading(View.nodes, Seconds),
-    shortened(View.nodes, Seconds),
-    slow_lookup(View, Options, Seconds),
+    loading_remark(View.nodes, Scale),
+    deep_stack_remark(View.nodes, Scale),
+    slow_lookup(View, Options, Scale),
     uncounted(View.counts).
 
 %!  uncounted(+Counts:list(dict))// is det.
@@ -53,11 +54,11 @@ nothing_selected(Rows, Options) -->
     ;   []
     ).
 
-hidden(none) -->
+hidden_remark(none) -->
     [].
-hidden(builtins) -->
+hidden_remark(builtins) -->
     remark("Built-ins are charged to their callers; hide(none) shows them.", []).
-hidden(libraries) -->
+hidden_remark(libraries) -->
     remark("Built-ins and libraries are charged to their callers; hide(none) shows them.", []).
 
 unusable_source(Path-Why) -->
@@ -90,39 +91,41 @@ add_unplaced(node(Frame, Samples, Children), Ticks0, Ticks) :-
     ),
     foldl(add_unplaced, Children, Ticks1, Ticks).
 
-loading(Nodes, Seconds) -->
-    (   { marker_share(loading, Nodes, Seconds, Share), Share > 5 }
-    ->  paragraph([fg(yellow)], "Loading code took ~1f% of the time, so a second run will differ.",
-                  [Share])
+loading_remark(Nodes, Scale) -->
+    (   { marker_share(loading, Nodes, Scale, Share), Share > 5 }
+    ->  paragraph([fg(yellow)], "Loading code took ~1f% of the ~w, so a second run will differ.",
+                  [Share, Scale.measure.name])
     ;   []
     ).
 
-shortened(Nodes, Seconds) -->
-    (   { marker_share(gap, Nodes, Seconds, Share), Share > 0 }
-    ->  remark("In ~1f% of the time the stack was so deep that its middle is left out.", [Share])
+deep_stack_remark(Nodes, Scale) -->
+    (   { marker_share(gap, Nodes, Scale, Share), Share > 0 }
+    ->  remark("In ~1f% of the ~w the stack was so deep that its middle is left out.",
+               [Share, Scale.measure.name])
     ;   []
     ).
 
-marker_share(Marker, Nodes, Seconds, Share) :-
-    outermost(Nodes, Marker, Marked, []),
-    nodes_weight(Marked, Time),
-    percent(Time / 1.0e6, Seconds, Share).
+marker_share(Marker, Nodes, Scale, Share) :-
+    outermost_marked(Nodes, Marker, Marked, []),
+    nodes_weight(Marked, Weight),
+    weight_amount(Scale.measure, Weight, Amount),
+    percent(Amount, Scale.whole, Share).
 
-outermost([], _, Marked, Marked).
-outermost([Node|Nodes], Marker, Marked0, Marked) :-
+outermost_marked([], _, Marked, Marked).
+outermost_marked([Node|Nodes], Marker, Marked0, Marked) :-
     Node = node(Frame, _, Children),
     (   frame_key(Frame, Marker)
     ->  Marked0 = [Node|Marked1]
-    ;   outermost(Children, Marker, Marked0, Marked1)
+    ;   outermost_marked(Children, Marker, Marked0, Marked1)
     ),
-    outermost(Nodes, Marker, Marked1, Marked).
+    outermost_marked(Nodes, Marker, Marked1, Marked).
 
-slow_lookup(View, Options, Seconds) -->
-    (   { View.name-View.unit == flat-predicate,
+slow_lookup(View, Options, Scale) -->
+    (   { View.name-View.unit-Scale.measure.name == flat-predicate-time,
           \+ memberchk(split(true), Options),
           member(Row, View.rows),
           _{select:Select, head:Head, self:Self, name:Name, ticks:Ticks} :< Row,
-          Ticks >= 20, Select + Head > max(0.2 * Seconds, 0.8 * Self)
+          Ticks >= 20, Select + Head > max(0.2 * Scale.whole, 0.8 * Self)
         }
     ->  { fitted(Name, 40, Shown) },
         remark("~s spends its time finding a clause that matches; split(true) shows it.", [Shown])

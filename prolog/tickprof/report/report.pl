@@ -4,6 +4,7 @@
           ]).
 :- use_module('../base/dispatch', [dispatch_clauses/3]).
 :- use_module('../base/view_table', [view_property/3]).
+:- use_module('../profile/measure', [profile_measure/2, weight_amount/3]).
 :- use_module('../profile/replays', [freeing_replays/1]).
 :- use_module('../stacks/sums', [nodes_weight/2]).
 :- use_module('../rows/views', [first_rows/3, profile_view/3, viewed_profile/3]).
@@ -39,8 +40,10 @@ report_lines(Profile, Options, Lines) :-
     phrase(report(Profile, View, Options), Lines).
 
 report(Profile, View, Options) -->
-    { nodes_weight(View.nodes, Time),
-      Scale is Time / 1.0e6,
+    { profile_measure(Profile, Measure),
+      nodes_weight(View.nodes, Weight),
+      weight_amount(Measure, Weight, Whole),
+      Scale = scale{measure:Measure, whole:Whole},
       first_rows([top(View.top)], View.rows, Rows)
     },
     (   { View.basis == counts_alone }

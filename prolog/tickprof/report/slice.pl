@@ -1,10 +1,10 @@
 :- module(tickprof_slice_report,
           [ print_clause_rows/2         % +Rows, +Options
           ]).
-:- use_module(library(apply), [foldl/4, maplist/2, maplist/3, partition/4]).
+:- use_module(library(apply), [maplist/2, maplist/3, partition/4]).
 :- use_module(library(error), [must_be/2, type_error/2]).
-:- use_module(library(lists), [max_list/2]).
 :- use_module('../rows/views', [first_rows/3]).
+:- use_module(columns, [columns_layout/5, row_figures/3]).
 :- use_module(coverage, [counted_name/2]).
 :- use_module(remarks, [uncounted//1]).
 :- use_module(table, [more_rows//2, row_table//2]).
@@ -41,33 +41,20 @@ clause_table([]) -->
     paragraph([], "There are no clauses to show.", []).
 clause_table(Rows) -->
     { (   maplist(get_dict(suspicion), Rows, _)
-      ->  Keys = [suspicion, failing, passing, calls]
-      ;   Keys = [calls, runs]
+      ->  Columns = [ column("suspicion", decimals(suspicion, 2), fit(0, 0)),
+                      column("failing", grouped(failing), fit(0, 2)),
+                      column("passing", grouped(passing), fit(0, 2)),
+                      column("calls", grouped(calls), fit(0, 2))
+                    ]
+      ;   Columns = [ column("calls", grouped(calls), fit(0, 0)),
+                      column("runs", grouped(runs), fit(0, 2))
+                    ]
       ),
-      maplist(column(Rows), Keys, Columns),
-      foldl(add_title, Columns, "", Titles),
-      maplist(entry(Columns), Rows, Entries)
+      columns_layout(Columns, scale{}, Rows, Titles, Layout),
+      maplist(entry(Layout), Rows, Entries)
     },
     row_table(Titles-"clause", Entries).
 
-column(Rows, Key, Key-Width) :-
-    maplist(cell(Key), Rows, Cells),
-    maplist(string_length, [Key|Cells], Widths),
-    max_list(Widths, Width).
-
-cell(suspicion, Row, Text) => format(string(Text), "~2f", [Row.suspicion]).
-cell(Key, Row, Text) => format(string(Text), "~D", [Row.Key]).
-
-entry(Columns, Row, entry(Figures, Name, Row)) :-
-    foldl(add_cell(Row), Columns, "", Figures),
+entry(Layout, Row, entry(Figures, Name, Row)) :-
+    row_figures(Layout, Row, Figures),
     counted_name(Row, Name).
-
-add_title(Key-Width, Line0, Line) :-
-    add_aligned(Key, Width, Line0, Line).
-
-add_cell(Row, Key-Width, Line0, Line) :-
-    cell(Key, Row, Text),
-    add_aligned(Text, Width, Line0, Line).
-
-add_aligned(Text, Width, Line0, Line) :-
-    format(string(Line), "~s~|~t~w~*+  ", [Line0, Text, Width]).

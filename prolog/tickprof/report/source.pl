@@ -1,26 +1,25 @@
 :- module(tickprof_source,
-          [ source_view//2              % +Rows, +Seconds
+          [ source_view//2              % +Rows, +Scale
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(table, [share_text/3]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(columns, [columns_layout/5, row_figures/3]).
 :- use_module(text, [fitted/3, location_text/3, page_width/1]).
 
 /** <module> The hottest clauses as source text, with times beside each line
 */
 
-%!  source_view(+Rows:list(dict), +Seconds:float)// is det.
+%!  source_view(+Rows:list(dict), +Scale:dict)// is det.
 
-source_view(Rows, Seconds) -->
-    { figures_text(["self%", "total%", "line"], Titles) },
+source_view(Rows, Scale) -->
+    { columns_layout([ column("self%", share(self), 6), column("total%", share(total), 8),
+                       column("line", plain(line), 7)
+                     ], Scale, Rows, Titles, Layout)
+    },
     [[styled([bold], Titles)]],
-    foldl(clause_lines(Seconds), Rows).
+    foldl(clause_lines(Layout), Rows).
 
-figures_text(Figures, Text) :-
-    format(string(Text), "~t~w~6|~t~w~8+~t~w~7+  ", Figures).
-
-clause_lines(Seconds, Row) -->
-    { maplist(share_text(Seconds), [Row.self, Row.total], [Self, Total]),
-      figures_text([Self, Total, ""], Figures),
+clause_lines(Layout, Row) -->
+    { row_figures(Layout, _{self:Row.self, total:Row.total}, Figures),
       location_text(Row.file, Row.line, Location),
       fitted(Row.name, 46, Name)
     },
@@ -31,23 +30,23 @@ clause_lines(Seconds, Row) -->
       string_length(Figures, Taken),
       Width is Page - Taken
     },
-    source_lines(Row.lines, Seconds, Width).
+    source_lines(Row.lines, Layout, Width).
 
 % Long stretches without a tick are left out.
 source_lines([], _, _) -->
     [].
-source_lines([Line|Lines], Seconds, Width) -->
-    source_line(Seconds, Width, Line),
+source_lines([Line|Lines], Layout, Width) -->
+    source_line(Layout, Width, Line),
     (   { cold_stretch(Lines, 0, Count, Rest), Count > 12 }
     ->  { Lines = [After|_],
           Skipped is Count - 2,
-          figures_text(["", "", ""], Blank),
+          row_figures(Layout, _{}, Blank),
           format(string(Text), "... ~D lines", [Skipped])
         },
-        source_line(Seconds, Width, After),
+        source_line(Layout, Width, After),
         [[Blank, styled([faint], Text)]],
-        source_lines(Rest, Seconds, Width)
-    ;   source_lines(Lines, Seconds, Width)
+        source_lines(Rest, Layout, Width)
+    ;   source_lines(Lines, Layout, Width)
     ).
 
 % Rest starts with the stretch's last line.
@@ -65,11 +64,10 @@ cold_stretch(Lines, Count0, Count, Rest) :-
 is_cold(Line) :-
     Line.total =:= 0.
 
-source_line(Seconds, Width, Line) -->
+source_line(Layout, Width, Line) -->
     { (   is_cold(Line)
-      ->  figures_text(["", "", Line.line], Figures)
-      ;   maplist(share_text(Seconds), [Line.self, Line.total], [Self, Total]),
-          figures_text([Self, Total, Line.line], Figures)
+      ->  row_figures(Layout, _{line:Line.line}, Figures)
+      ;   row_figures(Layout, Line, Figures)
       ),
       split_string(Line.text, "\t", "", [First|Fields]),
       foldl(after_tab, Fields, First, Expanded),

@@ -1,14 +1,11 @@
 :- module(tickprof_table,
           [ row_table//2,               % +Title, +Entries
             row_lines//2,               % +Taken, +Entries
-            more_rows//2,               % +All, +Shown
-            share_text/3                % +Whole, +Part, -Text
+            more_rows//2                % +All, +Shown
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(text,
-              [ fitted/3, location_text/3, padded/3, page_width/1, paragraph//3, percent/3,
-                text_width/2
-              ]).
+              [fitted/3, location_text/3, padded/3, page_width/1, paragraph//3, text_width/2]).
 
 /** <module> Lay out rows as figures, a name and a location
 */
@@ -74,11 +71,3 @@ more_rows(All, Shown) -->
     ->  paragraph([faint], "~D of ~D rows; top(~d) shows all.", [ShownCount, Count, Count])
     ;   []
     ).
-
-%!  share_text(+Whole:number, +Part:number, -Text:string) is det.
-%
-%   Text is the percentage, with one decimal.
-
-share_text(Whole, Part, Text) :-
-    percent(Part, Whole, Percent),
-    format(string(Text), "~1f", [Percent]).

@@ -1,8 +1,9 @@
 :- module(tickprof_tree,
-          [ tree_view//2                % +Rows, +Seconds
+          [ tree_view//2                % +Rows, +Scale
           ]).
 :- use_module(library(apply), [exclude/3, maplist/3]).
-:- use_module(table, [row_table//2, share_text/3]).
+:- use_module(columns, [columns_layout/5, row_figures/3]).
+:- use_module(table, [row_table//2]).
 
 /** <module> The call tree, indented
 */
@@ -10,26 +11,23 @@
 % Deeper levels start again at the margin, so that names keep their room.
 levels_per_page(16).
 
-%!  tree_view(+Rows:list(dict), +Seconds:float)// is det.
+%!  tree_view(+Rows:list(dict), +Scale:dict)// is det.
 
-tree_view(Rows, Seconds) -->
-    { figures_text(["total%", "self%", "total s"], Titles),
-      exclude(is_negligible_sum(Seconds), Rows, Shown),
-      maplist(entry(Seconds), Shown, Entries)
+tree_view(Rows, Scale) -->
+    { columns_layout([ column("total%", share(total), 6), column("self%", share(self), 7),
+                       column("total", amount(total), 10)
+                     ], Scale, Rows, Titles, Layout),
+      exclude(is_negligible_sum(Scale.whole), Rows, Shown),
+      maplist(entry(Layout), Shown, Entries)
     },
     row_table(Titles-"predicate", Entries).
 
-is_negligible_sum(Seconds, Row) :-
+is_negligible_sum(Whole, Row) :-
     get_dict(branches, Row, _),
-    Row.total < Seconds / 200.
+    Row.total < Whole / 200.
 
-figures_text(Figures, Text) :-
-    format(string(Text), "~t~w~6|~t~w~7+~t~w~10+  ", Figures).
-
-entry(Seconds, Row, entry(Figures, Name, Row)) :-
-    maplist(share_text(Seconds), [Row.total, Row.self], [Total, Self]),
-    format(string(Time), "~3f", [Row.total]),
-    figures_text([Total, Self, Time], Figures),
+entry(Layout, Row, entry(Figures, Name, Row)) :-
+    row_figures(Layout, Row, Figures),
     indentation(Row.depth, Indentation),
     (   Row.recursive == true
     ->  Mark = " (recursive)"
