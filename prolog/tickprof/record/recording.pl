@@ -21,6 +21,7 @@
           ]).
 :- use_module(library(apply), [maplist/3, partition/4]).
 :- use_module(library(lists), [last/2, member/2]).
+:- use_module('../base/option_table', [option_value/2]).
 :- use_module('../count/loaded', [retire_unloaded/0]).
 :- use_module('../base/foreign',
               [ '$tickprof_close'/2, '$tickprof_flush'/2, '$tickprof_kernel_tick'/1,
@@ -71,7 +72,7 @@ is_open :-
 
 open_run(Options, Lifetime) :-
     must_know_vm,
-    value_or_default(threads(Threads), Options, all),
+    option_value(threads(Threads), Options),
     system_threads(Threads, Tids),
     log_place(Options, Lifetime, Place),
     ignore(close_run(setting(abandoned))),
@@ -91,8 +92,7 @@ start_run(Options, Lifetime) :-
     catch(resume_run(same), Error, ( close_run, throw(Error) )).
 
 apply_last_call(Options) :-
-    (   memberchk(last_call(LastCall), Options),
-        LastCall == false
+    (   option_value(last_call(false), Options)
     ->  suspend_last_call
     ;   true
     ).
@@ -104,15 +104,14 @@ open_log(Place, Lifetime, Tids, Options) :-
 
 create_log(Place, Tids, Options, piece(File, Start, 0)) :-
     place_path(Place, Path),
-    (   value_or_default(overwrite(Overwrite), Options, false),
-        Overwrite == true
+    (   option_value(overwrite(true), Options)
     ->  delete_earlier_log(Path)
     ;   true
     ),
-    value_or_default(time(Clock), Options, cpu),
-    value_or_default(max_size(MaxSize), Options, 0x40000000),
-    value_or_default(rotate(Seconds), Options, 0),
-    value_or_default(keep(Keep), Options, 1000000000),
+    option_value(time(Clock), Options),
+    option_value(max_size(MaxSize), Options),
+    option_value(rotate(Seconds), Options),
+    option_value(keep(Keep), Options),
     Rotate is round(Seconds * 1000000),
     clock_number(Clock, ClockNumber),
     flag_bits(Flags),
@@ -144,20 +143,14 @@ remember_run(Piece, Lifetime, Options) :-
     retractall(setting(_)),
     flag(tickprof_runs, Run, Run + 1),
     assertz(setting(run(Run))),
-    value_or_default(time(Clock), Options, cpu),
+    option_value(time(Clock), Options),
     first_period(Options, Period),
     assertz(setting(period(Period))),
     assertz(setting(clock(Clock))).
 
 first_period(Options, Period) :-
-    value_or_default(sample_rate(Rate), Options, 250),
+    option_value(sample_rate(Rate), Options),
     Period is round(1000000 / Rate).
-
-value_or_default(Option, Options, Default) :-
-    (   memberchk(Option, Options)
-    ->  true
-    ;   arg(1, Option, Default)
-    ).
 
 clock_number(cpu, 0).
 clock_number(user, 1).

@@ -7,6 +7,7 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
+:- use_module('../base/option_table', [option_value/2]).
 :- use_module('../base/messages', [version_text/2]).
 :- use_module('../profile/measure', [amount_per_tick/2]).
 :- use_module('../profile/profile', [must_share_clock/1, profile_logs/2]).
@@ -31,7 +32,7 @@ diff_rows(Old, New, Options, [Whole|Rows]) :-
     maplist(profile_logs, [Old, New], [[OldLog|_], [NewLog|_]]),
     must_share_clock([OldLog, NewLog]),
     option(hide(Hide), Options, libraries),
-    option(drift(Drift), Options, 5),
+    option_value(drift(Drift), Options),
     Every = [hide(Hide), top(inf)|Options],
     named_sides(Old, old, Every, OldSides),
     named_sides(New, new, Every, NewSides),

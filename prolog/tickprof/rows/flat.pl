@@ -5,8 +5,8 @@
             hottest_first/3             % +Options, +Rows, -Sorted
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(option), [option/2, option/3]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
+:- use_module('../base/option_table', [option_value/2]).
 :- use_module('../profile/names', [module_prefix/2]).
 :- use_module('../stacks/routines', [marker_routine/2, routine_label/2]).
 :- use_module('../stacks/frame', [frame_clause/2, frame_outline/2, frame_place/2, frame_routine/2]).
@@ -19,8 +19,8 @@
 %!  flat_rows(+Nodes:list, +Counts:list(dict), +Options:list, -Rows:list(dict)) is det.
 
 flat_rows(Nodes, Counts, Options, Rows) :-
-    option(by(Given), Options, predicate),
-    (   Given == thread, option(pools(true), Options)
+    option_value(by(Given), Options),
+    (   Given == thread, option_value(pools(true), Options)
     ->  Unit = pool
     ;   Unit = Given
     ),
@@ -34,7 +34,7 @@ flat_rows(Nodes, Counts, Options, Rows) :-
 %   Honours the option sort(Key).
 
 hottest_first(Options, Rows, Sorted) :-
-    option(sort(Order), Options, self),
+    option_value(sort(Order), Options),
     map_list_to_pairs(rank(Order), Rows, Ranked),
     msort(Ranked, Ordered),
     pairs_values(Ordered, Sorted).

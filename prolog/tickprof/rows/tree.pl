@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3, partition/4]).
 :- use_module(library(assoc), [assoc_to_values/2, empty_assoc/1, get_assoc/3, put_assoc/4]).
-:- use_module(library(option), [option/3]).
+:- use_module('../base/option_table', [option_value/2]).
 :- use_module('../stacks/routines', [routine_label/2]).
 :- use_module('../stacks/frame', [frame_key/2, frame_routine/2]).
 :- use_module('../stacks/sums', [sums_row/5, samples_sum/3]).
@@ -28,7 +28,7 @@ tree_rows(Nodes, Options, Rows) :-
     new_branch(none, Root),
     maplist(graft([root-Root]), Nodes),
     summed(Root, limb(Whole, _, _, _, _, Limbs)),
-    option(threshold(Percent), Options, 1),
+    option_value(threshold(Percent), Options),
     Least is Whole * Percent / 100,
     phrase(limb_rows(Limbs, 0, Least), Rows).
 

@@ -1,7 +1,6 @@
 :- module(tickprof_selection,
           [ focused/3,                  % +Options, +Nodes0, -Nodes
             selects_samples/2,          % +Options, -Option
-            shows_only_counts/1,        % +Options
             without_hidden/3,           % +Hide, +Nodes0, -Nodes
             visible_classes/2           % +Hide, -Classes
           ]).
@@ -61,14 +60,6 @@ selects_samples(Options, Option) :-
     member(Option, [thread(_), focus(_), ignore(_)]),
     memberchk(Option, Options),
     !.
-
-%!  shows_only_counts(+Options:list) is semidet.
-%
-%   The view has no times, so no selection of samples applies to it.
-
-shows_only_counts(Options) :-
-    memberchk(view(View), Options),
-    memberchk(View, [choices, coverage]).
 
 %!  visible_classes(+Hide:atom, -Classes:list(atom)) is det.
 
