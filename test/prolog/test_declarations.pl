@@ -35,7 +35,7 @@ test(every_option_is_a_predicate_option, forall(option_type(Name, _, _))) :-
 
 test(a_right_value_passes,
      forall(member(Option, [view(tree), from(0), to(1.5), threshold(5), focus(a/1), top(3)]))) :-
-    check_predicate_option(tickprof:prof_rows/3, 2, Option).
+    once(check_predicate_option(tickprof:prof_rows/3, 2, Option)).
 
 test(a_wrong_value_is_found, error(_)) :-
     check_predicate_option(tickprof:prof_rows/3, 2, view(chairs)).

@@ -76,7 +76,7 @@ option_specifiers(Kinds, Specifiers) :-
 % The nearest type of must_be/2 that allows all that check_value/2 does.
 standard_type(one_of(Atoms), Type) => Type = oneof(Atoms).
 standard_type(integer(Low, High), Type) => Type = between(Low, High).
-standard_type(seconds(Least), Type) => Type = between(Least, 1.0e9).
+standard_type(seconds(Least), Type) => Low is float(Least), Type = between(Low, 1.0e9).
 standard_type(percent, Type) => Type = between(0.0, 100.0).
 standard_type(Own, Type), memberchk(Own, [boolean, nonneg]) => Type = Own.
 standard_type(Own, Type), memberchk(Own, [path, file]) => Type = text.
