@@ -5,7 +5,7 @@
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4]).
 :- use_module(library(hashtable), [ht_get/3, ht_new/1, ht_pairs/2, ht_put/3]).
 :- use_module('../profile/measure', [profile_measure/2]).
-:- use_module('../stacks/sums', [samples_sum/3]).
+:- use_module('../stacks/samples', [samples_sum/3]).
 :- use_module(plain_name, [one_line/2]).
 :- use_module(locations, [export_nodes/4, numbered_stacks/4]).
 

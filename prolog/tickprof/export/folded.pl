@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [last/2]).
-:- use_module('../stacks/sums', [samples_sum/3]).
+:- use_module('../stacks/samples', [samples_sum/3]).
 :- use_module(plain_name, [one_line/2]).
 :- use_module(locations, [each_stack/3, export_nodes/4, numbered_stacks/4]).
 

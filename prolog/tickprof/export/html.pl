@@ -13,6 +13,7 @@
 :- use_module('../report/heading', [heading//3]).
 :- use_module('../report/text', [print_lines/1]).
 :- use_module('../rows/source', [source_rows/3]).
+:- use_module('../stacks/samples', [samples_phase_sum/4, samples_state/2, samples_thread/2]).
 :- use_module(locations,
               [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_text/2]).
 
@@ -61,7 +62,8 @@ write_html(Profile, Options, Out) :-
 
 sampled_thread(Stacks, Thread) :-
     each_stack(Stacks, _, Samples),
-    member(samples(Thread, _, _, _, _, _, _), Samples).
+    member(Group, Samples),
+    samples_thread(Group, Thread).
 
 texts(Profile, Options, Locations, Clauses, Threads, Json) :-
     profile_logs(Profile, [Log|_]),
@@ -125,8 +127,10 @@ stack_numbers([stack(Number, Own, Inner)|Stacks], Threads, Parent, Node0, Node,
     stack_numbers(Inner, Threads, Node0, Node1, Node2, Tree0, Tree1, Samples1, Samples2),
     stack_numbers(Stacks, Threads, Parent, Node2, Node, Tree1, Tree, Samples2, Samples).
 
-sample_numbers(Threads, Node, samples(Thread, _, State, _, _, Ticks, Weight)) -->
-    { get_assoc(Thread, Threads, Index),
-      ( State == waiting -> Waiting = 1 ; Waiting = 0 )
+sample_numbers(Threads, Node, Samples) -->
+    { samples_thread(Samples, Thread),
+      samples_phase_sum(Samples, _, Ticks, Weight),
+      get_assoc(Thread, Threads, Index),
+      ( samples_state(Samples, waiting) -> Waiting = 1 ; Waiting = 0 )
     },
     [Node, Index, Waiting, Ticks, Weight].

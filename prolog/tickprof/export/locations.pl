@@ -15,7 +15,7 @@
 :- use_module('../stacks/routines', [routine_label/2]).
 :- use_module('../rows/flat', [unit_key/4]).
 :- use_module('../stacks/frame', [frame_key/2, frame_memo/2, frame_routine/2]).
-:- use_module('../stacks/sums', [samples_sum/3]).
+:- use_module('../stacks/samples', [samples_sum/3, samples_thread/2]).
 :- use_module('../rows/views', [profile_nodes/6]).
 
 /** <module> A call tree as exports want it: numbered locations, and each stack once
@@ -118,7 +118,7 @@ thread_sums(Samples, Sums) :-
     maplist(thread_sum, Groups, Sums).
 
 thread_pair(Samples, Thread-Samples) :-
-    arg(1, Samples, Thread).
+    samples_thread(Samples, Thread).
 
 thread_sum(Thread-Samples, sum(Text, Ticks, Weight)) :-
     thread_text(Thread, Text),

@@ -7,6 +7,7 @@
 :- use_module('../base/json_text', [write_json/2]).
 :- use_module('../profile/measure', [profile_measure/2]).
 :- use_module('../profile/profile', [profile_timeline/2]).
+:- use_module('../stacks/samples', [samples_moment/2, samples_thread/2, samples_weight/2]).
 :- use_module(locations, [export_nodes/4, numbered_stacks/4, thread_text/2]).
 
 /** <module> speedscope's format: a profile for each thread, with its samples in time order
@@ -47,7 +48,11 @@ moments(Outer, stack(Location, Samples, Inner)) -->
     ),
     foldl(moments([Index|Outer]), Inner).
 
-moment(Path, samples(Thread, Moment, _, _, _, _, Weight)) -->
+moment(Path, Samples) -->
+    { samples_thread(Samples, Thread),
+      samples_moment(Samples, Moment),
+      samples_weight(Samples, Weight)
+    },
     [Thread-(Moment-(Path-Weight))].
 
 thread_profile(Unit, Thread-Moments, _{ type:"sampled", name:Name, unit:Unit, startValue:0,

@@ -12,7 +12,11 @@
 :- use_module(library(lists), [append/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
 :- use_module(profile, [log_files/2, log_table/3, profile_logs/2]).
-:- use_module(names, [predicate_name/2]).
+:- use_module(names, [entry_name/2]).
+:- use_module(entries,
+              [ count_clause/2, count_file/2, count_line/2, count_ports/2, count_predicate/2,
+                predicate_indicator/2
+              ]).
 
 /** <module> The exact counts in a profile
 
@@ -114,38 +118,28 @@ add_key(Count, Key, Sum0, Sum) :-
 
 log_counts(Log, Counts) :-
     log_table(Log, counts, Table),
-    compound_name_arguments(Table, _, Events),
-    (   Events == []
+    compound_name_arguments(Table, _, Entries),
+    (   Entries == []
     ->  Counts = []
     ;   log_files(Log, Files),
         log_table(Log, predicates, Predicates),
-        convlist(event_count(Files, Predicates), Events, Counts)
+        convlist(entry_count(Files, Predicates), Entries, Counts)
     ).
 
-event_count(Files, Predicates, Event, Count) :-
-    Event = count(Number, Clause, File, Line, Level, _, _, _, _, _, _),
+entry_count(Files, Predicates, Entry, Count) :-
+    count_file(Entry, File),
     arg(File, Files, Source),
-    arg(Number, Predicates, Entry),
-    Entry = predicate(Module, Name, Arity, _, _, _, _, _),
-    predicate_name(Entry, Text),
+    count_predicate(Entry, Number),
+    arg(Number, Predicates, Counted),
+    predicate_indicator(Counted, Predicate),
+    entry_name(Counted, Name),
     Source = file(Path, _),
-    measurements(Level, Event, Measured),
-    Count0 = Measured.put(_{ name:Text, kind:code, predicate:Module:Name/Arity, file:Path,
-                             line:Line, source:Source
-                           }),
+    count_line(Entry, Line),
+    count_ports(Entry, Ports),
+    put_dict(_{name:Name, kind:code, predicate:Predicate, file:Path, line:Line, source:Source},
+             Ports, Whole),
+    count_clause(Entry, Clause),
     (   Clause > 0
-    ->  Count = Count0.put(clause, Clause)
-    ;   Count = Count0
+    ->  put_dict(clause, Whole, Clause, Count)
+    ;   Count = Whole
     ).
-
-measurements(calls, count(_, _, _, _, _, Calls, _, _, _, _, _), Measured) =>
-    Measured = row{calls:Calls}.
-measurements(on, count(_, Clause, _, _, _, Calls, Exits, Redos, Fails, Exceptions, Choices),
-             Measured) =>
-    Shared = row{calls:Calls, exits:Exits, redos:Redos, choice_points:Choices},
-    (   Clause > 0
-    ->  Measured = Shared
-    ;   Measured = Shared.put(_{fails:Fails, exceptions:Exceptions})
-    ).
-measurements(Reason, _, Measured) =>
-    Measured = row{uncounted:Reason}.

@@ -1,22 +1,26 @@
 :- module(tickprof_names,
-          [ predicate_name/2,           % +Entry, -Name
+          [ entry_name/2,               % +Entry, -Name
             given_name/3,               % +Label, +Predicate, -Text
             predicate_text/3,           % +Predicate, +Flags, -Text
             module_prefix/2             % +Module, -Prefix
           ]).
 :- use_module('../base/name_hook', [hook_label/2]).
+:- use_module(entries, [predicate_flags/2, predicate_indicator/2, predicate_label/2]).
 
 /** <module> Predicates' names as text
 */
 
-%!  predicate_name(+Entry:compound, -Name:string) is det.
+%!  entry_name(+Entry:compound, -Name:string) is det.
 %
 %   Entry is from a log's table of predicates, and is not generated code.
 
-predicate_name(predicate(Module, Name, Arity, _, Flags, _, _, Label), Text) :-
-    (   given_name(Label, Module:Name/Arity, Text)
+entry_name(Entry, Text) :-
+    predicate_indicator(Entry, Predicate),
+    predicate_label(Entry, Label),
+    (   given_name(Label, Predicate, Text)
     ->  true
-    ;   predicate_text(Module:Name/Arity, Flags, Text)
+    ;   predicate_flags(Entry, Flags),
+        predicate_text(Predicate, Flags, Text)
     ).
 
 %!  given_name(+Label, +Predicate:compound, -Text:string) is semidet.

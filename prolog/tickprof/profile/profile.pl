@@ -97,7 +97,7 @@ log_in_window(Window, Log, Log) :-
 log_in_window(Window, Whole, Log) :-
     replayed_again(Whole, Window, false, Log).
 
-% The file of a run that is still open has grown, but it must be the same run's.
+% Replay Old's run again, with its notes. The file may have grown, but must hold the same run.
 replayed_again(Old, Window, Timeline, Log) :-
     replayed_log(Old.file, Old.offset, Window, Timeline, New),
     (   New.start_time =:= Old.start_time
@@ -116,7 +116,7 @@ with_moved_sources(Options, Log0, Log) :-
 %!  log_table(+Log:dict, +Name:atom, -Table:compound) is det.
 %
 %   Table has an argument for each of the log's `predicates`, `points`, `threads` or
-%   `counts`. c/foreign/reading/tables.c describes them.
+%   `counts`. entries.pl reads their entries.
 
 log_table(Log, Name, Table) :-
     '$tickprof_table'(Log.replay, Name, Table).
@@ -273,6 +273,7 @@ replayed_log(File, Offset, Window, Timeline, Log) :-
                      accounted:Accounted, moved:none, measure:time
                    }).
 
+% Read the clauses and the accounted ticks off the latest replay's tree of code ranges.
 walk_tree(Clauses, Accounted) :-
     phrase(tree_clauses(0, 0, InCode), Pairs),
     keysort(Pairs, Sorted),

@@ -7,6 +7,7 @@
 :- use_module(library(ordsets), [ord_memberchk/2, ord_subtract/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../base/foreign', ['$tickprof_table'/3]).
+:- use_module(entries, [count_file/2, predicate_class/2, predicate_file/2]).
 
 /** <module> Notice logs that were recorded from different texts of one file
 */
@@ -40,14 +41,17 @@ user_text(Log, Path, Hash) :-
     arg(Number, Files, file(Path, hash(Hash))),
     \+ ord_memberchk(Number, Ignored).
 
-% Libraries change with every upgrade of Prolog, which matters only if they were counted.
+% The files of libraries that were not counted. They change with every upgrade of Prolog.
 library_files(Replay, Numbers) :-
     '$tickprof_table'(Replay, predicates, Predicates),
     '$tickprof_table'(Replay, counts, Counts),
     findall(File,
-            ( arg(_, Predicates, predicate(_, _, _, Class, _, File, _, _)), Class \== user ),
+            ( arg(_, Predicates, Entry),
+              \+ predicate_class(Entry, user),
+              predicate_file(Entry, File)
+            ),
             InLibraries),
-    findall(File, ( arg(_, Counts, Count), arg(3, Count, File) ), InCounts),
+    findall(File, ( arg(_, Counts, Count), count_file(Count, File) ), InCounts),
     sort(InLibraries, Libraries),
     sort(InCounts, Counted),
     ord_subtract(Libraries, Counted, Numbers).

@@ -7,7 +7,8 @@
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../profile/measure', [weight_amount/3]).
 :- use_module('../stacks/frame', [frame_key/2, frame_place/2, frame_routine/2]).
-:- use_module('../stacks/sums', [nodes_weight/2, samples_sum/3]).
+:- use_module('../stacks/samples', [samples_sum/3]).
+:- use_module('../stacks/sums', [nodes_weight/2]).
 :- use_module(text, [fitted/3, paragraph//3, percent/3]).
 
 /** <module> What a reader must know to believe a view

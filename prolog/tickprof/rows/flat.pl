@@ -4,14 +4,18 @@
             unit_key/4,                 % +Unit, +Frame, -Key, -Label
             hottest_first/3             % +Options, +Rows, -Sorted
           ]).
-:- use_module(library(apply), [maplist/3]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module('../base/option_table', [option_value/2]).
 :- use_module('../profile/names', [module_prefix/2]).
 :- use_module('../stacks/routines', [marker_routine/2, routine_label/2]).
 :- use_module('../stacks/frame', [frame_clause/2, frame_outline/2, frame_place/2, frame_routine/2]).
+:- use_module('../stacks/samples',
+              [ samples_activity/2, samples_depth/2, samples_state/2, samples_thread/2
+              ]).
 :- use_module('../stacks/sums', [sums_by_samples/3, sums_by_frame/3]).
 :- use_module(counted, [with_counts/4]).
+
+:- set_prolog_flag(optimise, true).
 
 /** <module> The rows of the flat view
 */
@@ -41,16 +45,21 @@ hottest_first(Options, Rows, Sorted) :-
 
 rank(Order, Row, Rank-Name) :-
     _{self:Self, total:Total, name:Name} :< Row,
-    Calls = Row.get(calls, -1),
+    (   get_dict(calls, Row, Calls)
+    ->  true
+    ;   Calls = -1
+    ),
     order_values(Order, Self, Total, Calls, Values),
-    maplist(negated, Values, Rank).
+    negated(Values, Rank).
 
 order_values(self,  Self, Total, Calls, [Self, Calls, Total]).
 order_values(total, Self, Total, Calls, [Total, Self, Calls]).
 order_values(calls, Self, Total, Calls, [Calls, Self, Total]).
 
-negated(Value, Negated) :-
-    Negated is -Value.
+negated([], []).
+negated([Value|Values], [Negated|Others]) :-
+    Negated is -Value,
+    negated(Values, Others).
 
 %!  unit_rows(+Unit:atom, +Nodes:list, -Pairs:list(pair)) is det.
 %
@@ -62,35 +71,37 @@ unit_rows(Unit, Nodes, Pairs) :-
     ;   sums_by_frame(unit_key(Unit), Nodes, Pairs)
     ).
 
-samples_key(thread, samples(Thread, _, _, _, _, _, _), Key, Label), Thread \== [] =>
+samples_key(thread, Samples, Key, Label), samples_thread(Samples, Thread), Thread \== [] =>
     Key = thread(Thread),
     atom_string(Thread, Name),
     Label = row{name:Name, kind:code}.
-samples_key(pool, samples(Thread, _, _, _, _, _, _), Key, Label), Thread \== [] =>
+samples_key(pool, Samples, Key, Label), samples_thread(Samples, Thread), Thread \== [] =>
     pool_name(Thread, Name),
     Key = pool(Name),
     Label = row{name:Name, kind:code}.
-samples_key(depth, samples(_, _, _, Depth, _, _, _), Key, Label), Depth > 0 =>
+samples_key(depth, Samples, Key, Label), samples_depth(Samples, Depth), Depth > 0 =>
     depth_band(Depth, Key, High),
     (   Key =:= High
     ->  number_string(Key, Name)
     ;   format(string(Name), "~D-~D", [Key, High])
     ),
     Label = row{name:Name, kind:code, depth:Key}.
-samples_key(instruction, samples(_, _, State, _, _-Instruction, _, _), Key, Label),
-        memberchk(State, [running, waiting]) =>
+samples_key(instruction, Samples, Key, Label),
+        samples_state(Samples, State), memberchk(State, [running, waiting]) =>
+    samples_activity(Samples, _-Instruction),
     Key = instruction(Instruction),
     (   Instruction == none
     ->  Label = row{name:"<instruction not known>", kind:unknown}
     ;   atom_string(Instruction, Name),
         Label = row{name:Name, kind:code}
     ).
-samples_key(instruction, samples(_, _, State, _, _, _, _), Key, Label) =>
+samples_key(instruction, Samples, Key, Label) =>
+    samples_state(Samples, State),
     marker_key(State, Key, Label).
 samples_key(_, _, Key, Label) =>
     marker_key(unknown, Key, Label).
 
-% The name is also the wildcard that selects the pool.
+% Put `*` for the number that ends a thread's name. The result also selects the pool.
 pool_name(Thread, Name) :-
     atom_string(Thread, Text),
     split_string(Text, "", "0123456789", [Stem]),
@@ -122,10 +133,10 @@ depth_band(Depth, Low, High) :-
 
 unit_key(Unit, Frame, Key, Label) :-
     frame_routine(Frame, Routine),
-    (   Routine.class \== marker,
+    (   \+ get_dict(class, Routine, marker),
         code_key(Unit, Routine, Frame, Key, Label)
     ->  true
-    ;   Key = Routine.key,
+    ;   get_dict(key, Routine, Key),
         routine_label(Routine, Label)
     ).
 

@@ -7,7 +7,8 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys/2, pairs_values/2]).
 :- use_module('../stacks/frame', [frame_key/2]).
-:- use_module('../stacks/sums', [sums_row/5, samples_sum/3, sums_by_frame/3]).
+:- use_module('../stacks/samples', [samples_sum/3]).
+:- use_module('../stacks/sums', [sums_row/5, sums_by_frame/3]).
 :- use_module(counted, [with_counts/4]).
 :- use_module(cycles, [arcs_cycles/2]).
 :- use_module(flat, [hottest_first/3, unit_rows/3]).
@@ -50,12 +51,12 @@ group_key(Groups, Frame, Key) :-
 sums_by_arc(Nodes, Groups, Arcs) :-
     findall(Ends-Arc,
             ( ht_new(Table),
-              foldl(count_arcs(Groups, Table, spontaneous), Nodes, 0, _),
+              foldl(add_up_arcs(Groups, Table, spontaneous), Nodes, 0, _),
               ht_gen(Table, Ends, Arc)
             ),
             Arcs).
 
-count_arcs(Groups, Table, Caller, node(Frame, Samples, Children), Weight0, Weight) :-
+add_up_arcs(Groups, Table, Caller, node(Frame, Samples, Children), Weight0, Weight) :-
     group_key(Groups, Frame, Callee),
     (   ht_get(Table, Caller-Callee, Arc)
     ->  true
@@ -68,7 +69,7 @@ count_arcs(Groups, Table, Caller, node(Frame, Samples, Children), Weight0, Weigh
     Self is Self0 + OwnWeight,
     nb_setarg(1, Arc, Ticks),
     nb_setarg(2, Arc, Self),
-    foldl(count_arcs(Groups, Table, Callee), Children, OwnWeight, Below),
+    foldl(add_up_arcs(Groups, Table, Callee), Children, OwnWeight, Below),
     Total is Total0 + Below,
     nb_setarg(3, Arc, Total),
     Weight is Weight0 + Below.
@@ -89,7 +90,8 @@ numbered_cycles(Nodes, Arcs, Groups, Cycles) :-
 
 cycle_pair(Row, cycle(Row.cycle)-Row).
 
-% What is woken or resumed under a marker was not called by the marker's caller.
+% Both ends are predicates. What is woken or resumed under a marker was not called by
+% the marker's caller, so it closes no cycle.
 is_call(Caller-Callee) :-
     compound(Caller),
     compound(Callee).

@@ -2,7 +2,7 @@
           [ slice_rows/2,               % +Source, -Rows
             dice_rows/3,                % +Passing, +Failing, -Rows
             add_run/4,                  % +Outcome, +Log, +Spectrum0, -Spectrum
-            spectrum_dice/2                % +Spectrum, -Rows
+            spectrum_dice/2             % +Spectrum, -Rows
           ]).
 :- use_module(library(apply), [convlist/3, foldl/4, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3]).

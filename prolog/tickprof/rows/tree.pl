@@ -6,7 +6,8 @@
 :- use_module('../base/option_table', [option_value/2]).
 :- use_module('../stacks/routines', [routine_label/2]).
 :- use_module('../stacks/frame', [frame_key/2, frame_routine/2]).
-:- use_module('../stacks/sums', [sums_row/5, samples_sum/3]).
+:- use_module('../stacks/samples', [samples_sum/3]).
+:- use_module('../stacks/sums', [sums_row/5]).
 
 /** <module> The rows of the call tree, with recursion folded
 
@@ -48,7 +49,7 @@ graft(Path0, node(Frame, Samples, Children)) :-
     add_self(Samples, Branch),
     maplist(graft(Path), Children).
 
-% Two gaps in a stack are no recursion.
+% Path starts at the earlier call of Key that Frame folds into. Two gaps are no recursion.
 earlier_call(Frame, Key, Path0, Path) :-
     Key \== gap,
     frame_routine(Frame, Routine),

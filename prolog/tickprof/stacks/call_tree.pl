@@ -11,16 +11,16 @@
                 frame_role/2
               ]).
 :- use_module(resolve, [log_frames/4]).
+:- use_module(samples, [new_samples/8]).
+:- use_module(zones, [frame_action/4]).
 
 :- set_prolog_flag(optimise, true).
 
 /** <module> The stacks of a profile, as every view sees them
 
-A call tree is a list of node(Frame, Samples, Children). Samples are those taken
-in that very frame, each samples(Thread, Moment, State, Depth, Activity, Ticks,
-Weight), with the activity of a frame. Thread is [] for lost ticks, and
-Moment is `none` but in a timeline. Every node has some weight in or
-under it, and siblings may have equal frames.
+A call tree is a list of node(Frame, Samples, Children). Samples lists the groups of
+samples taken in that very frame. Every node has some weight in or under it, and
+siblings may have equal frames.
 
 The frames of the toplevel and of the profiler are gone. Frames that a last call
 replaced are back, where their caller names them. Weight that is no predicate's
@@ -104,20 +104,20 @@ lost_node(Log, Wanted, Markers, Nodes, Tail) :-
     _{lost_ticks:Ticks, lost_weight:Weight} :< Log,
     (   Wanted == all,
         Ticks + Weight > 0
-    ->  Samples = samples([], none, unknown, 0, unknown-none, Ticks, Weight),
+    ->  new_samples([], none, unknown, 0, unknown-none, Ticks, Weight, Samples),
         Nodes = [node(Markers.unknown, [Samples], [])|Tail]
     ;   Nodes = Tail
     ).
 
 %   calls(+Calls, +Position, ?Roots)//
 %
-%   Gives the nodes and the samples that belong to the nearest shown caller. Roots
-%   is a difference list of the nodes that start afresh, because all above them
+%   Gives items: the nodes and the samples that belong to the nearest shown caller.
+%   Roots is a difference list of the nodes that start afresh, because all above them
 %   only served to launch them.
 %
-%   Position is at(Context, Zone, Depth). Zone says where on the stack we are:
-%   `outside` any but built-in code, `launching` a goal, in the `profiler`,
-%   `inside` the program, or in(Marker, Zone): in the built-ins behind a marker.
+%   Calls are from replay's trie, each call(Point, Leaves, Calls). Position is
+%   at(Context, Zone, Depth), with a zone as in zones.pl. Context is context(Frames,
+%   Threads, Wanted, Markers, Launching), where Launching is the depth of the last restart.
 
 calls([], _, Roots-Roots) -->
     [].
@@ -126,8 +126,7 @@ calls([Call|Siblings], Position, Roots0-Roots) -->
       arg(1, Call, Point),
       arg(1, Context, Frames),
       arg(Point, Frames, Frame),
-      role(Frame, Role),
-      zone_role_action(Zone, Role, Action, Inner),
+      frame_action(Zone, Frame, Action, Inner),
       (   frame_activity(Frame, gone-_)
       ->  Depth = Above
       ;   Depth is Above + 1
@@ -136,33 +135,9 @@ calls([Call|Siblings], Position, Roots0-Roots) -->
     call_items(Action, Frame, Call, at(Context, Inner, Depth), Roots0-Roots1),
     calls(Siblings, Position, Roots1-Roots).
 
-% Frames that were not read say nothing about whose code is running.
-role(Frame, Role) :-
-    frame_key(Frame, Key),
-    (   ( Key == gap ; Key == unknown )
-    ->  Role = unread
-    ;   frame_role(Frame, Role)
-    ).
-
-zone_role_action(inside, plain, Action, Inner) => Action = show, Inner = inside.
-zone_role_action(_, goal, Action, Inner) => Action = restart(profiler), Inner = inside.
-zone_role_action(profiler, _, Action, Inner) => Action = omit(profiler), Inner = profiler.
-zone_role_action(_, profiler, Action, Inner) => Action = omit(profiler), Inner = profiler.
-zone_role_action(_, plain, Action, Inner) => Action = show, Inner = inside.
-zone_role_action(_, counter, Action, Inner) => Action = omit(profiler), Inner = inside.
-zone_role_action(Zone, unread, Action, Inner) => Action = show, Inner = Zone.
-zone_role_action(in(_, outside), launcher, Action, Inner) => Action = restart(toplevel), Inner = launching.
-zone_role_action(in(loading, Zone), _, Action, Inner) => Action = absorb, Inner = in(loading, Zone).
-zone_role_action(in(Marker, Zone), marks(Marker), Action, Inner) => Action = absorb, Inner = in(Marker, Zone).
-zone_role_action(inside, marks(Marker), Action, Inner) => Action = mark(Marker), Inner = in(Marker, inside).
-zone_role_action(in(_, Zone), marks(Marker), Action, Inner) => Action = mark(Marker), Inner = in(Marker, Zone).
-zone_role_action(_, marks(Marker), Action, Inner) => Action = mark(Marker), Inner = in(Marker, outside).
-zone_role_action(in(Marker, Zone), _, Action, Inner) => Action = absorb, Inner = in(Marker, Zone).
-zone_role_action(Zone, meta_call, Action, Inner) => Action = absorb, Inner = Zone.
-zone_role_action(inside, _, Action, Inner) => Action = show, Inner = inside.
-zone_role_action(_, launcher, Action, Inner) => Action = restart(toplevel), Inner = launching.
-zone_role_action(launching, wrapper, Action, Inner) => Action = restart(toplevel), Inner = launching.
-zone_role_action(_, _, Action, Inner) => Action = show, Inner = outside.
+%   call_items(+Action, +Frame, +Call, +Position, ?Roots)//
+%
+%   As calls//3, for one call. zones.pl says what each action does.
 
 call_items(show, Frame, call(_, Leaves, Calls), Position, Roots) -->
     { Position = at(Context, _, _),
@@ -208,14 +183,16 @@ call_items(restart(Marker), _, call(_, Leaves, Calls), at(Outer, Zone, Depth), R
       node(Frame, Samples, [], Roots2, Roots3)
     }.
 
-% A frame that was not replaced after all stands beside its `gone` frame, not under it.
+% Put a callee with the key of the `gone` frame beside it, not under it: it is that very
+% frame, which was not replaced after all.
 still_running(Called, Key, Absorbed, Others, Nodes0, Nodes) :-
     partition_items(Called, Key, Absorbed, Nodes0, Nodes, Others).
 
 absorbed_leaves(Leaves, Context, Activity, Items0, Items) :-
     leaves(Leaves, Context, Activity, Items0, Items1, Items1, Items).
 
-% A stack shift borrows the previous stack, whose foreign leaf has most likely returned since.
+% Take the stack shifts out of a foreign built-in's leaves, for its caller. A shift borrows
+% the previous sample's stack, and the built-in has most likely returned since.
 split_off_shifts(Frame, Leaves, Shifts, Own) :-
     (   memberchk(leaf(_, shift, _, _, _), Leaves),
         frame_role(Frame, system),
@@ -230,7 +207,8 @@ node(_, [], [], Nodes, Nodes) :-
     !.
 node(Frame, Samples, Children, [node(Frame, Samples, Children)|Nodes], Nodes).
 
-% What a frame called is its child, or else a last call has replaced that child.
+% Put the children that are not the frame's Callee under a node for Callee. A last call
+% has replaced it with them.
 under_callee(none, Called, Absorbed, Children) :-
     !,
     partition_items(Called, _, Absorbed, Children, [], []).
@@ -243,6 +221,9 @@ under_callee(Callee, Called, Absorbed, Children) :-
     ).
 
 %   partition_items(+Called, ?Key, -Samples, -Matching, ?MatchingTail, -Others)
+%
+%   Divide items into samples, the nodes that have Key, and the other nodes. An unbound
+%   Key matches every node.
 
 partition_items([], _, [], Matching, Matching, []).
 partition_items([Item|Items], Key, Samples0, Matching0, Matching, Others0) :-
@@ -257,7 +238,7 @@ partition_items([Item|Items], Key, Samples0, Matching0, Matching, Others0) :-
     ),
     partition_items(Items, Key, Samples, Matching1, Matching, Others).
 
-% While it is being autoloaded, a predicate is still in the module that called it.
+% Modules are not compared: while it is being autoloaded, a predicate is still in its caller's.
 is_called(Key, _), var(Key) => true.
 is_called(_:Indicator, _:Indicator) => true.
 is_called(_, shift) => true.
@@ -269,6 +250,9 @@ unshown_leaves(Leaves, Context, Marker, Nodes0, Nodes) :-
     node(Frame, Samples, [], Nodes1, Nodes).
 
 %   leaves(+Leaves, +Context, +Activity, -Own, ?OwnTail, -Markers, ?MarkersTail)
+%
+%   Turn the wanted threads' leaves into the frame's own samples, and into a marker's
+%   node for each state that has one, such as `gc`.
 
 leaves([], _, _, Own, Own, Nodes, Nodes).
 leaves([leaf(Whose, State, Logged, Ticks, Weight)|Leaves], Context, Activity, Own0, Own,
@@ -284,9 +268,9 @@ leaves([leaf(Whose, State, Logged, Ticks, Weight)|Leaves], Context, Activity, Ow
         \+ get_assoc(Thread, Wanted, _)
     ->  Own0 = Own1, Nodes0 = Nodes1
     ;   get_dict(State, Markers, Frame)
-    ->  Samples = samples(Thread, Moment, State, Depth, unknown-none, Ticks, Weight),
+    ->  new_samples(Thread, Moment, State, Depth, unknown-none, Ticks, Weight, Samples),
         Own0 = Own1, Nodes0 = [node(Frame, [Samples], [])|Nodes1]
-    ;   Own0 = [samples(Thread, Moment, State, Depth, Activity, Ticks, Weight)|Own1],
-        Nodes0 = Nodes1
+    ;   new_samples(Thread, Moment, State, Depth, Activity, Ticks, Weight, Samples),
+        Own0 = [Samples|Own1], Nodes0 = Nodes1
     ),
     leaves(Leaves, Context, Activity, Own1, Own, Nodes1, Nodes).

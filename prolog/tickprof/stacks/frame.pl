@@ -1,23 +1,24 @@
 :- module(tickprof_frame,
           [ new_frame/2,                % +Fields, -Frame
-            marker_frame/2,              % +Marker, -Frame
-            frame_at_line/3,             % +Frame0, +Place, -Frame
-            frame_routine/2,             % +Frame, -Routine
-            frame_key/2,                 % +Frame, -Key
-            frame_role/2,                % +Frame, -Role
-            frame_clause/2,              % +Frame, -Clause
-            frame_outline/2,             % +Frame, -Outline
-            frame_activity/2,            % +Frame, -Activity
-            frame_callee/2,              % +Frame, -Callee
-            frame_place/2,               % +Frame, -Place
-            frame_memo/2                 % +Frame, -Memo
+            marker_frame/2,             % +Marker, -Frame
+            frame_at_line/3,            % +Frame0, +Place, -Frame
+            frame_routine/2,            % +Frame, -Routine
+            frame_key/2,                % +Frame, -Key
+            frame_role/2,               % +Frame, -Role
+            frame_clause/2,             % +Frame, -Clause
+            frame_outline/2,            % +Frame, -Outline
+            frame_activity/2,           % +Frame, -Activity
+            frame_callee/2,             % +Frame, -Callee
+            frame_place/2,              % +Frame, -Place
+            frame_memo/2                % +Frame, -Memo
           ]).
 :- use_module(routines, [marker_routine/2]).
 
 /** <module> A frame of a stack, in terms that mean the same in every log
 
   - routine: see routines.pl; `key` is the routine's
-  - role: see predicate_role/3; or `counter`, for the wrapper of instrumented code
+  - role: see predicate_role/3; `counter`, for the wrapper of instrumented code; or
+    `unread`, where it stands for frames that the sample does not have
   - clause: clause(Number, Source, Line), or `none`. Number may be 0.
   - outline: that of the clause's text, or `none`
   - activity: Phase-Instruction. The phase is `unknown`, `select`, `head`, `body`
@@ -39,20 +40,24 @@ new_frame(Fields, frame(Routine, Key, Role, Clause, Outline, Activity, Callee, P
 
 %!  marker_frame(+Marker:atom, -Frame) is det.
 
-marker_frame(Marker, frame(Routine, Marker, plain, none, none, unknown-none, none, none, _)) :-
-    marker_routine(Marker, Routine).
+marker_frame(Marker, frame(Routine, Marker, Role, none, none, unknown-none, none, none, _)) :-
+    marker_routine(Marker, Routine),
+    (   ( Marker == gap ; Marker == unknown )
+    ->  Role = unread
+    ;   Role = plain
+    ).
 
 %!  frame_at_line(+Frame0, +Place, -Frame) is det.
 
 frame_at_line(frame(Routine, Key, Role, Clause, Outline, Activity, Callee, _, _), Place,
              frame(Routine, Key, Role, Clause, Outline, Activity, Callee, Place, _)).
 
-%!  frame_routine(+Frame, -Routine:dict) is det.
+%!  frame_routine(+Frame, -Routine) is det.
 %!  frame_key(+Frame, -Key) is det.
 %!  frame_role(+Frame, -Role) is det.
 %!  frame_clause(+Frame, -Clause) is det.
 %!  frame_outline(+Frame, -Outline) is det.
-%!  frame_activity(+Frame, -Activity:pair) is det.
+%!  frame_activity(+Frame, -Activity) is det.
 %!  frame_callee(+Frame, -Callee) is det.
 %!  frame_place(+Frame, -Place) is det.
 %!  frame_memo(+Frame, -Memo) is det.

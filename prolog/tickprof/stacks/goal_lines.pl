@@ -56,7 +56,7 @@ matches([Goal|Goals], Depth, Pattern) -->
     ),
     matches(Goals, Depth, Pattern).
 
-% library(apply_macros) compiles these in place.
+% The goals whose arguments count as the clause's own. library(apply_macros) inlines these.
 opens(inlined, forall/2).
 opens(inlined, once/1).
 opens(inlined, ignore/1).
@@ -146,6 +146,7 @@ meta_calls(Frame, Passes) :-
     ;   Passes = true
     ).
 
+% Move to the line of the passed goal that Routine is, if only one can be. Else stay.
 passed_goal(Passed, Routine, Line0-Goals0, Line-Goals) :-
     (   Passed == true,
         get_dict(predicate, Routine, _:Name/Arity),
@@ -164,8 +165,8 @@ passed_goal(Passed, Routine, Line0-Goals0, Line-Goals) :-
     ;   Line-Goals = Line0-Goals0
     ).
 
-% A meta-called goal that makes a last call leaves no trace. These are the goals
-% that can have gone that way into the user's code.
+% The goals that can have reached the user's code by a last call. A meta-called goal
+% that makes one leaves no trace.
 replaceable([]) -->
     [].
 replaceable([goal(Name/Arity, _, Place, Inner)|Goals]) -->
@@ -183,7 +184,7 @@ is_provided(Name, Arity) :-
     ;   is_autoloadable(Name, Arity)
     ).
 
-% A closure is written with fewer arguments than it is called with.
+% The goals, at any depth, that can be Name/Arity. A closure is written with fewer arguments.
 passed_matches([], _, _) -->
     [].
 passed_matches([Goal|Goals], Name, Arity) -->

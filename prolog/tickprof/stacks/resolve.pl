@@ -1,24 +1,27 @@
 :- module(tickprof_resolve,
-          [ log_frames/4                 % +Log, +Classes, -Frames, -Unusable
+          [ log_frames/4                % +Log, +Classes, -Frames, -Unusable
           ]).
 :- use_module(library(apply), [include/3, maplist/3, maplist/4]).
 :- use_module(library(assoc), [get_assoc/3]).
-:- use_module(library(lists), [member/2]).
 :- use_module(unwrap, [unwrapped_predicates/4]).
 :- use_module(generated, [generated/2]).
 :- use_module('../profile/profile', [log_files/2, log_table/3]).
 :- use_module(roles, [predicate_role/3]).
 :- use_module(routines, [clause_routine/4, table_routines/4]).
 :- use_module(frame, [new_frame/2, marker_frame/2, frame_role/2, frame_routine/2]).
+:- use_module('../profile/entries',
+              [ point_activity/2, point_call/3, point_owner/3, predicate_class/2, predicate_flags/2,
+                predicate_indicator/2, predicate_name/2, predicate_place/3
+              ]).
 :- autoload(goal_lines, [goal_place/5, last_call_place/2]).
 :- autoload('../source/outlines', [read_outlines/3, outlines_at/4]).
 
-/** <module> Turn the frames of a log into frames
+/** <module> Give a log's program points their names and lines
 */
 
 %!  log_frames(+Log:dict, +Classes:list(atom), -Frames:compound, -Unusable:list(pair)) is det.
 %
-%   Frames has a new frame for each frame of Log, as its argument of that number.
+%   Frames has a new frame for each program point of Log, as its argument of that number.
 %   The source is read for the code of the given Classes, and where generated
 %   code needs it for its name. Unusable is as for read_outlines/3.
 
@@ -40,61 +43,73 @@ log_frames(Log, Classes, Frames, Unusable) :-
     maplist(point_frame(Tables, Entries, Wrappers, Outlines), PointList, FrameList),
     compound_name_arguments(Frames, frames, FrameList).
 
+% A position whose source text is needed, on backtracking.
 wanted_position(tables(Files, Predicates, Clauses, Points), Classes, Source-Line) :-
     (   arg(_, Predicates, Predicate),
-        Predicate = predicate(_, _, _, _, Flags, File, Line, _),
+        predicate_flags(Predicate, Flags),
         (   memberchk(single, Flags),
             needs_source(Predicate, Classes)
         ->  true
         ;   predicate_origin(Predicate, expanded(_))
-        )
-    ;   arg(_, Points, point(Number, Code, _, _, _, _, _)),
+        ),
+        predicate_place(Predicate, File, Line)
+    ;   arg(_, Points, Point),
+        point_owner(Point, Number, Code),
         arg(Code, Clauses, clause(_, File, Line)),
         arg(Number, Predicates, Predicate),
         needs_source(Predicate, Classes)
     ),
     arg(File, Files, Source).
 
-needs_source(predicate(_, Name, _, Class, _, _, _, _), Classes) :-
-    ( memberchk(Class, Classes) ; Name == 'unit body' ),
+needs_source(Predicate, Classes) :-
+    predicate_class(Predicate, Class),
+    ( memberchk(Class, Classes) ; predicate_name(Predicate, 'unit body') ),
     !.
 
-predicate_origin(predicate(Module, Name, Arity, _, _, _, _, _), Origin) :-
-    generated(Module:Name/Arity, Origin).
+predicate_origin(Predicate, Origin) :-
+    predicate_indicator(Predicate, Indicator),
+    generated(Indicator, Origin).
 
 outlines(none, _, _, []) :-
     !.
 outlines(Outlines, Source, Line, List) :-
     outlines_at(Outlines, Source, Line, List).
 
-% The source says whose clause is on a line. Without it, the log may.
+% Find whose clause starts on a line: in the source, or else among the sampled clauses.
 owner(_, Outlines, Source, Line, Indicator) :-
     outlines(Outlines, Source, Line, [outline(Indicator, _, _, _)|_]),
     !.
 owner(tables(Files, Predicates, Clauses, Points), _, Source, Line, Name/Arity) :-
-    arg(_, Points, point(Number, Code, _, _, _, _, _)),
+    arg(_, Points, Point),
+    point_owner(Point, Number, Code),
     arg(Code, Clauses, clause(_, File, Line)),
     arg(File, Files, Source),
     arg(Number, Predicates, Predicate),
     \+ predicate_origin(Predicate, _),
-    Predicate = predicate(_, Name, Arity, _, _, _, _, _),
+    predicate_indicator(Predicate, _:Name/Arity),
     !.
 
-% An entry is entry(Name/Arity, Gone): the name in the VM, and the frame for its replaced frame.
+% An entry is entry(Name/Arity, Gone): the name in the VM, and the frame that stands for
+% the predicate once a last call has replaced it.
 predicate_entry(Files, Outlines, Predicate, Routine, entry(Name/Arity, Gone)) :-
-    Predicate = predicate(Module, Name, Arity, Class, Flags, File, Line, _),
+    predicate_indicator(Predicate, Module:Name/Arity),
+    predicate_class(Predicate, Class),
+    predicate_flags(Predicate, Flags),
     predicate_role(Class, Module:Name/Arity, Role),
     (   memberchk(single, Flags),
+        predicate_place(Predicate, File, Line),
         arg(File, Files, Source)
     ->  Clause = clause(1, Source, Line)
     ;   Clause = none
     ),
     clause_fields(Routine, Name/Arity, Clause, Outlines, Fields),
-    (   Fields.outline == none
+    get_dict(outline, Fields, Outline),
+    (   Outline == none
     ->  Place = none
-    ;   last_call_place(Fields.outline, Place)
+    ;   last_call_place(Outline, Place)
     ),
-    new_frame(Fields.put(_{role:Role, activity:gone-none, callee:none, place:Place}), Gone).
+    put_dict(_{role:Role, activity:gone-none, callee:none, place:Place}, Fields, All),
+    new_frame(All, Gone).
 
 clause_fields(Routine0, Indicator, Clause, Outlines, Fields) :-
     (   Clause = clause(_, Source, Line),
@@ -106,7 +121,8 @@ clause_fields(Routine0, Indicator, Clause, Outlines, Fields) :-
     ;   Fields = _{routine:Routine0, clause:none, outline:none}
     ).
 
-% Under term expansion, the text on a clause's line may be anything.
+% Take the one outline on the line that is of this predicate, or else none. Under term
+% expansion, the text there may be anything.
 own_outline(Routine, Indicator, Candidates, Outline) :-
     (   get_dict(origin, Routine, Origin),
         ( Origin = tests(_) ; Origin = expanded(_) )
@@ -121,9 +137,10 @@ own_outline(Routine, Indicator, Candidates, Outline) :-
 is_outline_of(Indicator, outline(Indicator, _, _, _)).
 
 point_frame(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Point, Frame) :-
-    (   Point = point(Predicate, Code, Phase, _, _, _, _),
+    (   point_owner(Point, Predicate, Code),
         arg(Predicate, Entries, entry(Indicator, Gone))
-    ->  (   Phase == called
+    ->  point_activity(Point, Activity),
+        (   Activity = called-_
         ->  Frame = Gone
         ;   get_assoc(Predicate, Wrappers, _)
         ->  wrapper_frame(Gone, Frame)
@@ -131,8 +148,9 @@ point_frame(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Point, Fr
             frame_role(Gone, Role),
             code_clause(Code, Clauses, Files, Clause),
             clause_fields(Routine, Indicator, Clause, Outlines, Fields),
-            site_fields(Point, Entries, Fields, Site),
-            new_frame(Fields.put(Site).put(role, Role), Frame)
+            point_goal(Point, Activity, Entries, Fields, Callee, Place),
+            put_dict(_{role:Role, activity:Activity, callee:Callee, place:Place}, Fields, All),
+            new_frame(All, Frame)
         )
     ;   Point == gap
     ->  marker_frame(gap, Frame)
@@ -152,19 +170,21 @@ code_clause(Code, Clauses, Files, Clause) :-
     ;   Clause = none
     ).
 
-site_fields(point(_, _, Phase, Instruction, Goal, Ordinal, Occurrences), Entries, Fields,
-            _{activity:Phase-Instruction, callee:Callee, place:Place}) :-
+% Callee and Place are as in a frame.
+point_goal(Point, Phase-_, Entries, Fields, Callee, Place) :-
+    point_call(Point, Goal, Position),
     (   Phase == call,
         arg(Goal, Entries, entry(_, Gone)),
         frame_role(Gone, Role),
-        \+ member(Role, [goal, profiler, launcher])
+        \+ memberchk(Role, [goal, profiler, launcher])
     ->  Callee = Gone
     ;   Callee = none
     ),
     (   memberchk(Phase, [select, head])
     ->  Place = head
-    ;   Fields.outline \== none,
+    ;   _{routine:Routine, outline:Outline} :< Fields,
+        Outline \== none,
         arg(Goal, Entries, entry(Indicator, _))
-    ->  goal_place(Fields.routine, Fields.outline, Indicator, Ordinal/Occurrences, Place)
+    ->  goal_place(Routine, Outline, Indicator, Position, Place)
     ;   Place = none
     ).

@@ -10,6 +10,10 @@
 :- use_module(library(ordsets), [ord_memberchk/2]).
 :- use_module(generated, [generated/2]).
 :- use_module('../profile/names', [given_name/3, predicate_text/3]).
+:- use_module('../profile/entries',
+              [ predicate_class/2, predicate_flags/2, predicate_indicator/2, predicate_label/2,
+                predicate_place/3
+              ]).
 
 /** <module> Predicates as the programmer wrote them
 
@@ -41,25 +45,30 @@ table_routines(Predicates, Files, Owners, Routines) :-
     sort(Positions, Invented),
     maplist(written_routine(ByPredicate, Invented, Owners), Plain, Routines).
 
-keyed(Routine, Routine.key-Routine).
+keyed(Routine, Key-Routine) :-
+    get_dict(key, Routine, Key).
 
-plain_routine(Files, predicate(Module, Name, Arity, Class, Flags, File, Line, Label), Routine) :-
-    Predicate = Module:Name/Arity,
+plain_routine(Files, Entry, Routine) :-
+    predicate_indicator(Entry, Predicate),
+    predicate_class(Entry, Class),
+    predicate_label(Entry, Label),
+    predicate_place(Entry, File, Line),
     Bare = routine{key:Predicate, kind:code, class:Class, predicate:Predicate},
     (   given_name(Label, Predicate, Text)
-    ->  Named = Bare.put(name, Text)
-    ;   predicate_text(Predicate, Flags, Text),
+    ->  put_dict(name, Bare, Text, Named)
+    ;   predicate_flags(Entry, Flags),
+        predicate_text(Predicate, Flags, Text),
         (   generated(Predicate, Origin)
         ->  Named = Bare.put(_{name:Text, origin:Origin})
-        ;   Named = Bare.put(name, Text)
+        ;   put_dict(name, Bare, Text, Named)
         )
     ),
     (   arg(File, Files, Source)
-    ->  Routine = Named.put(_{source:Source, line:Line})
+    ->  put_dict(_{source:Source, line:Line}, Named, Routine)
     ;   Routine = Named
     ).
 
-% CHR compiles at the end of a file, and that is the line of all that it generates.
+% A position that is no clause's: CHR gives all that it generates the file's last line.
 invented_position(Routine, Source-Line) :-
     _{origin:constraint(_), source:Source, line:Line} :< Routine.
 
@@ -136,16 +145,16 @@ marker(resumed,   code,      "<resumed>").
 
 %!  routine_label(+Routine:dict, -Label:dict) is det.
 %
-%   Label has those keys of the routine's row that are no measurements.
+%   Label has those keys of the routine's row that are no sums.
 
 routine_label(Routine, Label) :-
-    Bare = row{name:Routine.name, kind:Routine.kind},
+    _{name:Name, kind:Kind} :< Routine,
     (   get_dict(predicate, Routine, Predicate)
-    ->  Named = Bare.put(predicate, Predicate)
-    ;   Named = Bare
+    ->  Named = row{name:Name, kind:Kind, predicate:Predicate}
+    ;   Named = row{name:Name, kind:Kind}
     ),
     (   _{source:file(Path, _), line:Line} :< Routine
-    ->  Label = Named.put(_{file:Path, line:Line})
+    ->  put_dict(_{file:Path, line:Line}, Named, Label)
     ;   get_dict(source, Routine, file(Path, _))
     ->  Label = Named.put(file, Path)
     ;   Label = Named

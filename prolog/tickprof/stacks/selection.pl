@@ -8,6 +8,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../base/options', [indicator_pattern/2]).
 :- use_module(frame, [frame_routine/2]).
+:- use_module(samples, [samples_in_body/2]).
 
 /** <module> The options that cut down a call tree: focus, ignore and hide
 */
@@ -91,10 +92,12 @@ shown([node(Frame, Own, Children)|Siblings], Classes, Samples0, Samples, Nodes0,
     ->  shown(Children, Classes, All, Own, Visible, []),
         Nodes0 = [node(Frame, All, Visible)|Nodes1],
         Samples0 = Samples1
-    ;   foldl(in_body, Own, Samples0, Samples2),
+    ;   in_body(Own, Samples0, Samples2),
         shown(Children, Classes, Samples2, Samples1, Nodes0, Nodes1)
     ),
     shown(Siblings, Classes, Samples1, Samples, Nodes1, Nodes).
 
-in_body(samples(Thread, Moment, State, Depth, _-Instruction, Ticks, Weight)) -->
-    [samples(Thread, Moment, State, Depth, body-Instruction, Ticks, Weight)].
+in_body([], Samples, Samples).
+in_body([Hidden|Others], [Charged|Samples0], Samples) :-
+    samples_in_body(Hidden, Charged),
+    in_body(Others, Samples0, Samples).

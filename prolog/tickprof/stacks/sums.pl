@@ -1,13 +1,12 @@
 :- module(tickprof_sums,
-          [ sums_by_frame/3,              % :FrameKey, +Nodes, -Rows
-            sums_by_samples/3,            % :SamplesKey, +Nodes, -Rows
-            samples_sum/3,              % +Samples, -Ticks, -Weight
-            nodes_weight/2,               % +Nodes, -Weight
+          [ sums_by_frame/3,            % :FrameKey, +Nodes, -Rows
+            sums_by_samples/3,          % :SamplesKey, +Nodes, -Rows
+            nodes_weight/2,             % +Nodes, -Weight
             sums_row/5                  % +Label, +Ticks, +Self, +Total, -Row
           ]).
-:- use_module(library(apply), [foldl/4]).
 :- use_module(library(hashtable), [ht_new/1, ht_get/3, ht_put/3, ht_gen/3]).
 :- use_module(frame, [frame_memo/2]).
+:- use_module(samples, [samples_phase_sum/4, samples_sum/3]).
 
 :- set_prolog_flag(optimise, true).
 
@@ -34,7 +33,7 @@ sums_by_frame(FrameKey, Nodes, Rows) :-
             ( ht_new(Sums),
               add_up_nodes(Nodes, FrameKey, Sums, 0, _),
               ht_gen(Sums, Key, Sum),
-              sum_row(Sum, Plain),
+              plain_row(Sum, Plain),
               with_phases(Sum, Plain, Row)
             ),
             Rows).
@@ -44,11 +43,12 @@ add_up_nodes([node(Frame, Samples, Children)|Nodes], FrameKey, Sums, Weight0, We
     frame_memo(Frame, Sum),
     (   var(Sum)
     ->  call(FrameKey, Frame, Key, Label),
-        sum(Sums, Key, Label, Sum)
+        key_sum(Sums, Key, Label, Sum)
     ;   true
     ),
     add_samples(Samples, Sum, 0, Self),
-    % What the children add to this total is part of this node's weight, so it is overwritten.
+    % Overwrite what the children add to this total. It is part of this node's weight, and
+    % a recursive call would count twice.
     arg(4, Sum, Before),
     add_up_nodes(Children, FrameKey, Sums, Self, Own),
     Total is Before + Own,
@@ -57,9 +57,13 @@ add_up_nodes([node(Frame, Samples, Children)|Nodes], FrameKey, Sums, Weight0, We
     add_up_nodes(Nodes, FrameKey, Sums, Weight1, Weight).
 
 add_samples([], _, Weight, Weight).
-add_samples([samples(_, _, _, _, Phase-_, Ticks, Weight)|Samples], Sum, Self0, Self) :-
-    add(2, Sum, Ticks),
-    add(3, Sum, Weight),
+add_samples([Group|Samples], Sum, Self0, Self) :-
+    samples_phase_sum(Group, Phase, Ticks, Weight),
+    Sum = sum(_, Ticks0, Weight0, _, _, _, _),
+    Ticks1 is Ticks0 + Ticks,
+    Weight1 is Weight0 + Weight,
+    nb_setarg(2, Sum, Ticks1),
+    nb_setarg(3, Sum, Weight1),
     (   phase_field(Phase, Field)
     ->  add(Field, Sum, Weight)
     ;   true
@@ -77,14 +81,14 @@ add(Field, Sum, More) :-
     After is Before + More,
     nb_setarg(Field, Sum, After).
 
-sum(Sums, Key, Label, Sum) :-
+key_sum(Sums, Key, Label, Sum) :-
     (   ht_get(Sums, Key, Sum)
     ->  true
     ;   Sum = sum(Label, 0, 0, 0, 0, 0, 0),
         ht_put(Sums, Key, Sum)
     ).
 
-sum_row(sum(Label, Ticks, Self, Total, _, _, _), Row) :-
+plain_row(sum(Label, Ticks, Self, Total, _, _, _), Row) :-
     sums_row(Label, Ticks, Self, Total, Row).
 
 with_phases(sum(Label, _, _, _, Select, Head, Body), Plain, Row) :-
@@ -108,7 +112,7 @@ sums_by_samples(SamplesKey, Nodes, Rows) :-
             ( ht_new(Sums),
               nodes_samples(Nodes, SamplesKey, Sums),
               ht_gen(Sums, Key, Sum),
-              sum_row(Sum, Row)
+              plain_row(Sum, Row)
             ),
             Rows).
 
@@ -121,27 +125,19 @@ nodes_samples([node(_, Samples, Children)|Nodes], SamplesKey, Sums) :-
 add_up_samples([], _, _).
 add_up_samples([Samples|More], SamplesKey, Sums) :-
     call(SamplesKey, Samples, Key, Label),
-    sum(Sums, Key, Label, Sum),
+    key_sum(Sums, Key, Label, Sum),
     add_samples([Samples], Sum, 0, Weight),
     add(4, Sum, Weight),
     add_up_samples(More, SamplesKey, Sums).
 
-%!  samples_sum(+Samples:list, -Ticks:nonneg, -Weight:nonneg) is det.
-
-samples_sum(Samples, Ticks, Weight) :-
-    samples_sum(Samples, 0, Ticks, 0, Weight).
-
-samples_sum([], Ticks, Ticks, Weight, Weight).
-samples_sum([samples(_, _, _, _, _, MoreTicks, MoreWeight)|Samples], Ticks0, Ticks, Weight0, Weight) :-
-    Ticks1 is Ticks0 + MoreTicks,
-    Weight1 is Weight0 + MoreWeight,
-    samples_sum(Samples, Ticks1, Ticks, Weight1, Weight).
-
 %!  nodes_weight(+Nodes:list, -Weight:nonneg) is det.
 
 nodes_weight(Nodes, Weight) :-
-    foldl(add_node_weight, Nodes, 0, Weight).
+    nodes_weight(Nodes, 0, Weight).
 
-add_node_weight(node(_, Samples, Children), Weight0, Weight) :-
-    samples_sum(Samples, 0, _, Weight0, Weight1),
-    foldl(add_node_weight, Children, Weight1, Weight).
+nodes_weight([], Weight, Weight).
+nodes_weight([node(_, Samples, Children)|Nodes], Weight0, Weight) :-
+    samples_sum(Samples, _, Own),
+    Weight1 is Weight0 + Own,
+    nodes_weight(Children, Weight1, Weight2),
+    nodes_weight(Nodes, Weight2, Weight).

@@ -5,6 +5,10 @@
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(lists), [delete/3]).
 :- use_module('../base/inner', [inner_indicator/2]).
+:- use_module('../profile/entries',
+              [ count_clause/2, count_predicate/2, predicate_flags/2, predicate_indicator/2,
+                predicate_label/2, renamed_predicate/5
+              ]).
 
 /** <module> Undo the renaming of instrumented predicates, in a log's table
 */
@@ -22,7 +26,9 @@ unwrapped_predicates(Logged, Counts, Predicates, Wrappers) :-
     table_of(InnerPairs, Inner),
     convlist(outer_entry(Inner), Entries, OuterPairs),
     table_of(OuterPairs, Outer),
-    findall(Number-true, arg(_, Counts, count(Number, 2, _, _, _, _, _, _, _, _, _)), Pairs),
+    findall(Number-true,
+            ( arg(_, Counts, Count), count_clause(Count, 2), count_predicate(Count, Number) ),
+            Pairs),
     table_of(Pairs, Several),
     foldl(unwrapped(Inner, Outer, Several), Entries, Unwrapped, 1-WrapperPairs, _-[]),
     compound_name_arguments(Predicates, Name, Unwrapped),
@@ -33,11 +39,11 @@ table_of(Pairs, Table) :-
     list_to_assoc(Unique, Table).
 
 inner_entry(Entry, (Module:Indicator)-Entry) :-
-    Entry = predicate(Module, Name, Arity, _, _, _, _, _),
+    predicate_indicator(Entry, Module:Name/Arity),
     inner_indicator(Name/Arity, Indicator).
 
 outer_entry(Inner, Entry, (Module:Name/Arity)-Entry) :-
-    Entry = predicate(Module, Name, Arity, _, _, _, _, _),
+    predicate_indicator(Entry, Module:Name/Arity),
     get_assoc(Module:Name/Arity, Inner, _).
 
 unwrapped(Inner, Outer, Several, Entry0, Entry, Number-Wrappers0, Next-Wrappers) :-
@@ -51,20 +57,26 @@ unwrapped(Inner, Outer, Several, Entry0, Entry, Number-Wrappers0, Next-Wrappers)
         joined(Predicate, Clauses, Outer, Entry)
     ;   Wrappers0 = Wrappers,
         (   get_assoc(Number, Several, _)   % the one clause that the VM saw may be a wrapper's
-        ->  Entry0 = predicate(Module, Name, Arity, Class, Flags0, File, Line, Label),
+        ->  predicate_flags(Entry0, Flags0),
             delete(Flags0, single, Flags),
-            Entry = predicate(Module, Name, Arity, Class, Flags, File, Line, Label)
+            predicate_indicator(Entry0, Own),
+            predicate_label(Entry0, Label),
+            renamed_predicate(Entry0, Own, Flags, Label, Entry)
         ;   Entry = Entry0
         )
     ).
 
-joined(Module:Name/Arity, predicate(_, _, _, Class, InnerFlags, File, Line, _), Outer,
-       predicate(Module, Name, Arity, Class, Flags, File, Line, Label)) :-
-    (   get_assoc(Module:Name/Arity, Outer, predicate(_, _, _, _, OuterFlags, _, _, Label))
-    ->  (   memberchk(grammar, OuterFlags)
+% Entry is the inner predicate's, with the name and label of its wrapper.
+joined(Predicate, Inner, Outer, Entry) :-
+    predicate_flags(Inner, InnerFlags),
+    (   get_assoc(Predicate, Outer, Wrapper)
+    ->  predicate_label(Wrapper, Label),
+        predicate_flags(Wrapper, OuterFlags),
+        (   memberchk(grammar, OuterFlags)
         ->  Flags = [grammar|InnerFlags]
         ;   Flags = InnerFlags
         )
     ;   Flags = InnerFlags,
         Label = none
-    ).
+    ),
+    renamed_predicate(Inner, Predicate, Flags, Label, Entry).
