@@ -11,9 +11,10 @@ bool probe_frames(vm_target *target, const vm_specimens *known) {
   const vm_address frame = vm_read_word(target, engine + ENGINE_FRAME);
   const vm_address parent = vm_read_word(target, frame + FRAME_PARENT);
   target->layout.engine_magic = vm_read_word(target, engine + ENGINE_MAGIC);
-  target->layout.frame_flags =
-      FRAME_SIZE / 2 +
-      offset_of_int(target, frame + FRAME_SIZE / 2, FRAME_SIZE / 2, FRAME_MAGIC_MASK, FRAME_MAGIC);
+  /* Skips the context module. It is often not set, and may then hold an older frame's flags. */
+  const size_t start = FRAME_CONTEXT + VM_WORD;
+  target->layout.frame_flags = start + offset_of_int(target, frame + start, FRAME_SIZE - start,
+                                                     FRAME_MAGIC_MASK, FRAME_MAGIC);
   const size_t level = target->layout.frame_flags - FRAME_LEVEL_BEFORE_FLAGS;
   const size_t generation = target->layout.frame_flags - FRAME_GENERATION_BEFORE_FLAGS;
   /* In debug mode, a choice point follows the frame and its arguments. */
