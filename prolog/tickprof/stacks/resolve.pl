@@ -13,7 +13,8 @@
               [ point_activity/2, point_call/3, point_owner/3, predicate_class/2, predicate_flags/2,
                 predicate_indicator/2, predicate_name/2, predicate_place/3
               ]).
-:- autoload(goal_lines, [goal_place/5, last_call_place/2]).
+:- autoload(goal_lines, [last_call_place/2]).
+:- autoload(goal_place, [goal_place/5]).
 :- autoload('../source/outlines', [read_outlines/3, outlines_at/4]).
 
 /** <module> Give a log's program points their names and lines
