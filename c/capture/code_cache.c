@@ -35,7 +35,8 @@ static bool announce(code_cache *cache, channel *to, known_code *code) {
   if (!channel_send_code(to, &cache->message))
     return false;
   code->start = description->start;
-  code->size = description->size;
+  code->functor = description->predicate.functor;
+  code->size = description->size & INT32_MAX;
   code->tag = description->tag;
   code->foreign = description->predicate.foreign;
   code->oldest = UINT64_MAX;

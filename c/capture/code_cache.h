@@ -18,9 +18,9 @@ typedef struct {
   uint64_t checked;        /* the generation of the last check */
   uint64_t oldest, newest; /* the span of generations that need none */
   vm_address start;
-  uint32_t size;
+  uint64_t functor;
   uint32_t tag;
-  bool foreign;
+  unsigned size : 31, foreign : 1;
 } known_code;
 
 typedef struct {

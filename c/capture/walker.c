@@ -16,60 +16,78 @@ static log_state state_of(vm_activity activity) {
   return states[activity];
 }
 
-static bool same_place(code_place a, code_place b) {
-  return a.start == b.start && a.offset == b.offset && a.tag == b.tag;
-}
-
 /* Two frames of a direct recursion say all that a million do. */
 static void add_place(sample_message *message, code_place place) {
   uint32_t *const count = &message->header.sample.site_count;
-  if (*count >= 2 && same_place(message->places[*count - 1], place) &&
-      same_place(message->places[*count - 2], place))
+  if (*count >= 2 && is_same_place(&message->places[*count - 1], &place) &&
+      is_same_place(&message->places[*count - 2], &place))
     return;
   message->places[(*count)++] = place;
 }
 
 /* `pc` points just past the instruction that is running. */
-static code_place place_in(const known_code *code, vm_address pc) {
+static code_place place_in(const known_code *code, const vm_frame *frame, vm_address pc) {
   if (!code)
-    return (code_place){0};
+    return (code_place){.generation = frame->generation};
   const uint64_t offset = pc - VM_WORD - code->start;
   const bool inside = code->reference && offset >= VM_CLAUSE_CODE && offset < code->size;
-  return (code_place){code->start, inside ? (uint32_t)offset : 0, code->tag};
+  return (code_place){.start = code->start,
+                      .offset = inside ? (uint32_t)offset : 0,
+                      .tag = code->tag,
+                      .functor = code->functor,
+                      .generation = frame->generation,
+                      .kind = PLACE_CODE,
+                      .flags = code->reference ? PLACE_HAS_CLAUSE : 0};
 }
 
 static void add_gap(walker *self) {
-  add_place(&self->message, (code_place){.offset = OFFSET_GAP});
+  add_place(&self->message, (code_place){.kind = PLACE_GAP});
 }
 
 static void add_leaf(walker *self, channel *to, const vm_frame *frame, const ucontext_t *context) {
   const known_code *const code = code_of_frame(self->engine.target, &self->cache, to, frame, true);
-  vm_address pc = 0;
-  if (code && !code->foreign) {
-    pc = vm_engine_saved_pc(&self->engine);
-    if (!pc && context)
-      pc = vm_interrupted_pc(self->engine.target, context, code->start,
-                             code->reference ? code->size : 0);
-  }
-  const code_place place = place_in(code, pc);
+  const vm_address saved = vm_engine_saved_pc(&self->engine);
+  const bool in_function = code && code->foreign && saved;
+  vm_address pc = in_function ? 0 : saved;
+  if (code && !saved && context)
+    pc = vm_interrupted_pc(self->engine.target, context, code->start,
+                           code->reference ? code->size : 0);
+  code_place place = place_in(code, frame, pc);
+  if (!in_function && !frame->meta_call)
+    place.flags |= PLACE_UNSETTLED;
   self->message.header.stray_pc = place.offset ? 0 : pc;
   add_place(&self->message, place);
 }
 
 /* A meta-call has no clause worth naming, but its code says which goal is running, even if that
  * has since made a last call. */
-static void add_caller(walker *self, channel *to, const vm_frame *frame, vm_address pc) {
-  if (frame->meta_call) {
-    const vm_address procedure = vm_engine_called(&self->engine, pc);
-    const known_code *const goal = procedure ? code_of_procedure(self->engine.target, &self->cache,
-                                                                 to, procedure, frame->generation)
-                                             : NULL;
-    if (goal)
-      add_place(&self->message, (code_place){goal->start, OFFSET_CALLED, goal->tag});
-  } else if (!frame->boundary) {
-    add_place(&self->message,
-              place_in(code_of_frame(self->engine.target, &self->cache, to, frame, false), pc));
-  }
+static code_place meta_call_place(walker *self, channel *to, const vm_frame *frame, vm_address pc) {
+  const vm_address procedure = vm_engine_called(&self->engine, pc);
+  const known_code *const goal = procedure ? code_of_procedure(self->engine.target, &self->cache,
+                                                               to, procedure, frame->generation)
+                                           : NULL;
+  code_place place = place_in(goal, frame, 0);
+  place.kind = PLACE_META_CALL;
+  return place;
+}
+
+/* A caller with no clause is loading the predicate that it has departed to. */
+static code_place caller_place(walker *self, channel *to, const vm_frame *frame, vm_address pc) {
+  const known_code *const code = code_of_frame(self->engine.target, &self->cache, to, frame, false);
+  code_place place = place_in(code, frame, pc);
+  if (code && !code->reference && !code->foreign)
+    place.flags |= PLACE_UNSETTLED;
+  return place;
+}
+
+static void add_caller(walker *self, channel *to, const vm_frame *frame, const vm_frame *callee) {
+  code_place place = frame->boundary    ? (code_place){.kind = PLACE_QUERY}
+                     : frame->meta_call ? meta_call_place(self, to, frame, callee->return_address)
+                                        : caller_place(self, to, frame, callee->return_address);
+  const uint32_t replaced =
+      callee->boundary || callee->meta_call ? 0 : callee->level - frame->level - 1;
+  place.replaced = replaced < MAX_REPLACED ? (uint16_t)replaced : MAX_REPLACED;
+  add_place(&self->message, place);
 }
 
 /* `last` is the outermost frame that was added. */
@@ -89,7 +107,7 @@ static void add_outer_frames(walker *self, channel *to, deep_stack *outer, vm_ad
       continue;
     if (below && below != callee.definition)
       add_gap(self);
-    add_caller(self, to, &caller, callee.return_address);
+    add_caller(self, to, &caller, &callee);
     below = caller.definition;
     last = callee.parent;
   }
@@ -121,7 +139,7 @@ void walk_stack(walker *self, channel *to, deep_stack *outer, const ucontext_t *
       add_gap(self);
       return;
     }
-    add_caller(self, to, &frame, callee.return_address);
+    add_caller(self, to, &frame, &callee);
     sample->depth += !frame.boundary && !frame.meta_call;
   }
 }

@@ -8,17 +8,39 @@
 #include "channel/ring.h"
 #include "log/event.h"
 
-/* A place in the code of a described clause or predicate. */
-typedef struct {
-  vm_address start; /* 0 for a frame that could not be read */
-  uint32_t offset;
-  uint32_t tag; /* of the description */
-} code_place;
+typedef enum {
+  PLACE_UNREAD,    /* a frame that could not be read */
+  PLACE_CODE,      /* a frame in a described clause or predicate */
+  PLACE_GAP,       /* frames left out */
+  PLACE_META_CALL, /* a clause that call/1 compiled; `start` is the predicate that it calls, or 0 */
+  PLACE_QUERY,     /* C called Prolog */
+  PLACE_REPLACED,  /* the writer's: a frame that a last call replaced */
+  PLACE_UNTOLD,    /* the writer's: such frames that cannot be told */
+} place_kind;
 
 enum {
-  OFFSET_GAP = 1,    /* with `start` 0: frames left out */
-  OFFSET_CALLED = 2, /* in a predicate: no frame of its own, but a meta-call has called it */
+  PLACE_HAS_CLAUSE = 1,
+  PLACE_UNSETTLED = 2, /* it may be halfway through a call */
 };
+
+enum { MAX_REPLACED = 32 };
+
+/* One frame of a sample. */
+typedef struct {
+  vm_address start;
+  uint32_t offset; /* of the running word in a clause, or 0 */
+  uint32_t tag;    /* of the description */
+  uint64_t functor;
+  uint64_t generation; /* of the database at its call, or 0 */
+  place_kind kind;
+  uint16_t flags;
+  uint16_t replaced; /* frames that are missing between it and its callee, at most MAX_REPLACED */
+} code_place;
+
+static inline bool is_same_place(const code_place *a, const code_place *b) {
+  return a->start == b->start && a->offset == b->offset && a->tag == b->tag && a->kind == b->kind &&
+         a->replaced == b->replaced;
+}
 
 enum { MAX_PLACES = 1024 };
 

@@ -42,6 +42,9 @@ static bool get_specimens(term_t list, vm_specimens *known) {
          PL_get_atom_ex(specimen(list, "file"), &known->file) &&
          get_uint32(specimen(list, "line"), &known->line) &&
          PL_get_float_ex(specimen(list, "modified"), &known->modified) &&
+         get_uint32(specimen(list, "loads"), &known->loads) &&
+         get_predicate(specimen(list, "local"), &known->local) &&
+         get_predicate(specimen(list, "rules"), &known->rules) &&
          get_predicate(specimen(list, "dynamic"), &known->dynamic) &&
          PL_get_atom_ex(specimen(list, "erased"), &known->erased) &&
          get_predicate(specimen(list, "strings"), &known->strings) &&

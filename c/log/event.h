@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 enum {
-  LOG_FORMAT_VERSION = 1,
+  LOG_FORMAT_VERSION = 2,
   LOG_MAX_TEXT = 16384,    /* bytes in a name or a path */
   LOG_MAX_STACK = 4096,    /* sites in a sample */
   LOG_MAX_THREAD = 65535,  /* highest thread number */
@@ -111,8 +111,10 @@ typedef enum {
   LOG_PHASE_SELECT,
   LOG_PHASE_HEAD,
   LOG_PHASE_BODY,
-  LOG_PHASE_CALL,   /* in the body, at the instruction that calls `goal` */
-  LOG_PHASE_CALLED, /* no frame of its own: a meta-call has called this predicate */
+  LOG_PHASE_CALL,     /* in the body, at the instruction that calls `goal` */
+  LOG_PHASE_CALLED,   /* no frame of its own: a meta-call has called this predicate */
+  LOG_PHASE_REPLACED, /* no frame any more: a last call, to `goal` if that is known, replaced it */
+  LOG_PHASE_UNTOLD,   /* in no code: replaced frames that cannot be told */
 } log_phase;
 
 /* The site id that stands for frames left out of a stack. It is never defined. */
@@ -215,6 +217,7 @@ typedef enum {
   LOG_NOTE,
   LOG_END, /* the run was closed in good order */
   LOG_COUNT,
+  LOG_HIDDEN, /* a predicate may be among untold frames */
 } log_event_kind;
 
 typedef struct {
@@ -234,6 +237,7 @@ typedef struct {
     uint64_t time; /* LOG_PAUSE, LOG_END */
     log_note note;
     log_count count;
+    uint32_t hidden;
   };
 } log_event;
 

@@ -29,7 +29,7 @@ static const log_field layouts[][MOST_FIELDS + 1] = {
     [LOG_REGISTER] = {U64(range.address), U64(range.size), ENUM(range.kind, LOG_CODE_ASSERTED),
                       U32(range.predicate), U32(range.clause), U32(range.file), U32(range.line)},
     [LOG_REMOVE] = {U64(address)},
-    [LOG_SITE] = {U32(site.id), U64(site.address), ENUM(site.phase, LOG_PHASE_CALLED),
+    [LOG_SITE] = {U32(site.id), U64(site.address), ENUM(site.phase, LOG_PHASE_UNTOLD),
                   U32(site.instruction), U32(site.goal), U32(site.ordinal), U32(site.occurrences)},
     [LOG_LOST] = {U64(lost.time), U64(lost.ticks), U64(lost.weight)},
     [LOG_RESUME] = {U64(resume.time), U32(resume.period), U32(resume.flags)},
@@ -40,6 +40,7 @@ static const log_field layouts[][MOST_FIELDS + 1] = {
                    ENUM(count.level, LOG_UNCOUNTED_COMPILED), U64(count.calls), U64(count.exits),
                    U64(count.redos), U64(count.fails), U64(count.exceptions),
                    U64(count.choice_points)},
+    [LOG_HIDDEN] = {U32(hidden)},
 };
 
 const log_field *log_fields_of(unsigned kind) {

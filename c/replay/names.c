@@ -68,6 +68,12 @@ bool names_label_predicate(name_tables *names, const log_name *label) {
   return predicate->label != 0;
 }
 
+void names_mark_hidden(name_tables *names, uint32_t id) {
+  const uint32_t number = id_table_get(&names->predicate_of_id, id);
+  if (number != 0)
+    ((named_predicate *)vector_at(&names->predicates, number))->flags |= PREDICATE_HIDDEN;
+}
+
 uint32_t names_intern_thread(name_tables *names, log_text name) {
   const uint32_t text = texts_intern(&names->texts, name);
   return text ? intern(&names->threads, &text) : 0;

@@ -16,6 +16,9 @@ typedef struct {
   uint64_t hash;
 } named_file;
 
+/* Among a predicate's flags, after the log's own: it may be among untold frames. */
+enum { PREDICATE_HIDDEN = 2 * LOG_PREDICATE_SINGLE };
+
 typedef struct {
   uint32_t module; /* a text, as are `name` and `label` */
   uint32_t name;
@@ -44,6 +47,7 @@ bool names_define_file(name_tables *names, const log_file *file);
 bool names_define_predicate(name_tables *names, const log_predicate *predicate);
 bool names_define_instruction(name_tables *names, const log_name *instruction);
 bool names_label_predicate(name_tables *names, const log_name *label);
+void names_mark_hidden(name_tables *names, uint32_t id);
 
 /* The number that all threads of this name share. */
 uint32_t names_intern_thread(name_tables *names, log_text name);

@@ -122,6 +122,9 @@ static bool apply_event(replay *run, const log_event *event, const log_decoder *
     return apply_note(run, &event->note);
   case LOG_COUNT:
     return apply_count(run, event->count);
+  case LOG_HIDDEN:
+    names_mark_hidden(&run->names, event->hidden);
+    break;
   case LOG_LOST:
     apply_lost(run, &event->lost);
     break;

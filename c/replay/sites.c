@@ -6,9 +6,10 @@ bool sites_init(site_table *sites) {
       .sites = VECTOR_OF(resolved_site),
       .site_of_id = EMPTY_ID_TABLE,
   };
-  /* The ordinal only keeps the two apart. */
+  /* The ordinal only keeps them apart. */
   return intern(&sites->points, &(program_point){.ordinal = 0}) == POINT_UNKNOWN &&
-         intern(&sites->points, &(program_point){.ordinal = 1}) == POINT_GAP;
+         intern(&sites->points, &(program_point){.ordinal = 1}) == POINT_GAP &&
+         intern(&sites->points, &(program_point){.ordinal = 2}) == POINT_UNTOLD;
 }
 
 void sites_clear(site_table *sites) {
@@ -35,7 +36,9 @@ bool sites_define(site_table *sites, const log_site *site, const code_map *code,
   if (site->id < LOG_FIRST_SITE || id_table_get(&sites->site_of_id, site->id) != 0)
     return true;
   resolved_site resolved = {POINT_UNKNOWN, code_resolve(code, site->address)};
-  if (resolved.code.entry != 0) {
+  if (site->phase == LOG_PHASE_UNTOLD) {
+    resolved = (resolved_site){.point = POINT_UNTOLD};
+  } else if (resolved.code.entry != 0) {
     const program_point point = point_of(site, code_entry_at(code, resolved.code.entry), names);
     resolved.point = intern(&sites->points, &point);
   }

@@ -6,8 +6,8 @@
 #include "replay/code.h"
 #include "replay/names.h"
 
-/* The first two points of every replay. They have no predicate. */
-enum { POINT_UNKNOWN = 1, POINT_GAP = 2 };
+/* The first three points of every replay. They have no predicate. */
+enum { POINT_UNKNOWN = 1, POINT_GAP = 2, POINT_UNTOLD = 3 };
 
 typedef struct {
   uint32_t predicate;

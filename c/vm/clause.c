@@ -18,6 +18,8 @@ bool vm_clause_read(const vm_target *target, vm_address start, vm_clause *clause
       .size = (uint32_t)(VM_CLAUSE_CODE + words * VM_WORD),
       .source = load_u32(header, CLAUSE_SOURCE),
       .line = load_u32(header, CLAUSE_LINE),
+      .erasure = load_u64(header, CLAUSE_ERASURE),
+      .fact = (load_u32(header, CLAUSE_FLAGS) & CLAUSE_IS_FACT) != 0,
       .erased = (load_u32(header, CLAUSE_FLAGS) & CLAUSE_IS_ERASED) != 0,
   };
   return words > 0 && words < MAX_CODE_WORDS;

@@ -16,7 +16,9 @@ typedef struct {
   uint32_t size;    /* in bytes, header included */
   uint32_t source;  /* 0 for an asserted clause */
   uint32_t line;
+  uint64_t erasure; /* its generation, if `erased` */
   bool erased;
+  bool fact;
 } vm_clause;
 
 /* False if what lies at `start` cannot be a clause. */

@@ -114,6 +114,7 @@ bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame) {
       .definition = load_u64(bytes, FRAME_DEFINITION),
       .generation =
           load_u64(bytes, engine->target->layout.frame_flags - FRAME_GENERATION_BEFORE_FLAGS),
+      .level = load_u32(bytes, engine->target->layout.frame_flags - FRAME_LEVEL_BEFORE_FLAGS),
   };
   frame->meta_call = frame->definition == engine->target->addresses.meta_call;
   frame->boundary = frame->parent == 0;
@@ -124,6 +125,7 @@ bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame) {
       return false;
     frame->parent = load_u64(saved, 0);
     frame->return_address = 0;
+    frame->generation = 0; /* Prolog does not set it */
   }
   /* Parents lie lower, so every walk ends. */
   return frame->parent < address;

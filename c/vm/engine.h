@@ -47,6 +47,7 @@ typedef struct {
   vm_address clause_reference;
   vm_address definition;
   uint64_t generation; /* of the database when the frame was called */
+  uint32_t level;      /* one more than its parent's, and one more for each last call */
   bool boundary;       /* no call: it stands where C called Prolog */
   bool meta_call;      /* its clause was compiled on the stack by call/1 */
 } vm_frame;

@@ -10,8 +10,7 @@ typedef enum {
   VM_PHASE_SELECT,
   VM_PHASE_HEAD,
   VM_PHASE_BODY,
-  VM_PHASE_CALL,
-  VM_PHASE_CALLED
+  VM_PHASE_CALL
 } vm_phase;
 
 /* What the VM does at one place in the code. */

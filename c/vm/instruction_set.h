@@ -24,11 +24,20 @@ typedef enum {
   VM_BREAK,   /* a break-point, which hides the real instruction */
 } vm_role;
 
+/* How an instruction gives its frame to another predicate. */
+typedef enum {
+  VM_KEEPS,
+  VM_DEPARTS,         /* a last call, which raises the level and then sets the predicate */
+  VM_DEPARTS_QUICKLY, /* the same, in the other order */
+  VM_WRAPS,           /* to a wrapper, at the same level; its operand refers to that clause */
+} vm_transfer;
+
 typedef struct {
   uint64_t opcode;
   char name[VM_MAX_INSTRUCTION_NAME];
   uint32_t number; /* from 1 */
   vm_role role;
+  vm_transfer transfer;
   os_address goal; /* for VM_INLINE, the definition of the goal's predicate */
   uint8_t operands;
   bool sized; /* its last operand is a header word, followed by as many words as that says */

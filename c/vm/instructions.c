@@ -36,17 +36,30 @@ vm_address vm_instruction_goal(const vm_target *target, const vm_instruction *in
 }
 
 /* No operand looks like an opcode, which is an address in the interpreter. */
-const vm_instruction *vm_instruction_before(const vm_target *target, vm_address pc) {
+const vm_instruction *vm_call_before(const vm_target *target, vm_address pc,
+                                     vm_address *procedure) {
   uint64_t code[VM_MAX_OPERANDS];
+  *procedure = 0;
   if (pc % VM_WORD != 0 || !vm_read(target, pc - sizeof code, code, sizeof code))
     return NULL;
   for (size_t back = 1; back <= VM_MAX_OPERANDS; back++) {
-    const vm_instruction *const instruction =
-        vm_instruction_of(target, code[VM_MAX_OPERANDS - back]);
-    if (instruction)
-      return back <= 1U + instruction->operands ? instruction : NULL;
+    const vm_instruction *const found = vm_instruction_of(target, code[VM_MAX_OPERANDS - back]);
+    if (!found)
+      continue;
+    if (back > 1U + found->operands)
+      return NULL;
+    if (found->role == VM_CALL || found->transfer == VM_DEPARTS_QUICKLY)
+      *procedure = back > found->operands
+                       ? code[VM_MAX_OPERANDS - 1]
+                       : vm_read_word(target, pc + (found->operands - back) * VM_WORD);
+    return found;
   }
   return NULL;
+}
+
+const vm_instruction *vm_instruction_before(const vm_target *target, vm_address pc) {
+  vm_address procedure;
+  return vm_call_before(target, pc, &procedure);
 }
 
 const vm_instruction *vm_foreign_instruction(const vm_target *target, vm_address definition) {

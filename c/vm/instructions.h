@@ -18,6 +18,9 @@ vm_address vm_instruction_goal(const vm_target *target, const vm_instruction *in
 /* The instruction that is running when the program counter is `pc`, or NULL. A checked read. */
 const vm_instruction *vm_instruction_before(const vm_target *target, vm_address pc);
 
+/* The same, with the procedure that it calls, or 0. */
+const vm_instruction *vm_call_before(const vm_target *target, vm_address pc, vm_address *procedure);
+
 /* The instruction by which a foreign predicate calls its function, or NULL. A checked read. */
 const vm_instruction *vm_foreign_instruction(const vm_target *target, vm_address definition);
 

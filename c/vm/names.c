@@ -81,6 +81,7 @@ bool vm_predicate_read(const vm_target *target, vm_address definition, vm_predic
   *predicate = (vm_predicate){
       .module = load_u64(module, MODULE_NAME),
       .name = load_u64(functor, FUNCTOR_NAME),
+      .functor = load_u64(copy, DEFINITION_FUNCTOR),
       .arity = load_u32(functor, FUNCTOR_ARITY),
       .module_class = module_class == target->addresses.atom_system    ? VM_CLASS_SYSTEM
                       : module_class == target->addresses.atom_library ? VM_CLASS_LIBRARY
@@ -112,5 +113,6 @@ bool vm_source_read(const vm_target *target, uint32_t index, vm_source *source) 
     return false;
   source->path = load_u64(copy, SOURCE_NAME);
   memcpy(&source->modified, copy + SOURCE_MODIFIED, sizeof source->modified);
-  return is_atom(target, source->path);
+  source->loads = load_u32(copy, SOURCE_LOADS);
+  return is_atom(target, source->path) && load_u32(copy, SOURCE_MAGIC) == SOURCE_IS_LIVE;
 }

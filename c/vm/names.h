@@ -17,6 +17,7 @@ typedef enum { VM_CLASS_USER, VM_CLASS_LIBRARY, VM_CLASS_SYSTEM } vm_module_clas
 typedef struct {
   uint64_t module; /* atom */
   uint64_t name;   /* atom */
+  uint64_t functor;
   uint32_t arity;
   vm_module_class module_class;
   bool foreign, dynamic, grammar;
@@ -35,6 +36,7 @@ vm_address vm_procedure_definition(const vm_target *target, vm_address procedure
 typedef struct {
   uint64_t path;   /* atom */
   double modified; /* the file's time when it was loaded; 0 if Prolog does not know it */
+  uint32_t loads;
 } vm_source;
 
 bool vm_source_read(const vm_target *target, uint32_t index, vm_source *source);

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "vm/names.h"
 #include "vm/probe_parts.h"
 
 static vm_target own;
@@ -20,21 +21,14 @@ const char *vm_probe(const vm_specimens *known) {
     probe_part *passes;
     const char *part;
   } probes[] = {
-      {probe_definitions, "predicates"},
-      {probe_clauses, "clauses"},
-      {probe_erased, "erased clauses"},
-      {probe_atoms, "atoms"},
-      {probe_sources, "source files"},
-      {probe_instructions, "instructions"},
-      {probe_operands, "operands"},
-      {probe_frames, "frames"},
-      {probe_queries, "queries"},
-      {probe_choices, "choice points"},
-      {probe_new_thread, "new thread"},
-      {probe_collector, "collector"},
-      {probe_threads, "threads"},
-      {probe_handles, "thread handles"},
-      {probe_engine_slot, "thread-local data"},
+      {probe_definitions, "predicates"}, {probe_clauses, "clauses"},
+      {probe_erased, "erased clauses"},  {probe_atoms, "atoms"},
+      {probe_sources, "source files"},   {probe_instructions, "instructions"},
+      {probe_operands, "operands"},      {probe_last_calls, "last calls"},
+      {probe_frames, "frames"},          {probe_queries, "queries"},
+      {probe_choices, "choice points"},  {probe_new_thread, "new thread"},
+      {probe_collector, "collector"},    {probe_threads, "threads"},
+      {probe_handles, "thread handles"}, {probe_engine_slot, "thread-local data"},
   };
   vm_target *const target = &own;
   target->process = getpid();
@@ -44,6 +38,8 @@ const char *vm_probe(const vm_specimens *known) {
   target->addresses.meta_call = system_definition(target, "<meta-call>", 1);
   target->addresses.collect_atoms = system_definition(target, "garbage_collect_atoms", 0);
   target->addresses.collect_clauses = system_definition(target, "garbage_collect_clauses", 0);
+  target->addresses.wakeup_functor =
+      vm_predicate_functor(target, system_definition(target, "$wakeup", 1));
   for (size_t i = 0; i < sizeof probes / sizeof *probes; i++)
     if (!probes[i].passes(target, known))
       return probes[i].part;

@@ -1,6 +1,7 @@
 /* Probes predicates and clauses. */
 
 #include "vm/clause.h"
+#include "vm/last_calls.h"
 #include "vm/probe_parts.h"
 
 static bool is_known_clause(const vm_target *target, const vm_specimens *known, vm_address start) {
@@ -54,5 +55,34 @@ bool probe_erased(vm_target *target, const vm_specimens *known) {
   const vm_address reference = os_address_of(PL_blob_data(known->erased, NULL, NULL));
   vm_clause clause;
   return vm_clause_read(target, vm_clause_of(target, reference), &clause) && clause.erased &&
-         clause.definition == definition_of(target, known->dynamic) && clause.source == 0;
+         clause.definition == definition_of(target, known->dynamic) && clause.source == 0 &&
+         clause.erasure > clause.created && clause.erasure < UINT64_MAX;
+}
+
+/* The count of rules follows that of clauses, and the last change is the last clause's creation. */
+bool probe_last_calls(vm_target *target, const vm_specimens *known) {
+  enum { RULES = 3 };
+  vm_layout *const layout = &target->layout;
+  const vm_address address = definition_of(target, known->rules);
+  const size_t counts = layout->definition_first_clause + 3 * VM_WORD;
+  vm_clause last;
+  if (!vm_clause_read(
+          target, first_clause(target, address, layout->definition_first_clause + VM_WORD), &last))
+    return false;
+  layout->definition_rules =
+      counts + offset_of_int(target, address + counts, 3 * VM_WORD, UINT32_MAX, RULES);
+  layout->definition_modified = offset_of_word(target, address, DEFINITION_LONG_SIZE, last.created);
+  vm_definition rules;
+  vm_definition local;
+  vm_clause first;
+  if (!layout->definition_modified || !vm_definition_read(target, address, false, &rules) ||
+      !vm_definition_read(target, definition_of(target, known->local), false, &local) ||
+      !vm_clause_read(target, vm_clause_of(target, rules.first), &first))
+    return false;
+  vector calls = VECTOR_OF(vm_last_call);
+  const bool found =
+      vm_last_calls(target, address, &rules, &calls).complete && calls.count == RULES &&
+      ((const vm_last_call *)vector_at(&calls, RULES))->procedure == os_address_of(known->grammar);
+  vector_clear(&calls);
+  return found && rules.rules == RULES && first.fact && local.thread_local && !rules.thread_local;
 }

@@ -103,7 +103,16 @@ static bool learn_operands(vm_instruction *instruction) {
   return known;
 }
 
+static vm_transfer transfer_of(const char *name) {
+  if (strncmp(name, "i_depart", strlen("i_depart")) == 0)
+    return VM_DEPARTS;
+  if (strcmp(name, "i_lcall") == 0)
+    return VM_DEPARTS_QUICKLY;
+  return strcmp(name, "s_callwrapper") == 0 ? VM_WRAPS : VM_KEEPS;
+}
+
 static void learn_role(const vm_target *target, vm_instruction *instruction) {
+  instruction->transfer = transfer_of(instruction->name);
   for (size_t i = 0; i < sizeof roles / sizeof *roles; i++) {
     if (strncmp(instruction->name, roles[i].prefix, strlen(roles[i].prefix)) == 0) {
       instruction->role = roles[i].role;

@@ -18,6 +18,7 @@ probe_part probe_atoms;
 probe_part probe_sources;
 probe_part probe_instructions;
 probe_part probe_operands;
+probe_part probe_last_calls;
 probe_part probe_frames;
 probe_part probe_queries;
 probe_part probe_choices;

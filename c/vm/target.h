@@ -24,6 +24,8 @@ typedef struct {
   size_t definition_first_clause;
   size_t definition_flags;
   size_t definition_code;
+  size_t definition_rules;
+  size_t definition_modified;
 
   /* From a thread's robust futex list to its thread-local pointer to its engine. */
   uint64_t engine_slot_distance;
@@ -42,6 +44,7 @@ typedef struct {
 
   uint64_t atom_nil, atom_system, atom_library;
   vm_address meta_call, collect_atoms, collect_clauses; /* definitions */
+  uint64_t wakeup_functor;
 } vm_addresses;
 
 typedef struct {

@@ -113,17 +113,24 @@ static vm_site stray_meaning(const code_ids *self, const code_range *range,
   return (vm_site){instruction, .phase = passing ? VM_PHASE_BODY : VM_PHASE_SELECT};
 }
 
-static uint32_t write_site(code_ids *self, code_place place, const vm_site *meaning) {
+static log_phase phase_of(place_kind kind, vm_phase phase) {
   static const log_phase phases[] = {
       [VM_PHASE_UNKNOWN] = LOG_PHASE_UNKNOWN, [VM_PHASE_SELECT] = LOG_PHASE_SELECT,
       [VM_PHASE_HEAD] = LOG_PHASE_HEAD,       [VM_PHASE_BODY] = LOG_PHASE_BODY,
-      [VM_PHASE_CALL] = LOG_PHASE_CALL,       [VM_PHASE_CALLED] = LOG_PHASE_CALLED,
+      [VM_PHASE_CALL] = LOG_PHASE_CALL,
   };
+  return kind == PLACE_META_CALL  ? LOG_PHASE_CALLED
+         : kind == PLACE_REPLACED ? LOG_PHASE_REPLACED
+         : kind == PLACE_UNTOLD   ? LOG_PHASE_UNTOLD
+                                  : phases[phase];
+}
+
+static uint32_t write_site(code_ids *self, code_place place, const vm_site *meaning) {
   const log_event event = {
       .kind = LOG_SITE,
       .site = {.id = LOG_FIRST_SITE + self->site_count++,
                .address = place.start + place.offset,
-               .phase = phases[meaning->phase],
+               .phase = phase_of(place.kind, meaning->phase),
                .instruction = name_ids_instruction(&self->names, meaning->instruction),
                .goal = name_ids_definition(&self->names, meaning->goal),
                .ordinal = meaning->ordinal,
@@ -133,23 +140,27 @@ static uint32_t write_site(code_ids *self, code_place place, const vm_site *mean
 }
 
 uint32_t code_ids_site(code_ids *self, code_place place, vm_address stray_pc) {
+  if (place.kind == PLACE_UNTOLD && !self->untold_site)
+    self->untold_site = write_site(self, place, &(vm_site){0});
   if (place.start == 0)
-    return place.offset == OFFSET_GAP ? LOG_SITE_GAP : 0;
+    return place.kind == PLACE_UNTOLD ? self->untold_site
+           : place.kind == PLACE_GAP  ? LOG_SITE_GAP
+                                      : 0;
   const code_range *range = find_range(self, place.start, place.tag);
   if (!range)
     range = recover_range(self, place);
   if (!range)
     return 0;
   const vm_instruction *const stray =
-      stray_pc ? vm_instruction_before(self->names.target, stray_pc) : NULL;
-  const uint64_t key = (uint64_t)(range - self->ranges) << 40 |
+      stray_pc && !range->foreign ? vm_instruction_before(self->names.target, stray_pc) : NULL;
+  const uint64_t key = (uint64_t)place.kind << 60 | (uint64_t)(range - self->ranges) << 40 |
                        (uint64_t)(stray ? stray->number : 0) << 32 | place.offset;
   uint32_t site = (uint32_t)map_get(&self->sites, key);
   if (site == 0) {
-    const vm_site meaning = place.offset == OFFSET_CALLED ? (vm_site){.phase = VM_PHASE_CALLED}
-                            : place.offset ? vm_site_at(self->names.target, place.start, place.tag,
-                                                        place.offset, &self->functors)
-                                           : stray_meaning(self, range, stray);
+    const vm_site meaning = place.offset ? vm_site_at(self->names.target, place.start, place.tag,
+                                                      place.offset, &self->functors)
+                            : place.kind == PLACE_CODE ? stray_meaning(self, range, stray)
+                                                       : (vm_site){0};
     site = write_site(self, place, &meaning);
     map_put(&self->sites, key, site);
   }
@@ -170,6 +181,7 @@ void code_ids_remove_erased(code_ids *self) {
 void code_ids_forget(code_ids *self) {
   free(self->ranges);
   self->ranges = NULL;
+  self->untold_site = 0;
   self->range_count = self->range_capacity = 0;
   map_clear(&self->owners);
   map_clear(&self->sites);

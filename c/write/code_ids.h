@@ -25,6 +25,7 @@ typedef struct {
   map clause_numbers;
   map functors;
   uint32_t site_count;
+  uint32_t untold_site;
 } code_ids;
 
 void code_ids_add(code_ids *self, const code_description *code);

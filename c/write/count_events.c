@@ -22,7 +22,8 @@ static void write_unit(const unit_facts *facts, const counts *counted, void *clo
   if (!self->predicate)
     return;
   if (facts->path != self->path) {
-    description_move(self->names->target, &self->code, &(vm_source){facts->path, facts->modified});
+    description_move(self->names->target, &self->code,
+                     &(vm_source){.path = facts->path, .modified = facts->modified});
     self->path = facts->path;
     self->file = name_ids_file(self->names, &self->code);
   }

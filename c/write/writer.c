@@ -41,6 +41,7 @@ int writer_open(writer *self, const vm_target *target, channel *from, const log_
     self->header.script.length = 0;
   memcpy(self->script, header->script.bytes, self->header.script.length);
   self->preamble = preamble_empty();
+  recovery_init(&self->recovery, target);
   (void)snprintf(self->library, sizeof self->library, "%s", options->library);
   self->flushed = clock_now();
   units_start_from_now(SINCE_RUN_OPENED);
@@ -51,15 +52,34 @@ static void complain(const writer *self, log_text text) {
   dprintf(STDERR_FILENO, "tickprof: %.*s (%s)\n", (int)text.length, text.bytes, self->out.path);
 }
 
+static void write_hidden(writer *self) {
+  vector *const hidden = &self->recovery.replaced.hidden;
+  for (uint32_t number = 1; number <= hidden->count; number++) {
+    const vm_address definition = *(const vm_address *)vector_at(hidden, number);
+    const log_event event = {.kind = LOG_HIDDEN,
+                             .hidden = name_ids_definition(&self->code.names, definition)};
+    output_event(&self->out, &event);
+  }
+  hidden->count = 0;
+}
+
+/* Calls from C and meta-calls of unknown goals serve only the recovery. */
+static bool is_logged(const code_place *place) {
+  return place->kind != PLACE_QUERY && (place->kind != PLACE_META_CALL || place->start != 0);
+}
+
 static void write_sample(writer *self, const sample_header *header) {
-  const code_place *const places = (const code_place *)(header + 1);
-  uint32_t sites[MAX_PLACES];
+  const recovery *const whole = &self->recovery;
+  uint32_t sites[LOG_MAX_STACK];
   log_event event = {.kind = LOG_SAMPLE, .sample = header->sample};
-  const uint32_t count = event.sample.site_count;
-  for (uint32_t i = 0; i < count; i++)
-    sites[i] =
-        code_ids_site(&self->code, places[count - 1 - i], i == count - 1 ? header->stray_pc : 0);
+  recover_stack(&self->recovery, header);
+  write_hidden(self);
   event.sample.sites = sites;
+  event.sample.site_count = 0;
+  for (uint32_t i = 0; i < whole->depth; i++)
+    if (is_logged(&whole->stack[i]))
+      sites[event.sample.site_count++] =
+          code_ids_site(&self->code, whole->stack[i], i == whole->depth - 1 ? header->stray_pc : 0);
   output_event(&self->out, &event);
 }
 
@@ -140,6 +160,7 @@ static void end_piece(writer *self) {
   output_close(&self->out);
   code_ids_forget(&self->code);
   name_ids_forget(&self->code.names);
+  recovery_clear(&self->recovery);
 }
 
 /* The samples that a failed piece lacks count as lost in the next. */
@@ -209,6 +230,7 @@ static void drain(writer *self) {
   ring *const queue = &self->from->queue;
   const uint64_t end = queue->reserved;
   const void *message;
+  recovery_begin_batch(&self->recovery);
   while (queue->consumed < end && (message = ring_peek(queue))) {
     write_message(self, message);
     ring_pop(queue);

@@ -2,6 +2,7 @@
 #ifndef TICKPROF_WRITE_WRITER_H
 #define TICKPROF_WRITE_WRITER_H
 
+#include "recover/recover.h"
 #include "write/code_ids.h"
 #include "write/pieces.h"
 #include "write/preamble.h"
@@ -26,6 +27,7 @@ typedef struct {
   output out;
   pieces files;
   preamble preamble;
+  recovery recovery;
   code_ids code;
   int64_t flushed;                  /* when the last block was written */
   uint64_t next_piece;              /* the run's time from which that is due */

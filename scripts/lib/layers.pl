@@ -25,7 +25,8 @@ may_use(c/replay,        [log]).
 may_use(c/channel,       [vm, os, log]).
 may_use(c/capture,       [channel, vm, os, log]).
 may_use(c/schedule,      [capture, channel, vm, os, log]).
-may_use(c/write,         [channel, vm, os, log, count]).
+may_use(c/recover,       [channel, vm, os, log]).
+may_use(c/write,         [recover, channel, vm, os, log, count]).
 may_use(c/run,           [schedule, write, capture, channel, vm, os, log, count]).
 may_use(c/foreign,       [run, schedule, write, capture, channel, vm, os, log, count, replay]).
 may_use(prolog/base,     []).

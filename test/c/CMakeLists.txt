@@ -5,7 +5,8 @@ pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 # The code that runs without a Prolog VM.
 set(c "${PROJECT_SOURCE_DIR}/c")
 file(GLOB portable_sources CONFIGURE_DEPENDS
-     "${c}/util/*.c" "${c}/log/*.c" "${c}/replay/*.c" "${c}/channel/ring.c")
+     "${c}/util/*.c" "${c}/log/*.c" "${c}/replay/*.c" "${c}/channel/ring.c"
+     "${c}/recover/chain.c")
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 
 add_custom_target(unit_tests)

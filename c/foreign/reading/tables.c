@@ -31,7 +31,8 @@ static bool unify_file(term_t row, const replay *run, uint32_t number) {
 
 static bool unify_predicate(term_t row, const replay *run, uint32_t number) {
   static const char *const classes[] = {"user", "library", "system", "profiler", "goal"};
-  static const char *const flag_names[] = {"foreign", "dynamic", "grammar", "nil", "single", NULL};
+  static const char *const flag_names[] = {"foreign", "dynamic", "grammar", "nil",
+                                           "single",  "hidden",  NULL};
   const named_predicate *const predicate = vector_at(&run->names.predicates, number);
   const term_t module = PL_new_term_refs(4);
   const term_t name = module + 1;
@@ -48,9 +49,12 @@ static bool unify_predicate(term_t row, const replay *run, uint32_t number) {
 }
 
 static bool unify_point(term_t row, const replay *run, uint32_t number) {
-  static const char *const phases[] = {"unknown", "select", "head", "body", "call", "called"};
-  if (number == POINT_UNKNOWN || number == POINT_GAP)
-    return PL_unify_atom_chars(row, number == POINT_GAP ? "gap" : "unknown");
+  static const char *const phases[] = {"unknown", "select", "head",    "body",
+                                       "call",    "called", "replaced"};
+  static const char *const fixed[] = {
+      [POINT_UNKNOWN] = "unknown", [POINT_GAP] = "gap", [POINT_UNTOLD] = "untold"};
+  if (number <= POINT_UNTOLD)
+    return PL_unify_atom_chars(row, fixed[number]);
   const program_point *const point = sites_point(&run->sites, number);
   const term_t instruction = PL_new_term_ref();
   return instruction && unify_text(instruction, PL_ATOM, run, point->instruction) &&

@@ -13,6 +13,14 @@ reads logs, runs wherever Prolog does.
 % Specimens whose contents the probe knows.
 :- dynamic dynamic_specimen/0.
 grammar_specimen --> grammar_specimen.
+
+:- thread_local local_specimen/0.
+rules_specimen(1).
+rules_specimen(2).
+rules_specimen(3) :- grammar_specimen(_, _).
+rules_specimen(4) :- grammar_specimen(_, _).
+rules_specimen(5) :- grammar_specimen(_, _).
+
 :- set_prolog_flag(double_quotes, string).
 string_specimen("short").
 string_specimen("a string that takes several words of its clause's code").
@@ -47,6 +55,8 @@ refusal(layout(Part)) :-
 
 specimens([ grammar(tickprof_probe:Grammar), file(File), line(Line), modified(Modified),
             dynamic(tickprof_probe:dynamic_specimen), erased(Erased),
+            loads(Loads), local(tickprof_probe:local_specimen),
+            rules(tickprof_probe:rules_specimen(_)),
             strings(tickprof_probe:string_specimen(_)),
             choice(tickprof_foreign:'$tickprof_choice_specimen'(_)),
             thread(Thread)
@@ -59,6 +69,7 @@ specimens([ grammar(tickprof_probe:Grammar), file(File), line(Line), modified(Mo
     ->  true
     ;   Modified = 0.0
     ),
+    source_file_property(File, load_count(Loads)),
     assertz(dynamic_specimen, Erased),
     erase(Erased),
     thread_self(Thread).

@@ -52,6 +52,7 @@ graft(Path0, node(Frame, Samples, Children)) :-
 % Path starts at the earlier call of Key that Frame folds into. Two gaps are no recursion.
 earlier_call(Frame, Key, Path0, Path) :-
     Key \== gap,
+    Key \== untold,
     frame_routine(Frame, Routine),
     get_dict(class, Routine, Class),
     path_from(Path0, Key, Class, Path).

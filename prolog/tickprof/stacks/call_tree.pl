@@ -127,7 +127,8 @@ calls([Call|Siblings], Position, Roots0-Roots) -->
       arg(1, Context, Frames),
       arg(Point, Frames, Frame),
       frame_action(Zone, Frame, Action, Inner),
-      (   frame_activity(Frame, gone-_)
+      (   frame_activity(Frame, Phase-_),
+          ( Phase == gone ; Phase == replaced ; frame_key(Frame, untold) )
       ->  Depth = Above
       ;   Depth is Above + 1
       )

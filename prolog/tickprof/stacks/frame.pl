@@ -22,7 +22,8 @@
   - clause: clause(Number, Source, Line), or `none`. Number may be 0.
   - outline: that of the clause's text, or `none`
   - activity: Phase-Instruction. The phase is `unknown`, `select`, `head`, `body`
-    or `call`; or `gone` for a frame that a last call has replaced.
+    or `call`; `replaced` for a frame that a last call has replaced; or `gone` for one
+    that only its caller's code names.
   - callee: in the phase `call`, the `gone` frame of what it called; else `none`
   - place: at(Line, Inner) if the goal's line is known, with the goals in its
     arguments; `head`; or `none`
@@ -42,7 +43,7 @@ new_frame(Fields, frame(Routine, Key, Role, Clause, Outline, Activity, Callee, P
 
 marker_frame(Marker, frame(Routine, Marker, Role, none, none, unknown-none, none, none, _)) :-
     marker_routine(Marker, Routine),
-    (   ( Marker == gap ; Marker == unknown )
+    (   memberchk(Marker, [gap, unknown, untold])
     ->  Role = unread
     ;   Role = plain
     ).

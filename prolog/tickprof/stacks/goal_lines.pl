@@ -90,7 +90,7 @@ line_part(Frame, Line-Parts) -->
 
 meta_calls(Frame, Passes) :-
     frame_activity(Frame, Phase-_),
-    (   memberchk(Phase, [call, gone])
+    (   memberchk(Phase, [call, gone, replaced])
     ->  Passes = false
     ;   Passes = true
     ).

@@ -153,8 +153,8 @@ point_frame(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Point, Fr
             put_dict(_{role:Role, activity:Activity, callee:Callee, place:Place}, Fields, All),
             new_frame(All, Frame)
         )
-    ;   Point == gap
-    ->  marker_frame(gap, Frame)
+    ;   atom(Point)
+    ->  marker_frame(Point, Frame)
     ;   marker_frame(unknown, Frame)
     ).
 

@@ -138,6 +138,7 @@ marker(atom_gc,   atom_gc,   "<atom collection>").
 marker(profiler,  profiler,  "<profiler>").
 marker(unknown,   unknown,   "<unknown>").
 marker(toplevel,  code,      "<toplevel>").
+marker(untold,    code,      "<last calls>").
 marker(gap,       code,      "<frames left out>").
 marker(woken,     code,      "<woken goals>").
 marker(loading,   code,      "<loading code>").

@@ -140,7 +140,7 @@ payload(site(Id, Address), Kind) --> payload(site(Id, Address, []), Kind).
 payload(site(Id, Address, Options), 9) -->
     { option(phase(Phase), Options, body) },
     varints([Id, Address]),
-    enum(Phase, [unknown, select, head, body, call, called]),
+    enum(Phase, [unknown, select, head, body, call, called, replaced, untold]),
     numbers([instruction-0, goal-0, ordinal-0, occurrences-0], Options).
 payload(lost(Time, Ticks, Weight), 11) --> varints([Time, Ticks, Weight]).
 payload(resume(Time, Period), Kind) --> payload(resume(Time, Period, [last_call]), Kind).

@@ -1,0 +1,74 @@
+#include "recover/callee.h"
+
+#include "util/hash.h"
+#include "vm/last_calls.h"
+
+enum { MAX_SITES = 20000 };
+
+typedef struct {
+  call_site site;
+  code_age age;
+} kept_site;
+
+callee_finder callee_empty(const vm_target *target, const code_age *now) {
+  return (callee_finder){.target = target, .now = now, .sites = VECTOR_OF(kept_site)};
+}
+
+void callee_clear(callee_finder *self) {
+  vector_clear(&self->sites);
+  map_clear(&self->site_of);
+}
+
+/* An import or a first call can lead a procedure to another definition. */
+static void follow_procedure(const vm_target *target, call_site *site) {
+  const vm_address address = vm_procedure_definition(target, site->procedure);
+  vm_definition definition = {0};
+  if (address == site->definition && site->is_defined)
+    return;
+  site->definition = vm_definition_read(target, address, true, &definition) ? address : 0;
+  site->functor = definition.functor;
+  site->is_defined = vm_is_defined(&definition);
+}
+
+call_site callee_site_before(const callee_finder *self, vm_address pc) {
+  call_site site = {0};
+  site.instruction = vm_call_before(self->target, pc, &site.procedure);
+  if (site.procedure)
+    follow_procedure(self->target, &site);
+  return site;
+}
+
+static call_site read_site(const callee_finder *self, const code_place *place) {
+  const call_site site = callee_site_before(self, place->start + place->offset + VM_WORD);
+  vm_clause clause;
+  return vm_clause_read(self->target, place->start, &clause) && vm_clause_tag(&clause) == place->tag
+             ? site
+             : (call_site){0};
+}
+
+call_site callee_site(callee_finder *self, const code_place *place) {
+  if (place->offset == 0)
+    return (call_site){0};
+  const uint64_t key = hash_word(hash_word(HASH_SEED, place->start + place->offset), place->tag);
+  uint32_t number = (uint32_t)map_get(&self->site_of, key);
+  if (!number) {
+    if (self->sites.count == MAX_SITES)
+      callee_clear(self);
+    const kept_site fresh = {read_site(self, place), *self->now};
+    number = vector_add(&self->sites, &fresh);
+    if (number)
+      map_put(&self->site_of, key, number);
+    return fresh.site;
+  }
+  kept_site *const kept = vector_at(&self->sites, number);
+  if (kept->site.procedure && age_renew(&kept->age, self->now, !kept->site.is_defined))
+    follow_procedure(self->target, &kept->site);
+  return kept->site;
+}
+
+callee_set callee_of(callee_finder *self, const code_place *stack, uint32_t depth) {
+  const code_place *const caller = &stack[depth - 1];
+  const vm_address definition =
+      caller->kind == PLACE_META_CALL ? caller->start : callee_site(self, caller).definition;
+  return (callee_set){.count = definition != 0, .definitions = {definition}};
+}
