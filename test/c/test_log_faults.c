@@ -84,7 +84,7 @@ START_TEST(any_flipped_bit_costs_exactly_its_block) {
     log.bytes[at] ^= (uint8_t)(1 << bit % 8);
     const reading result = read_prefix(&log, log.length);
     log.bytes[at] ^= (uint8_t)(1 << bit % 8);
-    if (at < LOG_SIGNATURE_SIZE || bit == (size_t)8 * LOG_SIGNATURE_SIZE)
+    if (at < LOG_SIGNATURE_SIZE || (at == LOG_SIGNATURE_SIZE && 1 << bit % 8 == LOG_FORMAT_VERSION))
       REQUIRE(result.status == LOG_NOT_A_LOG);
     else if (at < LOG_PREAMBLE_SIZE)
       REQUIRE(result.status == LOG_NEWER_VERSION);

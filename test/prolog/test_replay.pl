@@ -138,12 +138,15 @@ test(any_name, [ forall(member(Name, [[], '[]', '', 'a b', '\n', 'a\0\b', '\xE9\
 test(malformed_utf8, Table == threads('a?b?????')) :-
     events_table([thread(1, bytes([0'a, 0xff, 0'b, 0xed, 0xa0, 0x80, 0xe6, 0x97]))],
                  threads, Table).
-test(points, Table == points(unknown, gap, point(1, 1, call, i_call, 1, 2, 3),
-                             point(1, 0, body, none, 0, 0, 0))) :-
+test(points, Table == points(unknown, gap, untold, point(1, 1, call, i_call, 1, 2, 3),
+                             point(1, 0, body, none, 0, 0, 0),
+                             point(1, 1, replaced, none, 1, 1, 1))) :-
     events_table([ predicate(4, m:p/0), instruction(7, i_call),
                    register(10, 5, source(4, 1, 0, 0)),
                    site(2, 10, [phase(call), instruction(7), goal(4), ordinal(2), occurrences(3)]),
-                   register(20, 5, asserted(4)), site(3, 20), site(4, 21), site(5, 25)
+                   register(20, 5, asserted(4)), site(3, 20), site(4, 21), site(5, 25),
+                   site(6, 11, [phase(replaced), goal(4), ordinal(1), occurrences(1)]),
+                   site(7, 10, [phase(untold)])
                  ], points, Table).
 test(many_rows, Count == 3000) :-
     findall(predicate(Id, m:'\x65E5\'/Id), between(1, 3000, Id), Events),
@@ -160,10 +163,10 @@ test(no_samples, Root == call(0, [], [])) :-
     events_replay([], Replay),
     '$tickprof_calls'(Replay, Root).
 test(trie, Root == call(0, [leaf(1, atom_gc, 0, 1, 1000)],
-                        [ call(3, [leaf(1, waiting, 1, 1, 5)],
-                               [ call(4, [leaf(1, shift, 2, 1, 1000), leaf(1, running, 2, 2, 2000)],
+                        [ call(4, [leaf(1, waiting, 1, 1, 5)],
+                               [ call(5, [leaf(1, shift, 2, 1, 1000), leaf(1, running, 2, 2, 2000)],
                                       []),
-                                 call(2, [], [call(5, [leaf(1, running, 110, 1, 1000)], [])])
+                                 call(2, [], [call(6, [leaf(1, running, 110, 1, 1000)], [])])
                                ]),
                           call(1, [leaf(1, unknown, 1, 1, 1000)], [])
                         ])) :-
@@ -246,8 +249,8 @@ test(not_a_log, error(tickprof_log(_, not_a_log))) :-
     bytes_replay(`main :- true.\n`).
 test(no_header, error(tickprof_log(_, no_header))) :-
     bytes_replay(`\x89\TICKPRF\1\\0\\0\\0\`).
-test(newer_version, error(tickprof_log(_, newer_version(2)))) :-
-    bytes_replay(`\x89\TICKPRF\2\\0\\0\\0\`).
+test(newer_version, error(tickprof_log(_, newer_version(3)))) :-
+    bytes_replay(`\x89\TICKPRF\3\\0\\0\\0\`).
 test(text_limit, error(tickprof_log(_, limit(text)))) :-
     copies(16385, 0'a, Bytes),
     events_replay([note(0, bytes(Bytes))], _).

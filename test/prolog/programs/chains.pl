@@ -1,0 +1,36 @@
+:- module(chains, []).
+
+% Programs whose callers are all replaced by last calls. Each ends in spin/1.
+
+spin(0) :- !.
+spin(N) :- M is N - 1, spin(M).
+
+% The first clause never runs, and its chain is shorter.
+step(never) :-
+    spin(100000).
+step(join) :-
+    joined.
+
+joined :-
+    spin(100000).
+
+% Either way takes as many calls, and passes shared/0.
+either(left) :- left.
+either(right) :- right.
+left :- shared.
+right :- shared.
+shared :- spin(100000).
+
+even(0) :- !, spin(100000).
+even(N) :- M is N - 1, odd(M).
+odd(N) :- M is N - 1, even(M).
+
+:- dynamic fact/1.
+
+lookup(N) :- ( N < 0 -> fact(N) ; found ).
+found :- spin(100000).
+
+top(step) :- step(join), atom(a).
+top(either) :- either(left), atom(a).
+top(even) :- even(1000000), atom(a).
+top(lookup) :- lookup(1), atom(a).
