@@ -30,7 +30,9 @@ odd(N) :- M is N - 1, even(M).
 lookup(N) :- ( N < 0 -> fact(N) ; found ).
 found :- spin(100000).
 
-top(step) :- step(join), atom(a).
-top(either) :- either(left), atom(a).
-top(even) :- even(1000000), atom(a).
-top(lookup) :- lookup(1), atom(a).
+top(step) :- step(join), done.
+top(either) :- either(left), done.
+top(even) :- even(1000000), done.
+top(lookup) :- lookup(1), done.
+
+done.
