@@ -46,7 +46,7 @@ test(a_long_loop_gives_few_stacks) :-
     must_hold_the_work(Profile, [], _{predicate:chains:odd/1}),
     with_directory(Directory,
                    ( directory_file_path(Directory, folded, File),
-                     prof_export(Profile, File, [format(folded)]),
+                     prof_export(Profile, folded, File),
                      read_file_to_string(File, Text, [])
                    )),
     split_string(Text, "\n", "", Stacks),
@@ -63,7 +63,8 @@ test(the_log_of_a_killed_run_is_enough) :-
     with_child("profinit([file(log), sample_rate(2000)]), profon, repeat, chains:top(step), fail",
                [load([Program])], Child,
                ( directory_file_path(Child.directory, log, Log),
-                 await(Child, ( catch(prof_summary(Log, Summary), _, fail), get_dict(ticks, Summary, Ticks),
+                 await(Child, ( catch(prof_summary(Log, Summary), _, fail),
+                                get_dict(ticks, Summary, Ticks),
                                 Ticks > 200
                               )),
                  signal_child(Child, kill),
