@@ -52,6 +52,8 @@ static void add_leaf(walker *self, channel *to, const vm_frame *frame, const uco
   if (code && !saved && context)
     pc = vm_interrupted_pc(self->engine.target, context, code->start,
                            code->reference ? code->size : 0);
+  if (code && pc == code->start + VM_CLAUSE_CODE)
+    pc += VM_WORD; /* the clause has been chosen, and its first instruction is next */
   code_place place = place_in(code, frame, pc);
   if (!in_function && !frame->meta_call)
     place.flags |= PLACE_UNSETTLED;

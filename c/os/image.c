@@ -1,6 +1,7 @@
 #include "os/image.h"
 
 #include <link.h>
+#include <string.h>
 
 typedef struct {
   os_address inside;
@@ -49,4 +50,36 @@ os_address image_thread_data(os_address inside, size_t *size) {
     if (image.dlpi_phdr[i].p_type == PT_TLS)
       *size = image.dlpi_phdr[i].p_memsz;
   return os_address_of(image.dlpi_tls_data);
+}
+
+/* .eh_frame_hdr: a version, three encodings, a pointer and a count. Then, for each function, the
+ * distances from this header to its code and to its record, which holds the code's size. */
+enum { UNWIND_COUNT = 8, UNWIND_ENTRIES = 12, UNWIND_ENTRY_SIZE = 8, UNWIND_RECORD_CODE_SIZE = 12 };
+static const unsigned char unwind_format[] = {1, 0x1b, 0x03, 0x3b}; /* every field has 32 bits */
+
+static os_address unwind_address(os_address table, size_t offset) {
+  return table + (os_address)(int64_t)(int32_t)load_u32(os_pointer(table), offset);
+}
+
+static image_span function_in(os_address table, os_address inside) {
+  if (memcmp(os_pointer(table), unwind_format, sizeof unwind_format) != 0)
+    return (image_span){0};
+  for (size_t i = load_u32(os_pointer(table), UNWIND_COUNT); i-- > 0;) {
+    const size_t entry = UNWIND_ENTRIES + i * UNWIND_ENTRY_SIZE;
+    const os_address start = unwind_address(table, entry);
+    if (start > inside)
+      continue;
+    const os_address record = unwind_address(table, entry + sizeof(int32_t));
+    const os_address end = start + load_u32(os_pointer(record), UNWIND_RECORD_CODE_SIZE);
+    return inside < end ? (image_span){start, end} : (image_span){0};
+  }
+  return (image_span){0};
+}
+
+image_span image_function(os_address inside) {
+  const struct dl_phdr_info image = image_at(inside);
+  for (size_t i = 0; i < image.dlpi_phnum; i++)
+    if (image.dlpi_phdr[i].p_type == PT_GNU_EH_FRAME)
+      return function_in(image.dlpi_addr + image.dlpi_phdr[i].p_vaddr, inside);
+  return (image_span){0};
 }

@@ -25,6 +25,26 @@ bool vm_clause_read(const vm_target *target, vm_address start, vm_clause *clause
   return words > 0 && words < MAX_CODE_WORDS;
 }
 
+/* Searches back for the header, so that the number of clauses does not matter. A chunk never
+ * crosses a page, since the page before the clause may not exist. */
+bool vm_clause_around(const vm_target *target, vm_address definition, vm_address address,
+                      vm_clause *clause) {
+  enum { CHUNK = 1024, MAX_DISTANCE = 64 << 10 };
+  char copy[CHUNK];
+  for (vm_address end = address - address % VM_WORD; address - end < MAX_DISTANCE;) {
+    const vm_address start = (end - 1) / CHUNK * CHUNK;
+    if (!vm_read(target, start, copy, end - start))
+      return false;
+    for (; end > start; end -= VM_WORD) {
+      const vm_address header = end - VM_WORD - CLAUSE_DEFINITION;
+      if (load_u64(copy, end - VM_WORD - start) == definition)
+        return vm_clause_read(target, header, clause) && address - header >= VM_CLAUSE_CODE &&
+               address - header < clause->size;
+    }
+  }
+  return false;
+}
+
 vm_address vm_clause_of(const vm_target *target, vm_address reference) {
   return vm_read_word(target, reference + CLAUSE_REF_CLAUSE);
 }

@@ -27,6 +27,10 @@ bool vm_clause_read(const vm_target *target, vm_address start, vm_clause *clause
 /* A hash that differs from that of any other clause that had or gets this address. */
 uint32_t vm_clause_tag(const vm_clause *clause);
 
+/* The clause of `definition` whose code holds `address`. False too if it starts over 64 kB away. */
+bool vm_clause_around(const vm_target *target, vm_address definition, vm_address address,
+                      vm_clause *clause);
+
 /* The clause behind a frame's reference, or 0. */
 vm_address vm_clause_of(const vm_target *target, vm_address reference);
 

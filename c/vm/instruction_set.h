@@ -2,11 +2,12 @@
 #ifndef TICKPROF_VM_INSTRUCTION_SET_H
 #define TICKPROF_VM_INSTRUCTION_SET_H
 
-#include "os/memory.h"
+#include "os/image.h"
 
 enum {
   VM_MAX_INSTRUCTIONS = 255,
   VM_MAX_OPERANDS = 4,
+  VM_MAX_INTERPRETER_PARTS = 4,
   VM_MAX_INSTRUCTION_NAME = 24,
   VM_MAX_CALL_ARITY = 8
 };
@@ -18,6 +19,8 @@ typedef enum {
   VM_INLINE,  /* ends a goal that is compiled in place */
   VM_CALL_N,  /* call/N; its operand is N - 1 */
   VM_LEAVE,   /* exits, or makes a last call whose goal ends later */
+  VM_FORK,    /* opens two branches; its last operand is the number of words in the first */
+  VM_FAIL,    /* ends the branch in which a negated goal has succeeded */
   VM_JUMP,    /* ends a branch; its operand is the number of words to skip */
   VM_SELECT,  /* chooses a clause */
   VM_FOREIGN, /* calls a C function */
@@ -46,7 +49,7 @@ typedef struct {
 typedef struct {
   vm_instruction all[VM_MAX_INSTRUCTIONS]; /* sorted by opcode */
   size_t count;
-  os_address interpreter_start, interpreter_end;
+  image_span interpreter[VM_MAX_INTERPRETER_PARTS];   /* the main loop's machine code */
   os_address call_definitions[VM_MAX_CALL_ARITY + 1]; /* of call/N, by N */
 } vm_instruction_set;
 

@@ -74,6 +74,10 @@ const vm_instruction *vm_foreign_instruction(const vm_target *target, vm_address
 }
 
 bool vm_is_interpreter(const vm_target *target, vm_address address) {
-  return address >= target->instructions.interpreter_start &&
-         address < target->instructions.interpreter_end;
+  for (size_t i = 0; i < VM_MAX_INTERPRETER_PARTS; i++) {
+    const image_span part = target->instructions.interpreter[i];
+    if (address >= part.start && address < part.end)
+      return true;
+  }
+  return false;
 }

@@ -21,6 +21,15 @@ static const struct {
     {"i_lcall", NULL, 0, VM_LEAVE},
     {"i_tcall", NULL, 0, VM_LEAVE},
     {"c_jmp", NULL, 0, VM_JUMP},
+    {"c_or", NULL, 0, VM_FORK},
+    {"c_not", NULL, 0, VM_FORK},
+    {"c_ifthenelse", NULL, 0, VM_FORK},
+    {"c_fastcond", NULL, 0, VM_FORK},
+    {"c_softifthen", NULL, 0, VM_OTHER},
+    {"c_softif", NULL, 0, VM_FORK},
+    {"c_fail", NULL, 0, VM_FAIL},
+    {"c_lcut", "!", 0, VM_INLINE},
+    {"c_lscut", "!", 0, VM_INLINE},
     {"s_", NULL, 0, VM_SELECT},
     {"i_fcall", NULL, 0, VM_FOREIGN},
     {"i_usercall0", "call", 1, VM_INLINE},
@@ -142,21 +151,23 @@ static int by_opcode(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-/* Opcodes are addresses in the main loop, but the compiler may have moved rare ones far away. */
+/* Opcodes are addresses in the main loop, whose rare paths the compiler may have moved far away.
+ * Some builds have a function for each instruction instead, and neighbours make one part. */
 static void find_interpreter(vm_target *target) {
-  enum { MAX_GAP = 32768, LAST_INSTRUCTION_SIZE = 256 };
-  size_t first = 0;
-  size_t longest = 0;
+  enum { MAX_GAP = 4096 };
+  image_span *const parts = target->instructions.interpreter;
+  size_t count = 0;
   for (size_t i = 0; i < target->instructions.count; i++) {
-    if (i > 0 &&
-        target->instructions.all[i].opcode - target->instructions.all[i - 1].opcode > MAX_GAP)
-      first = i;
-    if (i - first >= longest) {
-      longest = i - first;
-      target->instructions.interpreter_start = target->instructions.all[first].opcode;
-      target->instructions.interpreter_end =
-          target->instructions.all[i].opcode + LAST_INSTRUCTION_SIZE;
-    }
+    const vm_address opcode = target->instructions.all[i].opcode;
+    if (count > 0 && opcode < parts[count - 1].end)
+      continue;
+    const image_span function = image_function(opcode);
+    if (function.end == 0)
+      continue;
+    if (count > 0 && function.start - parts[count - 1].end < MAX_GAP)
+      parts[count - 1].end = function.end;
+    else if (count < VM_MAX_INTERPRETER_PARTS)
+      parts[count++] = function;
   }
 }
 

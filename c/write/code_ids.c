@@ -99,8 +99,9 @@ static const code_range *recover_range(code_ids *self, code_place place) {
   return find_range(self, place.start, place.tag);
 }
 
-/* What a stray program counter says: the VM is between clauses. Unless it is calling or leaving
- * one, it is looking for the next to try. */
+/* What a stray program counter says. A frame with no clause has arrived in its predicate, and one
+ * with a clause is being backtracked into: both look for a clause to try. The exception is a frame
+ * that its callee is just returning to. */
 static vm_site stray_meaning(const code_ids *self, const code_range *range,
                              const vm_instruction *instruction) {
   if (range->foreign)
@@ -108,9 +109,24 @@ static vm_site stray_meaning(const code_ids *self, const code_range *range,
                      .phase = VM_PHASE_BODY};
   if (!instruction)
     return (vm_site){.phase = range->clause ? VM_PHASE_UNKNOWN : VM_PHASE_SELECT};
-  const bool passing = instruction->role == VM_CALL || instruction->role == VM_CALL_N ||
-                       instruction->role == VM_LEAVE || instruction->goal;
-  return (vm_site){instruction, .phase = passing ? VM_PHASE_BODY : VM_PHASE_SELECT};
+  const bool returning = range->clause && instruction->role == VM_LEAVE;
+  return (vm_site){instruction, .phase = returning ? VM_PHASE_BODY : VM_PHASE_SELECT};
+}
+
+/* An exit or a last call takes the frame's clause away first, while the program counter is still in
+ * it. Moves `place` there. A clause that is newer than the frame has only taken over the address.
+ */
+static bool find_left_clause(const vm_target *target, const vm_instruction *instruction,
+                             vm_address pc, code_place *place) {
+  vm_clause clause;
+  if ((instruction->role != VM_LEAVE && instruction->transfer != VM_DEPARTS) ||
+      !vm_clause_around(target, place->start, pc - VM_WORD, &clause) ||
+      clause.created > place->generation || place->generation >= VM_FIRST_PRIVATE_GENERATION)
+    return false;
+  place->start = clause.start;
+  place->tag = vm_clause_tag(&clause);
+  place->offset = (uint32_t)(pc - VM_WORD - clause.start);
+  return true;
 }
 
 static log_phase phase_of(place_kind kind, vm_phase phase) {
@@ -139,20 +155,13 @@ static uint32_t write_site(code_ids *self, code_place place, const vm_site *mean
   return event.site.id;
 }
 
-uint32_t code_ids_site(code_ids *self, code_place place, vm_address stray_pc) {
-  if (place.kind == PLACE_UNTOLD && !self->untold_site)
-    self->untold_site = write_site(self, place, &(vm_site){0});
-  if (place.start == 0)
-    return place.kind == PLACE_UNTOLD ? self->untold_site
-           : place.kind == PLACE_GAP  ? LOG_SITE_GAP
-                                      : 0;
-  const code_range *range = find_range(self, place.start, place.tag);
-  if (!range)
-    range = recover_range(self, place);
-  if (!range)
-    return 0;
-  const vm_instruction *const stray =
-      stray_pc && !range->foreign ? vm_instruction_before(self->names.target, stray_pc) : NULL;
+static const code_range *range_of(code_ids *self, code_place place) {
+  const code_range *const range = find_range(self, place.start, place.tag);
+  return range ? range : recover_range(self, place);
+}
+
+static uint32_t site_in(code_ids *self, const code_range *range, code_place place,
+                        const vm_instruction *stray) {
   const uint64_t key = (uint64_t)place.kind << 60 | (uint64_t)(range - self->ranges) << 40 |
                        (uint64_t)(stray ? stray->number : 0) << 32 | place.offset;
   uint32_t site = (uint32_t)map_get(&self->sites, key);
@@ -165,6 +174,25 @@ uint32_t code_ids_site(code_ids *self, code_place place, vm_address stray_pc) {
     map_put(&self->sites, key, site);
   }
   return site;
+}
+
+uint32_t code_ids_site(code_ids *self, code_place place, vm_address stray_pc) {
+  if (place.kind == PLACE_UNTOLD && !self->untold_site)
+    self->untold_site = write_site(self, place, &(vm_site){0});
+  if (place.start == 0)
+    return place.kind == PLACE_UNTOLD ? self->untold_site
+           : place.kind == PLACE_GAP  ? LOG_SITE_GAP
+                                      : 0;
+  const code_range *range = range_of(self, place);
+  if (!range)
+    return 0;
+  const vm_instruction *stray =
+      stray_pc && !range->foreign ? vm_instruction_before(self->names.target, stray_pc) : NULL;
+  if (stray && !range->clause && find_left_clause(self->names.target, stray, stray_pc, &place)) {
+    range = range_of(self, place);
+    stray = NULL;
+  }
+  return range ? site_in(self, range, place, stray) : 0;
 }
 
 void code_ids_remove_erased(code_ids *self) {
