@@ -1,8 +1,8 @@
 :- module(tickprof_merge,
           [ merge_logs/2                % +Source, +File
           ]).
-:- use_module(library(apply), [maplist/2]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(apply), [maplist/2, maplist/3]).
+:- use_module(library(lists), [max_member/2, member/2, reverse/2]).
 :- use_module('../profile/duplicates', [is_part_of/2]).
 :- use_module('../base/foreign', ['$tickprof_identify'/2]).
 :- use_module('../base/output_file', [with_output_file/3]).
@@ -37,10 +37,21 @@ is_within(Logs, File) :-
     catch(file_logs(File, Olds), error(tickprof_log(_, _), _), fail),
     forall(member(Old, Olds), ( member(Log, Logs), is_part_of(Old, Log) )).
 
-write_runs([First|Logs], Out) :-
+% Take the highest version, so that a reader too old for one of the runs refuses the log.
+write_runs(Logs, Out) :-
+    maplist(versioned_preamble, Logs, Preambles),
+    max_member(_-Bytes, Preambles),
+    maplist(put_byte(Out), Bytes),
+    maplist(write_run(Out), Logs).
+
+% The version ends the preamble, with its highest byte last. So reversed, they sort by it.
+versioned_preamble(Log, Reversed-Bytes) :-
     preamble_size(Size),
-    copy_bytes(First.file, 0, Size, Out),
-    maplist(write_run(Out), [First|Logs]).
+    length(Bytes, Size),
+    setup_call_cleanup(open(Log.file, read, In, [type(binary)]),
+                       maplist(get_byte(In), Bytes),
+                       close(In)),
+    reverse(Bytes, Reversed).
 
 % A run that was cut off ends at its last whole block, or it would swallow the next one's start.
 write_run(Out, Log) :-

@@ -12,6 +12,7 @@
               ]).
 :- use_module(resolve, [log_frames/4]).
 :- use_module(samples, [new_samples/8]).
+:- use_module(untold, [untold_items//3]).
 :- use_module(zones, [frame_action/4]).
 
 :- set_prolog_flag(optimise, true).
@@ -23,8 +24,8 @@ samples taken in that very frame. Every node has some weight in or under it, and
 siblings may have equal frames.
 
 The frames of the toplevel and of the profiler are gone. Frames that a last call
-replaced are back, where their caller names them. Weight that is no predicate's
-own, such as garbage collection, is in a marker under the node that caused it.
+replaced are back, where the log tells them or their caller names them. Weight that
+is no predicate's own, such as garbage collection, is in a marker under the node that caused it.
 */
 
 %!  profile_call_tree(+Profile, +Options:list, +Classes:list, -Nodes:list, -Unusable:list) is det.
@@ -164,6 +165,12 @@ call_items(mark(Marker), _, call(_, Leaves, Calls), Position, Roots) -->
       marker(Context, Marker, Frame)
     },
     node(Frame, Samples, Children).
+call_items(bridge, Frame, call(_, Leaves, Calls), Position, Roots) -->
+    { Position = at(Context, _, _),
+      calls(Calls, Position, Roots, Called, [])
+    },
+    unshown_leaves(Leaves, Context, unknown),
+    untold_items(shown, Frame, Called).
 call_items(absorb, Frame, call(_, Leaves, Calls), Position, Roots) -->
     { Position = at(Context, _, _),
       frame_activity(Frame, _-Instruction)

@@ -17,8 +17,9 @@
 /** <module> A frame of a stack, in terms that mean the same in every log
 
   - routine: see routines.pl; `key` is the routine's
-  - role: see predicate_role/3; `counter`, for the wrapper of instrumented code; or
-    `unread`, where it stands for frames that the sample does not have
+  - role: see predicate_role/3; `counter`, for the wrapper of instrumented code;
+    `unread`, where it stands for frames that the sample does not have; or `untold`, for
+    `<last calls>`
   - clause: clause(Number, Source, Line), or `none`. Number may be 0.
   - outline: that of the clause's text, or `none`
   - activity: Phase-Instruction. The phase is `unknown`, `select`, `head`, `body`
@@ -43,8 +44,10 @@ new_frame(Fields, frame(Routine, Key, Role, Clause, Outline, Activity, Callee, P
 
 marker_frame(Marker, frame(Routine, Marker, Role, none, none, unknown-none, none, none, _)) :-
     marker_routine(Marker, Routine),
-    (   memberchk(Marker, [gap, unknown, untold])
+    (   memberchk(Marker, [gap, unknown])
     ->  Role = unread
+    ;   Marker == untold
+    ->  Role = untold
     ;   Role = plain
     ).
 

@@ -6,7 +6,8 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../base/private', [is_autoloadable/2]).
-:- use_module(frame, [frame_activity/2, frame_at_line/3, frame_place/2, frame_routine/2]).
+:- use_module(frame,
+              [frame_activity/2, frame_at_line/3, frame_key/2, frame_place/2, frame_routine/2]).
 
 /** <module> Find the lines of last calls, and of the goals that a meta-call is passed
 */
@@ -61,16 +62,16 @@ line_node(Frame, Line-Children) -->
 %   node_line_parts(+Line, +Goals, +Passed, +Node)//
 %
 %   Line-Part for each part of Node's subtree. Goals are those written inside the
-%   goal on Line. Passed says whether Node was meta-called, and so can be one of them.
+%   goal on Line. Passed is `true` if Node was meta-called, and so can be one of them;
+%   `untold` if last calls led to it from a meta-call; and else `false`.
 
 node_line_parts(Line0, Goals0, Passed, Node) -->
     { Node = node(Frame, Samples, Children),
       frame_routine(Frame, Routine),
       passed_goal(Passed, Routine, Line0-Goals0, Line-Goals)
     },
-    (   { Goals \== [], Routine.class \== user, Routine.class \== marker }
-    ->  { meta_calls(Frame, Passes),
-          foldl(node_line_parts(Line, Goals, Passes), Children, Pairs, []),
+    (   { Goals \== [], passes_on(Frame, Routine, Passed, Passes) }
+    ->  { foldl(node_line_parts(Line, Goals, Passes), Children, Pairs, []),
           (   Samples == []
           ->  Parts = Pairs
           ;   Parts = [Line-own(Samples)|Pairs]
@@ -88,7 +89,17 @@ line_part(Frame, Line-Parts) -->
     ;   [Line-node(Frame, [], Parts)]
     ).
 
-meta_calls(Frame, Passes) :-
+% Frame may lead to a passed goal. Passes is the Passed of its children.
+passes_on(Frame, _, Passed, Passes) :-
+    frame_key(Frame, untold),
+    !,
+    (   Passed == false
+    ->  Passes = false
+    ;   Passes = untold
+    ).
+passes_on(Frame, Routine, _, Passes) :-
+    Routine.class \== user,
+    Routine.class \== marker,
     frame_activity(Frame, Phase-_),
     (   memberchk(Phase, [call, gone, replaced])
     ->  Passes = false
@@ -97,15 +108,16 @@ meta_calls(Frame, Passes) :-
 
 % Move to the line of the passed goal that Routine is, if only one can be. Else stay.
 passed_goal(Passed, Routine, Line0-Goals0, Line-Goals) :-
-    (   Passed == true,
+    (   Passed \== false,
         get_dict(predicate, Routine, _:Name/Arity),
         phrase(passed_matches(Goals0, Name, Arity), Matches),
-        Matches \== []
+        Matches \== [],
+        ( Passed == true ; no_other_leads_there(Goals0, Matches) )
     ->  (   Matches = [goal(_, Line, _, Goals)]
         ->  true
         ;   Line-Goals = Line0-[]
         )
-    ;   Passed == true,
+    ;   Passed \== false,
         Routine.class == user,
         \+ get_dict(origin, Routine, expanded(_)),
         phrase(replaceable(Goals0), [Name/Arity]),
@@ -113,6 +125,11 @@ passed_goal(Passed, Routine, Line0-Goals0, Line-Goals) :-
     ->  Line-Goals = Only-[]
     ;   Line-Goals = Line0-Goals0
     ).
+
+% No goal but those of Matches can have made the last calls.
+no_other_leads_there(Goals, Matches) :-
+    phrase(replaceable(Goals), Replaceable),
+    phrase(replaceable(Matches), Replaceable).
 
 % The goals that can have reached the user's code by a last call. A meta-called goal
 % that makes one leaves no trace.

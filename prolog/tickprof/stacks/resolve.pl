@@ -144,7 +144,7 @@ point_frame(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Point, Fr
         (   Activity = called-_
         ->  Frame = Gone
         ;   get_assoc(Predicate, Wrappers, _)
-        ->  wrapper_frame(Gone, Frame)
+        ->  wrapper_frame(Gone, Activity, Frame)
         ;   frame_routine(Gone, Routine),
             frame_role(Gone, Role),
             code_clause(Code, Clauses, Files, Clause),
@@ -158,9 +158,13 @@ point_frame(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Point, Fr
     ;   marker_frame(unknown, Frame)
     ).
 
-wrapper_frame(Gone, Frame) :-
+wrapper_frame(Gone, Phase-_, Frame) :-
+    (   Phase == replaced
+    ->  Activity = replaced-none
+    ;   Activity = body-none
+    ),
     frame_routine(Gone, Routine),
-    new_frame(_{ routine:Routine, role:counter, clause:none, outline:none, activity:body-none,
+    new_frame(_{ routine:Routine, role:counter, clause:none, outline:none, activity:Activity,
                  callee:none, place:none
                }, Frame).
 

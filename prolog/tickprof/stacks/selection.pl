@@ -7,8 +7,9 @@
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../base/options', [indicator_pattern/2]).
-:- use_module(frame, [frame_routine/2]).
+:- use_module(frame, [frame_key/2, frame_routine/2]).
 :- use_module(samples, [samples_in_body/2]).
+:- use_module(untold, [untold_items//3]).
 
 /** <module> The options that cut down a call tree: focus, ignore and hide
 */
@@ -72,6 +73,7 @@ visible_classes(libraries, [user, marker]).
 %
 %   Hidden code is charged to its nearest visible caller, as weight in that
 %   caller's body. Without one, the outermost hidden frame stays to take it.
+%   `<last calls>` takes none, and stays only above visible code.
 
 without_hidden(none, Nodes, Nodes) :-
     !.
@@ -79,6 +81,11 @@ without_hidden(Hide, Nodes0, Nodes) :-
     visible_classes(Hide, Classes),
     foldl(root(Classes), Nodes0, Nodes, []).
 
+root(Classes, node(Frame, _, Children), Nodes0, Nodes) :-
+    frame_key(Frame, untold),
+    !,
+    foldl(root(Classes), Children, Visible, []),
+    untold_items(hidden, Frame, Visible, Nodes0, Nodes).
 root(Classes, Node, Nodes0, Nodes) :-
     Node = node(Frame, _, _),
     shown([Node], Classes, Samples, [], Nodes0, Nodes1),
@@ -88,7 +95,10 @@ shown([], _, Samples, Samples, Nodes, Nodes).
 shown([node(Frame, Own, Children)|Siblings], Classes, Samples0, Samples, Nodes0, Nodes) :-
     frame_routine(Frame, Routine),
     get_dict(class, Routine, Class),
-    (   memberchk(Class, Classes)
+    (   frame_key(Frame, untold)
+    ->  shown(Children, Classes, Samples0, Samples1, Visible, []),
+        untold_items(hidden, Frame, Visible, Nodes0, Nodes1)
+    ;   memberchk(Class, Classes)
     ->  shown(Children, Classes, All, Own, Visible, []),
         Nodes0 = [node(Frame, All, Visible)|Nodes1],
         Samples0 = Samples1

@@ -17,6 +17,7 @@ The zone and a frame's role give an action:
 
   - show: the frame is a node
   - absorb: its samples and callees go to its caller
+  - bridge: the frame is a node only above the code that it leads to; see untold.pl
   - mark(Marker): Marker is a node in its place
   - omit(Marker): its samples go to Marker, and its callees to its caller
   - restart(Marker): its callees become roots, and its samples go to a root Marker
@@ -46,6 +47,9 @@ zone_role_action(_,                plain,         show,              inside).
 zone_role_action(_,                counter,       omit(profiler),    inside).
 % Show frames that were not read, and keep the zone: they do not say whose code runs.
 zone_role_action(Zone,             unread,        show,              Zone).
+% Leave untold last calls to a marker, which stands for unnamed frames already.
+zone_role_action(in(Marker, Zone), untold,        absorb,            in(Marker, Zone)).
+zone_role_action(Zone,             untold,        bridge,            Zone).
 
 % Only built-ins are left. Start afresh at a directive of a file that the program did
 % not load itself, since the directive is the program.
