@@ -127,10 +127,41 @@ program(compiled_lambda,
         ]).
 program(goal_expansion_adds_a_namesake,
         [ "goal_expansion(twice, (spin, spin)).",
+          "main :-",
+          "    twice,  % hot",
+          "    spin,  % hot",
+          "    atom(a)."
+        ]).
+program(unseen_expansion_adds_a_namesake,
+        [ ":- assertz(goal_expansion(twice, (spin, spin))).",
           "main :-  % hot",
           "    twice,",
           "    spin,",
           "    atom(a)."
+        ]).
+program(dict_call,
+        [ "M.slow() := M :- spin, atom(a).  % hot",
+          "main :-",
+          "    context_module(Module), dict_pairs(Dict, Module, [key-1]),",
+          "    atom(Module), Same =",
+          "        Dict.slow(),  % hot",
+          "    integer(Same.key)."
+        ]).
+program(own_neck,
+        [ ":- op(1200, xfx, -->>).",
+          "term_expansion((H -->> B), Clause) :- dcg_translate_rule((H --> B), Clause).",
+          "main :- phrase(top, []), atom(a).  % hot",
+          "top -->>",
+          "    { spin },  % hot",
+          "    [],",
+          "    { spin }.  % hot"
+        ]).
+program(operator_that_is_reset,
+        [ ":- op(700, xfx, ===>).",
+          "main :-",
+          "    spin(a ===> b),  % hot",
+          "    atom(a).",
+          ":- op(0, xfx, ===>)."
         ]).
 program(goal_expansion_elsewhere,
         [ "goal_expansion(check, (atom(a), atom(b))).",

@@ -1,94 +1,77 @@
 :- module(tickprof_source_clause,
-          [ term_outline/2              % +Term, -Outline
+          [ term_outlines/3             % +Expansions, +Term, -Outlines
           ]).
-:- use_module(library(apply), [foldl/4, foldl/5, maplist/3, maplist/4]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [member/2]).
+:- use_module(body, [body//4, body_context/4, movable_unifications/4]).
+:- use_module(dict_calls, [dict_calls//3, is_dict_call/1]).
+:- use_module(expansions, [macro_goals/4, neck_meaning/3]).
+:- use_module(positions, [bare/2, end_line/3, functor_line/3, name_arguments/3, parts/4]).
 
 /** <module> The outline of a clause: its head, and the lines of its goals
 
 An outline is outline(Name/Arity, Head, LastLine, Goals). Head is cut to its
-arguments' principal functors, so it holds no data but small constants.
+arguments' principal functors, so it holds no data but small constants. For a rule
+whose neck has no known meaning, the first argument is rule(Name/Written) instead: its
+expansion may add arguments.
 
-Goals are in the order of the text, each goal(Name/Arity, Line, Place, Inner).
-Place is `last` for a goal that can be the clause's last call, else `early`.
+Goals are in the order of the compiled code, each goal(Name/Arity, Line, Place, Inner).
 Inner are the goals that its arguments would be, if they were called. Only a
-built-in is known to call some arguments and not others. An inner goal that may be
-called with more arguments has the place `closure` instead of `last`.
+built-in is known to call some arguments and not others. Place is one of:
+
+  - last: it can be the clause's last call
+  - early: it cannot
+  - closure: an inner goal that may be called with more arguments
+  - optional: the compiled clause may not have it
+  - expanded: no goal, but a mark that goal expansion may replace the one before it. What
+    it may put there follows, as optional or repeated goals.
+  - repeated: the compiled clause may have any number of these
+  - loose: it is in a rule of no known meaning, so may have moved and gained arguments
 */
 
-%!  term_outline(+Term:compound, -Outline:compound) is semidet.
+%!  term_outlines(+Expansions:list, +Term:compound, -Outlines:list) is det.
 %
-%   Term is as terms_at_lines/4 gives it. Fails if it is no clause.
+%   Term is as terms_at_lines/5 gives it, and Expansions are its file's. An infix term
+%   has two outlines, since it may be a fact or a rule with a neck of its own.
 
-term_outline(term(Term, Positions, Starts), outline(Name/Arity, Cut, LastLine, Goals)) :-
-    phrase(clause_goals(Term, Positions, Starts, Head, Extra), Goals),
+term_outlines(Expansions, term(Term, Positions, Starts), Outlines) :-
+    end_line(Positions, Starts, LastLine),
+    findall(outline(Indicator, Cut, LastLine, Goals),
+            ( reading(Term-Positions, Expansions, Starts, Head, Extra, Written),
+              head_indicator(Head, Extra, Indicator, Cut),
+              foldl(with_expansion(Expansions), Written, Goals, [])
+            ),
+            Outlines).
+
+head_indicator(Head, Extra, Indicator, Cut) :-
     name_arguments(Head, Name, Arguments),
     length(Arguments, Written),
-    Arity is Written + Extra,
+    (   Extra == unknown
+    ->  Indicator = rule(Name/Written)
+    ;   Arity is Written + Extra,
+        Indicator = Name/Arity
+    ),
     maplist(principal_functor, Arguments, Functors),
-    Cut =.. [Name|Functors],
-    arg(2, Positions, End),
-    offset_line(End, Starts, LastLine).
-
-name_arguments(Term, Name, Arguments) :-
-    (   compound(Term)
-    ->  compound_name_arguments(Term, Name, Arguments)
-    ;   ( atom(Term) ; Term == [] )
-    ->  Name = Term,
-        Arguments = []
-    ).
+    Cut =.. [Name|Functors].
 
 principal_functor(Term, Cut) :-
-    (   is_dict(Term)
+    (   ( var(Term) ; is_dict(Term) ; is_dict_call(Term) )
     ->  true
     ;   compound(Term)
     ->  compound_name_arity(Term, Name, Arity),
         compound_name_arity(Cut, Name, Arity)
-    ;   var(Term)
-    ->  true
     ;   Cut = Term
     ).
 
-offset_line(Offset, Starts, Line) :-
-    member(Start-Line, Starts),
-    Start =< Offset,
-    !.
-
-% Term is a compound with this name, and Parts are its arguments with their positions.
-parts(Term, Positions, Name, Parts) :-
-    compound(Term),
-    bare(Positions, Bare),
-    (   Bare = term_position(_, _, _, _, Each)
-    ->  true
-    ;   Bare = brace_term_position(_, _, Inside),
-        Each = [Inside]
-    ),
-    compound_name_arguments(Term, Name, Arguments),
-    maplist(part, Arguments, Each, Parts).
-
-part(Term, Positions, Term-Positions).
-
-bare(parentheses_term_position(_, _, Inside), Bare) =>
-    bare(Inside, Bare).
-bare(Positions, Bare) =>
-    Bare = Positions.
-
-clause_goals(Term, Positions, Starts, Head, Extra) -->
-    (   { parts(Term, Positions, :, [_, Plain-Inside]) }
-    ->  clause_goals(Plain, Inside, Starts, Head, Extra)
-    ;   { parts(Term, Positions, Neck, [Left-LeftPositions, Body]),
-          neck(Neck, Extra)
-        }
-    ->  (   { parts(Left, LeftPositions, ',', [Written-_, Guard]) }
-        ->  (   { Neck == (-->) }
-            ->  []
-            ;   body(Starts, 0, early, Guard)
-            )
-        ;   { Written = Left }
-        ),
-        { unqualified(Written, Head) },
-        body(Starts, Extra, last, Body)
-    ;   { Head = Term, Extra = 0 }
+% Extra is the number of arguments that translation adds to Head, or `unknown`.
+reading(Term-Positions, Expansions, Starts, Head, Extra, Goals) :-
+    (   parts(Term, Positions, :, [_, Plain])
+    ->  reading(Plain, Expansions, Starts, Head, Extra, Goals)
+    ;   parts(Term, Positions, Neck, [_, _]),
+        neck(Neck, _)
+    ->  phrase(rule(Neck, Term-Positions, Starts, Head, Extra), Goals)
+    ;   own_rule(Term-Positions, Expansions, Starts, Head, Extra, Goals)
+    ;   phrase(head(Term-Positions, Starts, Head, Extra, Result), Goals, Result)
     ).
 
 neck(:-, 0).
@@ -96,89 +79,92 @@ neck(=>, 0).
 neck(-->, 2).
 neck(==>, 2).
 
-unqualified(_:Term, Plain) => unqualified(Term, Plain).
-unqualified(Term, Plain) => Plain = Term.
-
-% Extra is the number of arguments that translation adds to a goal: 2 in a grammar rule.
-body(Starts, Extra, Place, Term-Positions) -->
-    (   { parts(Term, Positions, Name, Parts),
-          control(Name, Parts, Extra, Place, InnerExtra, Places)
-        }
-    ->  foldl(placed_body(Starts, InnerExtra), Places, Parts)
-    ;   { goal_indicator(Term, Extra, Indicator) }
-    ->  { arg(1, Positions, From),
-          offset_line(From, Starts, Line),
-          phrase(inner_goals(Starts, Term, Positions), Inner)
+rule(Neck, Term-Positions, Starts, Head, Extra) -->
+    { parts(Term, Positions, _, [Left-LeftPositions, Body]),
+      neck(Neck, Hidden),
+      (   parts(Left, LeftPositions, ',', [Written, Second])
+      ->  true
+      ;   Written = Left-LeftPositions,
+          Second = none
+      )
+    },
+    head(Written, Starts, Head, Added, Result),
+    { Extra is Hidden + Added },
+    (   { Second == none }
+    ->  { context(Term, Starts, Head, Hidden, Body, Context) },
+        body(Context, Hidden, last, Body)
+    ;   { Neck == (-->) }
+    ->  { context(Term, Starts, Head, Hidden, Body, Context) },
+        body(Context, Hidden, early, Body),
+        body(Context, Hidden, early, Second)
+    ;   { context(Term, Starts, Head, 0, Second, Context),
+          functor_line(Positions, Starts, Line)
         },
-        [goal(Indicator, Line, Place, Inner)]
-    ;   []
+        body(Context, 0, early, Second),
+        [goal(!/0, Line, early, [])],
+        body(Context, Hidden, last, Body)
+    ),
+    Result.
+
+context(Term, Starts, Head, Extra, First, Context) :-
+    movable_unifications(Head, Extra, First, Movable),
+    body_context(Term, Starts, Movable, Context).
+
+% The dict calls of a head run before the body. Result are those that run after it: in
+% the value of a function on dicts, which gains the dict and the value as arguments.
+head(Term-Positions, Starts, Head, Added, Result) -->
+    (   { parts(Term, Positions, :, [_, Plain]) }
+    ->  head(Plain, Starts, Head, Added, Result)
+    ;   { parts(Term, Positions, :=, [Call-_, Value]), is_dict_call(Call) }
+    ->  { arg(2, Call, Head),
+          Added = 2,
+          phrase(dict_calls(Starts, early, Value), Result)
+        }
+    ;   { Head = Term, Added = 0, Result = [] },
+        dict_calls(Starts, early, Term-Positions)
     ).
 
-placed_body(_, _, no_goal, _) -->
-    !.
-placed_body(Starts, Extra, Place, Part) -->
-    body(Starts, Extra, Place, Part).
-
-control(',',  [_, _], Extra, Place, Extra, [early, Place]).
-control(->,   [_, _], Extra, Place, Extra, [early, Place]).
-control(*->,  [_, _], Extra, Place, Extra, [early, Place]).
-control(;,    [_, _], Extra, Place, Extra, [Place, Place]).
-control('|',  [_, _], Extra, Place, Extra, [Place, Place]).
-control(\+,   [_],    Extra, _,     Extra, [early]).
-control($,    [_],    Extra, _,     Extra, [early]).
-control(:,    [_, _], Extra, Place, Extra, [no_goal, Place]).
-control(@,    [_, _], Extra, Place, Extra, [Place, no_goal]).
-control({},   [_],    2,     _,     0,     [early]).
-
-goal_indicator(Term, Extra, Indicator), var(Term) =>
-    (   Extra =:= 0
-    ->  Indicator = call/1
-    ;   Indicator = phrase/3
+own_rule(Term-Positions, Expansions, Starts, Head, Extra, Goals) :-
+    parts(Term, Positions, Neck, [Left, Body]),
+    bare(Positions, term_position(From, _, NeckFrom, _, _)),
+    From < NeckFrom,
+    (   neck_meaning(Expansions, Neck, Meaning)
+    ->  phrase(rule(Meaning, Term-Positions, Starts, Head, Extra), Goals)
+    ;   Extra = unknown,
+        phrase(head(Left, Starts, Head, _, _), _),
+        body_context(Term, Starts, [], Context),
+        phrase(body(Context, 0, early, Body), Written),
+        foldl(loose_goal, Written, Goals, [])
     ).
-goal_indicator(!, _, Indicator) =>
-    Indicator = !/0.
-goal_indicator(Term, Extra, Indicator) =>
-    \+ is_list(Term),
-    Term \= [_|_],
-    name_arguments(Term, Name, Arguments),
-    length(Arguments, Written),
-    Arity is Written + Extra,
-    Indicator = Name/Arity.
 
-inner_goals(Starts, Term, Positions) -->
-    (   { parts(Term, Positions, _, Parts) }
-    ->  (   { built_in_modes(Term, Modes) }
-        ->  foldl(moded_goal(Starts), Modes, Parts)
-        ;   foldl(inner_goal(Starts, closure), Parts)
+% Expansion adds unifications and the like of its own, so a built-in proves nothing.
+loose_goal(goal(Name/Arity, Line, _, Inner)) -->
+    (   { Name/Arity == {}/1 }
+    ->  foldl(loose_goal, Inner)
+    ;   { current_predicate(system:Name/Arity) }
+    ->  []
+    ;   [goal(Name/Arity, Line, loose, Inner)]
+    ).
+
+with_expansion(Expansions, Goal) -->
+    [Goal],
+    (   { Goal = goal(Indicator, Line, Place, Inner),
+          Place \== loose,
+          macro_goals(Expansions, Indicator, Times, Made)
+        }
+    ->  [goal(Indicator, Line, expanded, [])],
+        foldl(made_goal(Line, Times), Made),
+        (   { Times == repeated }
+        ->  { findall(Passed, inner_indicator(Inner, Passed), Arguments) },
+            foldl(made_goal(Line, repeated), Arguments)
+        ;   []
         )
     ;   []
     ).
 
-built_in_modes(Goal, Modes) :-
-    compound_name_arity(Goal, Name, Arity),
-    current_predicate(system:Name/Arity),
-    functor(Head, Name, Arity),
-    (   predicate_property(system:Head, meta_predicate(Declaration))
-    ->  Declaration =.. [_|Modes]
-    ;   length(Modes, Arity)
-    ).
+made_goal(Line, Place, Indicator) -->
+    [goal(Indicator, Line, Place, [])].
 
-moded_goal(Starts, Mode, Term-Positions) -->
-    (   { \+ integer(Mode), Mode \== (^), Mode \== (//) }
-    ->  []
-    ;   { var(Term) }
-    ->  body(Starts, 0, last, Term-Positions)
-    ;   { memberchk(Mode, [0, ^]) }
-    ->  inner_goal(Starts, last, Term-Positions)
-    ;   inner_goal(Starts, closure, Term-Positions)
-    ).
-
-inner_goal(Starts, Place, Term-Positions) -->
-    (   { var(Term) }
-    ->  []
-    ;   { parts(Term, Positions, Name, [_, Body]),
-          memberchk(Name, [>>, ^])
-        }
-    ->  inner_goal(Starts, Place, Body)
-    ;   body(Starts, 0, Place, Term-Positions)
-    ).
+inner_indicator(Goals, Indicator) :-
+    member(goal(Own, _, _, Inner), Goals),
+    ( Indicator = Own ; inner_indicator(Inner, Indicator) ).

@@ -2,11 +2,14 @@
           [ read_outlines/3,            % +Positions, -Outlines, -Unusable
             outlines_at/4               % +Outlines, +Source, +Line, -List
           ]).
-:- use_module(library(apply), [convlist/3, foldl/5, maplist/3]).
+:- use_module(library(apply), [foldl/5, maplist/3]).
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
+:- use_module(library(lists), [append/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
-:- use_module(clause, [term_outline/2]).
-:- use_module(file, [source_lines/2, terms_at_lines/4]).
+:- use_module(clause, [term_outlines/3]).
+:- use_module(expansions, [file_expansions/3]).
+:- use_module(file, [source_lines/2]).
+:- use_module(syntax, [terms_at_lines/5]).
 
 /** <module> The outlines of many clauses, with each file read once
 */
@@ -27,14 +30,18 @@ file_outlines(Source-Numbers, Source-ByLine) -->
       source_lines(Source, Result)
     },
     (   { Result = lines(Lines) }
-    ->  { terms_at_lines(Path, Lines, Numbers, Terms),
-          maplist(convlist(term_outline), Terms, Lists),
+    ->  { terms_at_lines(Path, Lines, Numbers, Terms, file_expansions(Lines, Expansions)),
+          maplist(line_outlines(Expansions), Terms, Lists),
           pairs_keys_values(Pairs, Numbers, Lists)
         }
     ;   { Result = unusable(Why), Pairs = [] },
         [Path-Why]
     ),
     { list_to_assoc(Pairs, ByLine) }.
+
+line_outlines(Expansions, Terms, Outlines) :-
+    maplist(term_outlines(Expansions), Terms, Lists),
+    append(Lists, Outlines).
 
 %!  outlines_at(+Outlines, +Source:compound, +Line:integer, -List:list) is det.
 %

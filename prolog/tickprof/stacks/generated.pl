@@ -1,7 +1,8 @@
 :- module(tickprof_generated,
-          [ generated/2                 % +Predicate, -Origin
+          [ generated/2,                % +Predicate, -Origin
+            maplist_helper/3            % +Name, -Arity, -Closure
           ]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [last/2, member/2]).
 
 /** <module> Recognise the predicates that libraries and the compiler generate
 */
@@ -44,3 +45,23 @@ origin(Name, _, Module, constraint(Module:Constraint/Arity)) :-
         atom_concat(Prefix, Constraint, Prefixed)
     ;   Constraint = Prefixed
     ).
+
+%!  maplist_helper(+Name, -Arity:integer, -Closure:compound) is semidet.
+%
+%   Name is that of the helper for maplist/Arity with a closure of Name/Arguments, as in
+%   `__aux_maplist/3_lists:nth1+1`.
+
+maplist_helper(Name, Arity, Plain/Arguments) :-
+    atom(Name),
+    atom_concat('__aux_maplist/', Rest, Name),
+    once(sub_atom(Rest, Digits, _, Length, '_')),
+    sub_atom(Rest, 0, Digits, _, ArityText),
+    atom_number(ArityText, Arity),
+    sub_atom(Rest, _, Length, 0, Described),
+    atomic_list_concat(Parts, :, Described),
+    last(Parts, Unqualified),
+    sub_atom(Unqualified, Before, _, After, +),
+    sub_atom(Unqualified, _, After, 0, ArgumentsText),
+    atom_number(ArgumentsText, Arguments),
+    !,
+    sub_atom(Unqualified, 0, Before, _, Plain).

@@ -79,6 +79,7 @@ outlines(Outlines, Source, Line, List) :-
 % Find whose clause starts on a line: in the source, or else among the sampled clauses.
 owner(_, Outlines, Source, Line, Indicator) :-
     outlines(Outlines, Source, Line, [outline(Indicator, _, _, _)|_]),
+    Indicator = _/_,
     !.
 owner(tables(Files, Predicates, Clauses, Points), _, Source, Line, Name/Arity) :-
     arg(_, Points, Point),
@@ -135,6 +136,9 @@ own_outline(Routine, Indicator, Candidates, Outline) :-
     ;   Outline = none
     ).
 
+is_outline_of(Name/Arity, outline(rule(Name/Written), _, _, _)) :-
+    !,
+    Written =< Arity.
 is_outline_of(Indicator, outline(Indicator, _, _, _)).
 
 point_frame(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Point, Frame) :-
@@ -187,6 +191,8 @@ point_goal(Point, Phase-_, Entries, Fields, Callee, Place) :-
     ),
     (   memberchk(Phase, [select, head])
     ->  Place = head
+    ;   _{clause:clause(_, _, Line), outline:outline(_, _, Line, _)} :< Fields
+    ->  Place = at(Line, [])
     ;   _{routine:Routine, outline:Outline} :< Fields,
         Outline \== none,
         arg(Goal, Entries, entry(Indicator, _))
