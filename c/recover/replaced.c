@@ -196,7 +196,8 @@ static bool still_holds(replaced_finder *self, answer *kept, uint64_t since) {
 }
 
 static uint64_t key_of(const replaced_query *query, uint32_t length) {
-  uint64_t key = hash_word(query->functor, (uint64_t)length << 1 | query->first.bare);
+  uint64_t key =
+      hash_word(hash_word(HASH_SEED, query->functor), (uint64_t)length << 1 | query->first.bare);
   for (uint32_t i = 0; i < query->first.count; i++)
     key = hash_word(key, query->first.definitions[i]);
   return key;
