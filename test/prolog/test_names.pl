@@ -51,6 +51,16 @@ program(chr,
           "chain([Last], First) :- leq(Last, First).",
           "chain([A, B|T], First) :- leq(A, B), chain([B|T], First)."
         ]).
+program(chr_occurrences,
+        [ ":- use_module(library(chr)).",
+          ":- chr_constraint item(+int), limit/1.",
+          "unused @ item(X) # Id, limit(X) ==> true pragma passive(Id).",
+          "cheap @ item(X) <=> X < 0 | true.",
+          "costly @ item(X) \\ item(Y) <=> X + Y < 0 | true.",
+          "item(_) ==>",
+          "    spin, atom(a).",
+          "main :- \\+ \\+ ( numlist(1, 100, L), maplist(item, L) )."
+        ]).
 program(hook,
         [ ":- multifile user:prolog_predicate_name/2.",
           "user:prolog_predicate_name(user:rule_17, 'discount rule').",
@@ -60,6 +70,9 @@ program(hook,
 
 % The rows with a total of at least a tenth of the greatest, and all the rows.
 program_rows(Kind, Large, Rows) :-
+    program_rows(Kind, predicate, Large, Rows).
+
+program_rows(Kind, Unit, Large, Rows) :-
     program(Kind, Lines),
     with_directory(Directory,
                    ( directory_file_path(Directory, 'a.pl', Path),
@@ -69,7 +82,7 @@ program_rows(Kind, Large, Rows) :-
                                     once((repeat, once(main), cputime > Start + 0.25)), profend",
                                    [load([Path])], Child, Profile),
                      get_dict(status, Child, exit(0)),
-                     prof_rows(Profile, [sort(total)], Rows)
+                     prof_rows(Profile, [by(Unit), sort(total)], Rows)
                    )),
     Rows = [Top|_],
     findall(Row, ( member(Row, Rows), Row.total >= Top.total / 10 ), Large).
@@ -129,6 +142,12 @@ test(chr_constraint) :-
     must_have(_{name:"leq/2", predicate:user:leq/2}, Large),
     must_lack(["___"], Rows),
     \+ ( member(Row, Rows), _{name:"leq/2", line:_} :< Row ).
+
+test(chr_occurrences) :-
+    program_rows(chr_occurrences, clause, _, Rows),
+    must_have(_{name:"item/1 in rule costly", line:6, clause:4}, Rows),
+    must_have(_{name:"item/1 in the rule at line 7", line:7, clause:5}, Rows),
+    must_lack(["___", "cheap", "unused"], Rows).
 
 test(name_hook_of_another_process) :-
     program_rows(hook, Large, _),

@@ -150,6 +150,10 @@ code_key(clause, Routine, Frame, clause(Routine.key, Number, Path, Line), Label)
     ->  Label = Placed.put(clause, Number)
     ;   Label = Placed
     ).
+code_key(clause, Routine, _, occurrence(Routine.key, Name), Label) :-
+    get_dict(occurrence, Routine, Name),
+    routine_label(Routine, Whole),
+    Label = Whole.put(name, Name).
 code_key(line, Routine, Frame, line(Path, Line), Label) :-
     frame_line(Routine, Frame, Path, Line),
     routine_label(Routine, Whole),
@@ -187,6 +191,8 @@ clause_name(Routine, Frame, Name) :-
         anonymous(Variables),
         format(string(Name), "~s~W",
                [Prefix, Shown, [quoted(true), numbervars(true), module(system)]])
+    ;   get_dict(occurrence, Routine, Name)
+    ->  true
     ;   Name = Routine.name
     ).
 

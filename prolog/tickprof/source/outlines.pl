@@ -4,20 +4,21 @@
           ]).
 :- use_module(library(apply), [foldl/5, maplist/3]).
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
-:- use_module(library(lists), [append/2]).
+:- use_module(library(lists), [append/2, selectchk/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
 :- use_module(clause, [term_outlines/3]).
 :- use_module(expansions, [file_expansions/3]).
 :- use_module(file, [source_lines/2]).
 :- use_module(syntax, [terms_at_lines/5]).
+:- autoload(chr_rules, [chr_rules/3]).
 
 /** <module> The outlines of many clauses, with each file read once
 */
 
 %!  read_outlines(+Positions:list(pair), -Outlines, -Unusable:list(pair)) is det.
 %
-%   Positions are Source-Line. Unusable has Path-Why for each file that no
-%   longer has the text that ran.
+%   Positions are Source-Line, or Source-chr for the file's CHR rules. Unusable has
+%   Path-Why for each file that no longer has the text that ran.
 
 read_outlines(Positions, Outlines, Unusable) :-
     sort(Positions, Sorted),
@@ -25,14 +26,19 @@ read_outlines(Positions, Outlines, Unusable) :-
     foldl(file_outlines, Files, Pairs, Unusable, []),
     list_to_assoc(Pairs, Outlines).
 
-file_outlines(Source-Numbers, Source-ByLine) -->
+file_outlines(Source-Wanted, Source-ByLine) -->
     { Source = file(Path, _),
       source_lines(Source, Result)
     },
     (   { Result = lines(Lines) }
-    ->  { terms_at_lines(Path, Lines, Numbers, Terms, file_expansions(Lines, Expansions)),
+    ->  { (   selectchk(chr, Wanted, Numbers)
+          ->  chr_rules(Path, Lines, Rules),
+              Pairs = [chr-Rules|Clauses]
+          ;   Numbers-Pairs = Wanted-Clauses
+          ),
+          terms_at_lines(Path, Lines, Numbers, Terms, file_expansions(Lines, Expansions)),
           maplist(line_outlines(Expansions), Terms, Lists),
-          pairs_keys_values(Pairs, Numbers, Lists)
+          pairs_keys_values(Clauses, Numbers, Lists)
         }
     ;   { Result = unusable(Why), Pairs = [] },
         [Path-Why]
@@ -43,9 +49,9 @@ line_outlines(Expansions, Terms, Outlines) :-
     maplist(term_outlines(Expansions), Terms, Lists),
     append(Lists, Outlines).
 
-%!  outlines_at(+Outlines, +Source:compound, +Line:integer, -List:list) is det.
+%!  outlines_at(+Outlines, +Source:compound, +Line, -List:list) is det.
 %
-%   List has the outlines of the clauses that start on that line.
+%   List has the outlines of the clauses that start on that line, or for `chr` the rules.
 
 outlines_at(Outlines, Source, Line, List) :-
     (   get_assoc(Source, Outlines, ByLine),

@@ -1,5 +1,6 @@
 :- module(tickprof_source_terms,
           [ terms_at/4,                 % +Lines, +Module, +Number, -Terms
+            term_start_lines/3,         % +Lines, +Module, -Numbers
             quiet_read/4,               % +In, +Module, -Term, +Options
             set_syntax_flag/3           % +Module, +Flag, +Value
           ]).
@@ -109,6 +110,27 @@ skip_blanks(In) :-
     ->  get_char(In, _),
         skip_blanks(In)
     ;   true
+    ).
+
+%!  term_start_lines(+Lines:compound, +Module:atom, -Numbers:list(integer)) is semidet.
+%
+%   Numbers has the first line of every term of the text. Fails if one does not parse.
+
+term_start_lines(Lines, Module, Numbers) :-
+    functor(Lines, _, Last),
+    ( arg(1, Lines, Line), sub_string(Line, 0, _, _, "#!") -> First = 2 ; First = 1 ),
+    lines_text(First, Last, Lines, 0, Pieces, [], _),
+    atomics_to_string(Pieces, Text),
+    setup_call_cleanup(open_string(Text, In), start_lines(In, Module, First, Numbers), close(In)).
+
+start_lines(In, Module, First, Numbers) :-
+    quiet_read(In, Module, Term, [term_position(Start)]),
+    (   Term == end_of_file
+    ->  Numbers = []
+    ;   stream_position_data(line_count, Start, Count),
+        Number is First + Count - 1,
+        Numbers = [Number|More],
+        start_lines(In, Module, First, More)
     ).
 
 %!  quiet_read(+In:stream, +Module:atom, -Term, +Options:list) is semidet.

@@ -1,5 +1,6 @@
 :- module(tickprof_generated,
           [ generated/2,                % +Predicate, -Origin
+            constraint_code/3,          % +Indicator, +Constraint, -Code
             maplist_helper/3            % +Name, -Arity, -Closure
           ]).
 :- use_module(library(lists), [last/2, member/2]).
@@ -65,3 +66,20 @@ maplist_helper(Name, Arity, Plain/Arguments) :-
     atom_number(ArgumentsText, Arguments),
     !,
     sub_atom(Unqualified, 0, Before, _, Plain).
+
+%!  constraint_code(+Indicator, +Constraint:compound, -Code:compound) is semidet.
+%
+%   CHR made Indicator to try occurrences of Constraint. Code is partners(Occurrence) for a
+%   loop over the partners of one occurrence, or step(Number) for a run of occurrences.
+
+constraint_code(Name/_, Constraint/Arity, Code) :-
+    atom(Name),
+    format(atom(Prefix), '~w___~d__', [Constraint, Arity]),
+    atom_concat(Prefix, Suffix, Name),
+    atomic_list_concat(Parts, '__', Suffix),
+    last(Parts, Last),
+    atom_number(Last, Number),
+    (   Parts = [_]
+    ->  Code = step(Number)
+    ;   Code = partners(Number)
+    ).

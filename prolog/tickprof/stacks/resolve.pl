@@ -15,6 +15,7 @@
               ]).
 :- autoload(goal_lines, [last_call_place/2]).
 :- autoload(goal_place, [goal_place/5]).
+:- autoload(occurrences, [occurrence_fields/7]).
 :- autoload('../source/outlines', [read_outlines/3, outlines_at/4]).
 
 /** <module> Give a log's program points their names and lines
@@ -60,6 +61,12 @@ wanted_position(tables(Files, Predicates, Clauses, Points), Classes, Source-Line
         arg(Number, Predicates, Predicate),
         needs_source(Predicate, Classes)
     ),
+    arg(File, Files, Source).
+wanted_position(tables(Files, Predicates, _, _), Classes, Source-chr) :-
+    arg(_, Predicates, Predicate),
+    needs_source(Predicate, Classes),
+    predicate_origin(Predicate, constraint(_)),
+    predicate_place(Predicate, File, _),
     arg(File, Files, Source).
 
 needs_source(Predicate, Classes) :-
@@ -152,8 +159,12 @@ point_frame(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Point, Fr
         ;   frame_routine(Gone, Routine),
             frame_role(Gone, Role),
             code_clause(Code, Clauses, Files, Clause),
-            clause_fields(Routine, Indicator, Clause, Outlines, Fields),
-            point_goal(Point, Activity, Entries, Fields, Callee, Place),
+            clause_fields(Routine, Indicator, Clause, Outlines, Plain),
+            point_goal(Point, Activity, Entries, Plain, Callee, GoalPlace),
+            (   occurrence(Routine, Indicator, Clause, Point, Entries, Outlines, Fields-Place)
+            ->  true
+            ;   Fields-Place = Plain-GoalPlace
+            ),
             put_dict(_{role:Role, activity:Activity, callee:Callee, place:Place}, Fields, All),
             new_frame(All, Frame)
         )
@@ -171,6 +182,17 @@ wrapper_frame(Gone, Phase-_, Frame) :-
     new_frame(_{ routine:Routine, role:counter, clause:none, outline:none, activity:Activity,
                  callee:none, place:none
                }, Frame).
+
+% The point is in code that tries an occurrence of a CHR constraint.
+occurrence(Routine, Indicator, Clause, Point, Entries, Outlines, Fields-Place) :-
+    _{origin:constraint(_), source:Source} :< Routine,
+    outlines(Outlines, Source, chr, Rules),
+    point_call(Point, Number, _),
+    (   arg(Number, Entries, entry(Goal, _))
+    ->  true
+    ;   Goal = none
+    ),
+    occurrence_fields(Routine, Indicator, Clause, Goal, Rules, Fields, Place).
 
 code_clause(Code, Clauses, Files, Clause) :-
     (   arg(Code, Clauses, clause(Number, File, Line)),

@@ -24,6 +24,7 @@ A routine is a dict with these keys:
   - class: that of its module, or `marker` if it stands for no predicate
   - predicate, source, line: where they are known
   - origin: for generated code, as generated/2 gives it
+  - occurrence: in a frame that tries an occurrence of a CHR constraint, a name for that
 
 A source is file(Path, Status), with the status that the log gives it.
 Generated helpers get the routine of what they were generated for.
