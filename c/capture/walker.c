@@ -21,8 +21,9 @@ static void add_place(sample_message *message, code_place place) {
   uint32_t *const count = &message->header.sample.site_count;
   if (*count >= 2 && is_same_place(&message->places[*count - 1], &place) &&
       is_same_place(&message->places[*count - 2], &place))
-    return;
-  message->places[(*count)++] = place;
+    message->places[*count - 1].flags |= PLACE_REPEATED;
+  else
+    message->places[(*count)++] = place;
 }
 
 /* `pc` points just past the instruction that is running. */
@@ -40,7 +41,13 @@ static code_place place_in(const known_code *code, const vm_frame *frame, vm_add
                       .flags = code->reference ? PLACE_HAS_CLAUSE : 0};
 }
 
+static code_place *last_place(walker *self) {
+  const uint32_t count = self->message.header.sample.site_count;
+  return count > 0 ? &self->message.places[count - 1] : NULL;
+}
+
 static void add_gap(walker *self) {
+  goal_slots_restart(&self->goals);
   add_place(&self->message, (code_place){.kind = PLACE_GAP});
 }
 
@@ -89,6 +96,10 @@ static void add_caller(walker *self, channel *to, const vm_frame *frame, const v
   const uint32_t replaced =
       callee->boundary || callee->meta_call ? 0 : callee->level - frame->level - 1;
   place.replaced = replaced < MAX_REPLACED ? (uint16_t)replaced : MAX_REPLACED;
+  place.flags |= frame->in_reset ? PLACE_IN_RESET : 0;
+  const code_place *const inner = last_place(self);
+  goal_slots_read(&self->goals, &self->engine, callee->parent,
+                  inner && (inner->flags & PLACE_UNSETTLED), &place);
   add_place(&self->message, place);
 }
 
@@ -102,6 +113,7 @@ static void add_outer_frames(walker *self, channel *to, deep_stack *outer, vm_ad
       self->message.header.sample.depth + deep_stack_depth(outer, &self->engine, last);
   self->message.header.sample.depth = depth < UINT32_MAX ? (uint32_t)depth : UINT32_MAX;
   vm_address below = 0; /* the definition of the frame that was added last */
+  vm_address above = 0; /* its parent */
   for (uint32_t i = 0; i < deep_stack_count(outer); i++) {
     vm_frame callee;
     vm_frame caller;
@@ -109,7 +121,12 @@ static void add_outer_frames(walker *self, channel *to, deep_stack *outer, vm_ad
       continue;
     if (below && below != callee.definition)
       add_gap(self);
+    if (callee.parent != above) {
+      goal_slots_restart(&self->goals);
+      last_place(self)->flags |= PLACE_REPEATED;
+    }
     add_caller(self, to, &caller, &callee);
+    above = caller.parent;
     below = caller.definition;
     last = callee.parent;
   }
@@ -123,6 +140,7 @@ void walk_stack(walker *self, channel *to, deep_stack *outer, const ucontext_t *
     sample->flags = LOG_SAMPLE_BORROWED;
     return;
   }
+  goal_slots_restart(&self->goals);
   vm_address at = self->engine.leaf;
   vm_frame frame;
   if (!vm_engine_frame(&self->engine, at, &frame))

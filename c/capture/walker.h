@@ -6,12 +6,14 @@
 
 #include "capture/code_cache.h"
 #include "capture/deep_stack.h"
+#include "capture/goal_slots.h"
 
 /* The working memory for one sample at a time. A zeroed walker is ready. */
 typedef struct {
   atomic_flag taken;
   vm_engine engine;
   sample_message message;
+  goal_slots goals;
   code_cache cache;
 } walker;
 

@@ -21,6 +21,9 @@ typedef enum {
 enum {
   PLACE_HAS_CLAUSE = 1,
   PLACE_UNSETTLED = 2, /* it may be halfway through a call */
+  PLACE_REPEATED = 16, /* earlier turns of a loop or a recursion may be missing before it */
+  PLACE_IN_RESET = 32,
+  PLACE_GOAL_IS_LAST = 64, /* the goal is a conjunction, and `goal_name` is that of its last part */
 };
 
 enum { MAX_REPLACED = 32 };
@@ -35,11 +38,17 @@ typedef struct {
   place_kind kind;
   uint16_t flags;
   uint16_t replaced; /* frames that are missing between it and its callee, at most MAX_REPLACED */
+
+  /* A goal that the frame holds: the one that it meta-calls, or an argument of its callee. */
+  uint64_t goal_name;    /* an atom or a functor, or 0 */
+  uint64_t goal_module;  /* an atom, or 0 if it has none */
+  uint8_t goal_argument; /* from 1, or 0 */
 } code_place;
 
 static inline bool is_same_place(const code_place *a, const code_place *b) {
   return a->start == b->start && a->offset == b->offset && a->tag == b->tag && a->kind == b->kind &&
-         a->replaced == b->replaced;
+         a->replaced == b->replaced && a->goal_name == b->goal_name &&
+         a->goal_module == b->goal_module;
 }
 
 enum { MAX_PLACES = 1024 };

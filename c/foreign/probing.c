@@ -45,6 +45,7 @@ static bool get_specimens(term_t list, vm_specimens *known) {
          get_uint32(specimen(list, "loads"), &known->loads) &&
          get_predicate(specimen(list, "local"), &known->local) &&
          get_predicate(specimen(list, "rules"), &known->rules) &&
+         get_predicate(specimen(list, "transparent"), &known->transparent) &&
          get_predicate(specimen(list, "dynamic"), &known->dynamic) &&
          PL_get_atom_ex(specimen(list, "erased"), &known->erased) &&
          get_predicate(specimen(list, "strings"), &known->strings) &&

@@ -1,5 +1,6 @@
 #include "recover/callee.h"
 
+#include "recover/meta_call.h"
 #include "util/hash.h"
 #include "vm/last_calls.h"
 
@@ -11,12 +12,20 @@ typedef struct {
 } kept_site;
 
 callee_finder callee_empty(const vm_target *target, const code_age *now) {
-  return (callee_finder){.target = target, .now = now, .sites = VECTOR_OF(kept_site)};
+  return (callee_finder){.target = target,
+                         .now = now,
+                         .sites = VECTOR_OF(kept_site),
+                         .clauses = clauses_empty(target, now)};
+}
+
+static void forget_sites(callee_finder *self) {
+  vector_clear(&self->sites);
+  map_clear(&self->site_of);
 }
 
 void callee_clear(callee_finder *self) {
-  vector_clear(&self->sites);
-  map_clear(&self->site_of);
+  forget_sites(self);
+  clauses_clear(&self->clauses);
 }
 
 /* An import or a first call can lead a procedure to another definition. */
@@ -53,7 +62,7 @@ call_site callee_site(callee_finder *self, const code_place *place) {
   uint32_t number = (uint32_t)map_get(&self->site_of, key);
   if (!number) {
     if (self->sites.count == MAX_SITES)
-      callee_clear(self);
+      forget_sites(self);
     const kept_site fresh = {read_site(self, place), *self->now};
     number = vector_add(&self->sites, &fresh);
     if (number)
@@ -70,5 +79,6 @@ callee_set callee_of(callee_finder *self, const code_place *stack, uint32_t dept
   const code_place *const caller = &stack[depth - 1];
   const vm_address definition =
       caller->kind == PLACE_META_CALL ? caller->start : callee_site(self, caller).definition;
-  return (callee_set){.count = definition != 0, .definitions = {definition}};
+  return definition ? (callee_set){.count = 1, .definitions = {definition}}
+                    : meta_callee_of(self, stack, depth);
 }

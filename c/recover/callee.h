@@ -5,6 +5,7 @@
 
 #include "channel/channel.h"
 #include "recover/age.h"
+#include "recover/clauses.h"
 #include "util/map.h"
 #include "util/vector.h"
 #include "vm/instructions.h"
@@ -33,6 +34,7 @@ typedef struct {
   const code_age *now;
   vector sites;
   map site_of;
+  clause_store clauses;
 } callee_finder;
 
 callee_finder callee_empty(const vm_target *target, const code_age *now);

@@ -135,6 +135,7 @@ static void add_step(solver *self, chain_step step) {
     after--;
   if (after > 0 && after >= self->settled) {
     result->count = after;
+    result->steps[after - 1].repeats = true;
     return;
   }
   result->steps[result->count++] = step;
@@ -156,8 +157,10 @@ static bool follow_loop(solver *self) {
   for (uint32_t count = 0; count < CHAIN_END_LENGTH && node != CHAIN_ANY && last != CHAIN_ANY;) {
     loop[count++] = step_at(self, at, node, &node);
     if (node == last) {
-      for (uint32_t i = 0; i < count; i++)
+      for (uint32_t i = 0; i < count; i++) {
+        loop[i].repeats = true;
         add_step(self, loop[i]);
+      }
       return true;
     }
   }

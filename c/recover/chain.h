@@ -42,6 +42,7 @@ typedef struct {
   uint32_t node;
   uint32_t edge;     /* one in the clause that it ran, or CHAIN_NO_EDGE if several clauses fit */
   bool edge_is_sure; /* no other call of that clause fits */
+  bool repeats;      /* it may stand for several turns of a loop */
 } chain_step;
 
 typedef struct {

@@ -121,7 +121,9 @@ static code_place place_of(const call_graph *graph, const subgraph *part, chain_
   if (step.node == CHAIN_ANY)
     return (code_place){.kind = PLACE_UNTOLD};
   const graph_node *const node = graph_at(graph, part->premises[step.node].node);
-  code_place place = {.kind = PLACE_REPLACED, .functor = node->definition.functor};
+  code_place place = {.kind = PLACE_REPLACED,
+                      .functor = node->definition.functor,
+                      .flags = step.repeats ? PLACE_REPEATED : 0};
   vm_predicate predicate;
   if (step.edge != CHAIN_NO_EDGE) {
     const vm_last_call *const call =

@@ -74,6 +74,8 @@ bool vm_engine_open(const vm_target *target, vm_engine *engine, vm_address addre
   engine->leaf = load_u64(copy, ENGINE_FRAME);
   engine->base = load_u64(copy, ENGINE_STACK_BASE);
   engine->max = load_u64(copy, ENGINE_STACK_MAX);
+  engine->global_base = load_u64(copy, ENGINE_GLOBAL_BASE);
+  engine->global_top = load_u64(copy, ENGINE_GLOBAL_TOP);
   engine->query = load_u64(copy, ENGINE_QUERY);
   engine->activity = activity_of(target, copy);
   engine->direct = stopped && engine->base != 0 && engine->activity != VM_SHIFT;
@@ -117,6 +119,7 @@ bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame) {
       .level = load_u32(bytes, engine->target->layout.frame_flags - FRAME_LEVEL_BEFORE_FLAGS),
   };
   frame->meta_call = frame->definition == engine->target->addresses.meta_call;
+  frame->in_reset = (load_u32(bytes, engine->target->layout.frame_flags) & FRAME_IS_IN_RESET) != 0;
   frame->boundary = frame->parent == 0;
   if (frame->boundary) {
     /* The frame that called C is saved just below. */

@@ -24,6 +24,7 @@ typedef struct {
   vm_address leaf; /* the running frame, or 0 */
   vm_address base; /* of the stack of frames */
   vm_address max;
+  vm_address global_base, global_top; /* of the stack of terms */
   vm_address query;
   vm_address info;
   vm_activity activity;
@@ -50,6 +51,7 @@ typedef struct {
   uint32_t level;      /* one more than its parent's, and one more for each last call */
   bool boundary;       /* no call: it stands where C called Prolog */
   bool meta_call;      /* its clause was compiled on the stack by call/1 */
+  bool in_reset;       /* it runs inside reset/3 */
 } vm_frame;
 
 /* False if there is no whole frame at `address`. */

@@ -35,6 +35,31 @@ typedef enum {
   VM_WRAPS,           /* to a wrapper, at the same level; its operand refers to that clause */
 } vm_transfer;
 
+/* What an instruction has to do with the goal of a meta-call. */
+typedef enum {
+  VM_NO_USE,
+  VM_PUSHES_OTHER, /* those from here to VM_CLOSES build the arguments of a call */
+  VM_PUSHES_ATOM,
+  VM_PUSHES_SLOT,
+  VM_PUSHES_SLOT_0,
+  VM_PUSHES_SLOT_1,
+  VM_PUSHES_SLOT_2,
+  VM_OPENS,      /* a compound */
+  VM_OPENS_LAST, /* one that is the last argument of another */
+  VM_CLOSES,
+  VM_CALLS_GOAL,    /* call/N */
+  VM_CALLS_SLOT_0,  /* catch/3 and reset/3 */
+  VM_CALLS_GUARDED, /* the goal that has a cleanup */
+  VM_SETS_TO_TERM,  /* a new variable, to the term that follows */
+  VM_SETS_TO_CONSTANT,
+  VM_CLEARS_SLOTS, /* as many as its second operand says */
+  VM_SETS_CONTEXT,
+  VM_QUALIFIES, /* an argument of a meta-predicate */
+  VM_DECLARES,  /* may come before that */
+  VM_NOT_YET_CALLED,
+  VM_UNWRAPS, /* the code of a wrapper's closure */
+} vm_use;
+
 typedef struct {
   uint64_t opcode;
   char name[VM_MAX_INSTRUCTION_NAME];
@@ -42,7 +67,9 @@ typedef struct {
   vm_role role;
   vm_transfer transfer;
   os_address goal; /* for VM_INLINE, the definition of the goal's predicate */
+  vm_use use;
   uint8_t operands;
+  uint8_t first_uses; /* a bit for each operand that is a slot which it first sets */
   bool sized; /* its last operand is a header word, followed by as many words as that says */
 } vm_instruction;
 

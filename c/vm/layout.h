@@ -15,6 +15,8 @@ enum {
   ENGINE_QUERY = 32,
   ENGINE_STACK_BASE = 72,
   ENGINE_STACK_MAX = 88,
+  ENGINE_GLOBAL_BASE = 160,
+  ENGINE_GLOBAL_TOP = 168,
   ENGINE_MAX_SIZE = 8192,
 };
 
@@ -32,6 +34,8 @@ enum {
   FRAME_DEFINITION = 24,
   FRAME_CONTEXT = 32,
   FRAME_SIZE = 64,
+  FRAME_FIRST_SLOT = FRAME_SIZE / 8, /* as an operand */
+  FRAME_IS_IN_RESET = 0x200,
   FRAME_LEVEL_BEFORE_FLAGS = 4,
   FRAME_GENERATION_BEFORE_FLAGS = 12,
 };
@@ -70,8 +74,26 @@ enum { PROCEDURE_DEFINITION = 0 };
 /* In the header of a string or a big number that is an operand. */
 enum { INDIRECT_SIZE_SHIFT = 10 };
 
-enum { FUNCTOR_NAME = 16, FUNCTOR_ARITY = 24, FUNCTOR_SIZE = 32 };
+/* The low bits of a cell of a stack. */
+enum {
+  TERM_KIND_MASK = 0x7f,
+  TERM_ATOM = 0x05,
+  TERM_FUNCTOR = 0x0d,
+  TERM_COMPOUND = 0x0e,
+  TERM_REFERENCE = 0x0f,
+  TERM_RELATIVE_SHIFT = 5,
+  TERM_ABSOLUTE_SHIFT = 7,
+};
+
+/* A hash table, its array of keys and values, and a cell of a list. */
+enum { TABLE_ENTRIES = 24 };
+enum { ENTRIES_COUNT = 0, ENTRIES_NEXT = 16, ENTRIES_ARRAY = 32, ENTRIES_SIZE = 40 };
+enum { CELL_VALUE = 0, CELL_NEXT = 8 };
+
+enum { FUNCTOR_INDEX_SHIFT = 12 };
+enum { FUNCTOR_HANDLE = 8, FUNCTOR_NAME = 16, FUNCTOR_ARITY = 24, FUNCTOR_SIZE = 32 };
 enum { MODULE_NAME = 0, MODULE_CLASS = 8, MODULE_SIZE = 16 };
+enum { MODULE_PROCEDURES = 24, MODULE_SUPERS = 48 };
 enum {
   SOURCE_NAME = 0,
   SOURCE_MODIFIED = 8,

@@ -29,6 +29,8 @@ const char *vm_probe(const vm_specimens *known) {
       {probe_choices, "choice points"},  {probe_new_thread, "new thread"},
       {probe_collector, "collector"},    {probe_threads, "threads"},
       {probe_handles, "thread handles"}, {probe_engine_slot, "thread-local data"},
+      {probe_arguments, "arguments"},    {probe_terms, "terms"},
+      {probe_modules, "modules"},
   };
   vm_target *const target = &own;
   target->process = getpid();

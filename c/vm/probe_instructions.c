@@ -105,6 +105,7 @@ static bool learn_operands(vm_instruction *instruction) {
                                        PL_predicate("$vmi_property", 2, "system"), arguments);
   char *name;
   while (known && PL_get_list(types, type, types) && PL_get_atom_chars(type, &name)) {
+    instruction->first_uses |= (uint8_t)(!strcmp(name, "fvar") << instruction->operands);
     instruction->operands++;
     instruction->sized = !strcmp(name, "string") || !strcmp(name, "mpz") || !strcmp(name, "mpq");
   }

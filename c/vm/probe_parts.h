@@ -27,6 +27,9 @@ probe_part probe_threads;
 probe_part probe_handles;
 probe_part probe_new_thread;
 probe_part probe_engine_slot;
+probe_part probe_arguments;
+probe_part probe_terms;
+probe_part probe_modules;
 
 vm_address definition_of(const vm_target *target, predicate_t predicate);
 vm_address system_definition(const vm_target *target, const char *name, int arity);

@@ -13,12 +13,13 @@ typedef struct {
   double modified;     /* the time that Prolog has for the file, or 0 */
   uint32_t loads;      /* how often it was loaded */
   predicate_t dynamic;
-  predicate_t local;   /* a thread-local predicate */
-  predicate_t rules;   /* two facts, then three rules whose last calls are to `grammar` */
-  atom_t erased;       /* a reference to an erased clause of `dynamic` */
-  predicate_t strings; /* two facts, each with a string */
-  predicate_t choice;  /* a foreign predicate with one argument that leaves a choice point */
-  atom_t thread;       /* what thread_self/1 gives, or 0 if that is a number */
+  predicate_t local;       /* a thread-local predicate */
+  predicate_t rules;       /* two facts, then three rules whose last calls are to `grammar` */
+  predicate_t transparent; /* module-transparent; its body is call(system:Argument, []) */
+  atom_t erased;           /* a reference to an erased clause of `dynamic` */
+  predicate_t strings;     /* two facts, each with a string */
+  predicate_t choice;      /* a foreign predicate with one argument that leaves a choice point */
+  atom_t thread;           /* what thread_self/1 gives, or 0 if that is a number */
 } vm_specimens;
 
 #endif

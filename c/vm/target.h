@@ -10,6 +10,21 @@ typedef os_address vm_address;
 
 #define VM_WORD OS_WORD
 
+/* The goals that call/1 compiles. */
+typedef enum {
+  VM_PLAIN_GOAL,
+  VM_QUALIFIED,
+  VM_AND,
+  VM_IF,
+  VM_SOFT_IF,
+  VM_OR,
+  VM_BAR,
+  VM_NOT,
+  VM_DETERMINISTIC,
+  VM_IN_CONTEXT,
+  VM_CONTROLS
+} vm_control;
+
 /* Offsets and numbers that are the same in every process of one libswipl. */
 typedef struct {
   uint64_t engine_magic;
@@ -26,6 +41,10 @@ typedef struct {
   size_t definition_code;
   size_t definition_rules;
   size_t definition_modified;
+  uint64_t definition_is_transparent; /* a flag */
+
+  unsigned term_shift;     /* from a compound or a reference to its address */
+  bool terms_are_relative; /* to the cell before the global stack */
 
   /* From a thread's robust futex list to its thread-local pointer to its engine. */
   uint64_t engine_slot_distance;
@@ -36,15 +55,21 @@ typedef struct {
 
 /* Addresses and handles that hold in one process only. */
 typedef struct {
-  /* Both tables keep entry N in block floor(log2(N)), whose pointer is biased to take N. */
+  /* These tables keep entry N in block floor(log2(N)), whose pointer is biased to take N. */
   vm_address atom_blocks;
   vm_address source_blocks;
+  vm_address functor_blocks;
+
+  vm_address modules; /* a hash table, by name */
 
   vm_address static_engine; /* the main thread's, if it lies in static data and so is never freed */
 
   uint64_t atom_nil, atom_system, atom_library;
   vm_address meta_call, collect_atoms, collect_clauses; /* definitions */
   uint64_t wakeup_functor;
+  uint64_t atom_collected;        /* what the collector leaves in a slot that is no longer needed */
+  uint64_t controls[VM_CONTROLS]; /* functors */
+  vm_address interpreted_call;    /* the definition that runs a control structure inside reset/3 */
 } vm_addresses;
 
 typedef struct {

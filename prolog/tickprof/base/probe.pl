@@ -21,6 +21,9 @@ rules_specimen(3) :- grammar_specimen(_, _).
 rules_specimen(4) :- grammar_specimen(_, _).
 rules_specimen(5) :- grammar_specimen(_, _).
 
+:- module_transparent transparent_specimen/1.
+transparent_specimen(Goal) :- call(system:Goal, []).
+
 :- set_prolog_flag(double_quotes, string).
 string_specimen("short").
 string_specimen("a string that takes several words of its clause's code").
@@ -57,6 +60,7 @@ specimens([ grammar(tickprof_probe:Grammar), file(File), line(Line), modified(Mo
             dynamic(tickprof_probe:dynamic_specimen), erased(Erased),
             loads(Loads), local(tickprof_probe:local_specimen),
             rules(tickprof_probe:rules_specimen(_)),
+            transparent(tickprof_probe:transparent_specimen(_)),
             strings(tickprof_probe:string_specimen(_)),
             choice(tickprof_foreign:'$tickprof_choice_specimen'(_)),
             thread(Thread)

@@ -1,0 +1,11 @@
+/* Tells the goal of a meta-call, from the slots that the handler read and from the callers' code.
+ * Not for signal handlers. */
+#ifndef TICKPROF_RECOVER_META_CALL_H
+#define TICKPROF_RECOVER_META_CALL_H
+
+#include "recover/callee.h"
+
+/* As callee_of(), where the last frame makes no direct call. */
+callee_set meta_callee_of(callee_finder *finder, const code_place *stack, uint32_t depth);
+
+#endif

@@ -1,0 +1,37 @@
+/* Finds the predicate that a goal names, as call/N does, by checked reads of the VM's tables. Not
+ * for signal handlers. */
+#ifndef TICKPROF_VM_MODULES_H
+#define TICKPROF_VM_MODULES_H
+
+#include "util/map.h"
+#include "vm/target.h"
+
+/* The name of an atom or a functor, and its arity; 0 if it cannot be read. */
+uint64_t vm_name_arity(const vm_target *target, uint64_t name, uint32_t *arity);
+
+/* The module with this name, or 0. */
+vm_address vm_module_named(const vm_target *target, uint64_t atom);
+
+uint64_t vm_module_name(const vm_target *target, vm_address module);
+
+/* The definition that is visible in a module, or 0. `names` keeps the names of functors, which
+ * never change. */
+vm_address vm_resolve(const vm_target *target, vm_address module, uint64_t atom, uint32_t arity,
+                      map *names);
+
+/* The definition whose clauses a wrapper's closure runs; 0 if the atom is no closure. */
+vm_address vm_closure_definition(const vm_target *target, uint64_t atom);
+
+/* Where a predicate's clauses look up their goals. */
+typedef struct {
+  bool known;
+  bool inherits;      /* in its caller's context; otherwise in its own module */
+  uint64_t module;    /* atom */
+  uint32_t qualified; /* a bit for each argument that gets the caller's context as Module: */
+  uint32_t arity;
+  uint64_t functor;
+} vm_scope;
+
+vm_scope vm_scope_of(const vm_target *target, vm_address definition);
+
+#endif

@@ -1,0 +1,111 @@
+:- module(meta_callers, []).
+:- use_module(library(aggregate), [aggregate_all/3]).
+:- use_module(library(apply), [foldl/4, maplist/2]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(yall), [(>>)/3]).
+
+/** <module> Goals that are meta-called, and then replaced by a last call
+
+Each case has the argument `kept`, or `cleared` to have the collector clear its slots first.
+Only right/1 and its kin ever run, and the time is always spent in spin/1.
+*/
+
+spin(When) :-
+    (   When == cleared
+    ->  garbage_collect
+    ;   true
+    ),
+    count(30000),
+    done.
+
+count(0) :- !.
+count(N) :- M is N - 1, count(M).
+
+done.
+
+right(When) :- spin(When).
+right(When, _) :- spin(When).
+right(When, _, _) :- spin(When).
+right(When, _, _, _) :- spin(When).
+wrong(When) :- spin(When).
+
+elsewhere:(right(When) :- spin(When)).
+elsewhere:spin(When) :- meta_callers:spin(When).
+
+:- meta_predicate passing(0), holding(0), swapping(+, 0, 0), splitting(:).
+passing(Goal) :- ignore(Goal).
+holding(Goal) :- ignore(Goal), keep(Goal).
+splitting(Module:Goal) :- call(Module:Goal), keep(Module-Goal).
+
+swapping(0, Goal, _) :- !, ignore(Goal).
+swapping(N, A, B) :- M is N - 1, swapping(M, B, A).
+
+:- module_transparent inheriting/1.
+inheriting(Goal) :- call(Goal), meta_callers:done.
+
+keep(_).
+
+:- table tabled/1.
+tabled(When) :- right(When).
+
+handler(route, right).
+
+% The goal is written in a caller's code.
+constant(call, W) :- call(right, W).
+constant(ignore, W) :- ignore(right(W)).
+constant(once, W) :- once(right(W)), done.
+constant(forall, W) :- forall(member(_, [1]), right(W)).
+constant(findall, W) :- findall(x, right(W), _).
+constant(aggregate_all, W) :- aggregate_all(count, right(W), _).
+constant(catch, W) :- catch(right(W), _, wrong(W)).
+constant(cleanup, W) :- setup_call_cleanup(true, right(W), true).
+constant(call_cleanup, W) :- call_cleanup(right(W), true).
+constant(maplist, W) :- maplist(right(W), [1, 2, 3]).
+constant(foldl, W) :- foldl(right(W), [1, 2], _, _).
+constant(reset, W) :- reset(right(W), _, _).
+constant(negation, W) :- Goal = right(W), \+ \+ Goal.
+constant(conjunction, W) :- forall(true, (done, right(W))).
+constant(condition, W) :- ignore((W == none -> fail ; right(W))).
+constant(nested, W) :- catch((done, ignore(right(W)), done), _, true).
+constant(passed, W) :- passing(right(W)).
+constant(tabled, W) :- abolish_all_tables, tabled(W).
+
+% Only a slot has the goal.
+held(table, W) :- handler(route, Name), call(Name, W), keep(Name).
+held(caller, W) :- built(W, Goal), holding(Goal).
+held(catch, W) :- built(W, Goal), catch(ignore(Goal), _, true), keep(Goal).
+held(split, W) :- built(W, Goal), splitting(Goal).
+held(conjunction, W) :- built(W, Goal), holding((done, Goal)).
+
+% The slot has it until the collector clears it.
+fleeting(phrase, W) :- phrase(right(W), [], _).
+fleeting(lambda, W) :- maplist([X]>>right(X), [W]).
+fleeting(built, W) :- built(W, Goal), ignore(Goal).
+
+built(When, Goal) :- Goal =.. [right, When].
+
+% A careless reading would find wrong/1.
+misleading(recovery, W) :- catch(throwing(W), _, right(W)).
+misleading(branches, W) :- ( W == none -> Goal = wrong(W) ; Goal = right(W) ), ignore(Goal).
+misleading(other_branch, W) :- ( W \== none -> Goal = right(W) ; Goal = wrong(W) ), ignore(Goal).
+misleading(odd_loop, W) :- swapping(5, wrong(W), right(W)).
+misleading(even_loop, W) :- swapping(6, right(W), wrong(W)).
+misleading(long_loop, W) :- swapping(101, wrong(W), right(W)).
+misleading(odd_recursion, W) :- nesting(5, wrong(W), right(W)).
+misleading(even_recursion, W) :- nesting(6, right(W), wrong(W)).
+misleading(deep_recursion, W) :- nesting(301, wrong(W), right(W)).
+misleading(disjunction, W) :- ignore((W == none -> wrong(W) ; right(W))).
+
+throwing(When) :- When \== none, throw(ball).
+throwing(When) :- wrong(When).
+
+nesting(0, Goal, _) :- !, ignore(Goal).
+nesting(N, A, B) :- M is N - 1, nesting(M, B, A), done.
+
+% It is the other module's right/1 that runs.
+foreign(qualified, W) :- ignore(elsewhere:right(W)).
+foreign(body, W) :- elsewhere:ignore(right(W)).
+foreign(transparent, W) :- elsewhere:through(W).
+
+elsewhere:(through(When) :- inheriting(right(When))).
+:- export(inheriting/1), elsewhere:import(meta_callers:inheriting/1).
