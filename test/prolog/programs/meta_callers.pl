@@ -6,7 +6,7 @@
 
 /** <module> Goals that are meta-called, and then replaced by a last call
 
-Each case has the argument `kept`, or `cleared` to have the collector clear its slots first.
+A case's name begins with its kind. It has the argument `kept`, or `cleared` to have the collector clear its slots first.
 Only right/1 and its kin ever run, and the time is always spent in spin/1.
 */
 
@@ -15,7 +15,7 @@ spin(When) :-
     ->  garbage_collect
     ;   true
     ),
-    count(30000),
+    count(100000),
     done.
 
 count(0) :- !.
@@ -51,50 +51,50 @@ tabled(When) :- right(When).
 handler(route, right).
 
 % The goal is written in a caller's code.
-constant(call, W) :- call(right, W).
-constant(ignore, W) :- ignore(right(W)).
-constant(once, W) :- once(right(W)), done.
-constant(forall, W) :- forall(member(_, [1]), right(W)).
-constant(findall, W) :- findall(x, right(W), _).
-constant(aggregate_all, W) :- aggregate_all(count, right(W), _).
-constant(catch, W) :- catch(right(W), _, wrong(W)).
-constant(cleanup, W) :- setup_call_cleanup(true, right(W), true).
-constant(call_cleanup, W) :- call_cleanup(right(W), true).
-constant(maplist, W) :- maplist(right(W), [1, 2, 3]).
-constant(foldl, W) :- foldl(right(W), [1, 2], _, _).
-constant(reset, W) :- reset(right(W), _, _).
-constant(negation, W) :- Goal = right(W), \+ \+ Goal.
-constant(conjunction, W) :- forall(true, (done, right(W))).
-constant(condition, W) :- ignore((W == none -> fail ; right(W))).
-constant(nested, W) :- catch((done, ignore(right(W)), done), _, true).
-constant(passed, W) :- passing(right(W)).
-constant(tabled, W) :- abolish_all_tables, tabled(W).
+constant_call(W) :- call(right, W).
+constant_ignore(W) :- ignore(right(W)).
+constant_once(W) :- once(right(W)), done.
+constant_forall(W) :- forall(member(_, [1]), right(W)).
+constant_findall(W) :- findall(x, right(W), _).
+constant_aggregate_all(W) :- aggregate_all(count, right(W), _).
+constant_catch(W) :- catch(right(W), _, wrong(W)).
+constant_cleanup(W) :- setup_call_cleanup(true, right(W), true).
+constant_call_cleanup(W) :- call_cleanup(right(W), true).
+constant_maplist(W) :- maplist(right(W), [1, 2, 3]).
+constant_foldl(W) :- foldl(right(W), [1, 2], _, _).
+constant_reset(W) :- reset(right(W), _, _).
+constant_negation(W) :- Goal = right(W), \+ \+ Goal.
+constant_conjunction(W) :- forall(true, (done, right(W))).
+constant_condition(W) :- ignore((W == none -> fail ; right(W))).
+constant_nested(W) :- catch((done, ignore(right(W)), done), _, true).
+constant_passed(W) :- passing(right(W)).
+constant_tabled(W) :- abolish_all_tables, tabled(W).
 
 % Only a slot has the goal.
-held(table, W) :- handler(route, Name), call(Name, W), keep(Name).
-held(caller, W) :- built(W, Goal), holding(Goal).
-held(catch, W) :- built(W, Goal), catch(ignore(Goal), _, true), keep(Goal).
-held(split, W) :- built(W, Goal), splitting(Goal).
-held(conjunction, W) :- built(W, Goal), holding((done, Goal)).
+held_table(W) :- handler(route, Name), call(Name, W), keep(Name).
+held_caller(W) :- built(W, Goal), holding(Goal).
+held_catch(W) :- built(W, Goal), catch(ignore(Goal), _, true), keep(Goal).
+held_split(W) :- built(W, Goal), splitting(Goal).
+held_conjunction(W) :- built(W, Goal), holding((done, Goal)).
 
 % The slot has it until the collector clears it.
-fleeting(phrase, W) :- phrase(right(W), [], _).
-fleeting(lambda, W) :- maplist([X]>>right(X), [W]).
-fleeting(built, W) :- built(W, Goal), ignore(Goal).
+fleeting_phrase(W) :- phrase(right(W), [], _).
+fleeting_lambda(W) :- maplist([X]>>right(X), [W]).
+fleeting_built(W) :- built(W, Goal), ignore(Goal).
 
 built(When, Goal) :- Goal =.. [right, When].
 
 % A careless reading would find wrong/1.
-misleading(recovery, W) :- catch(throwing(W), _, right(W)).
-misleading(branches, W) :- ( W == none -> Goal = wrong(W) ; Goal = right(W) ), ignore(Goal).
-misleading(other_branch, W) :- ( W \== none -> Goal = right(W) ; Goal = wrong(W) ), ignore(Goal).
-misleading(odd_loop, W) :- swapping(5, wrong(W), right(W)).
-misleading(even_loop, W) :- swapping(6, right(W), wrong(W)).
-misleading(long_loop, W) :- swapping(101, wrong(W), right(W)).
-misleading(odd_recursion, W) :- nesting(5, wrong(W), right(W)).
-misleading(even_recursion, W) :- nesting(6, right(W), wrong(W)).
-misleading(deep_recursion, W) :- nesting(301, wrong(W), right(W)).
-misleading(disjunction, W) :- ignore((W == none -> wrong(W) ; right(W))).
+misleading_recovery(W) :- catch(throwing(W), _, right(W)).
+misleading_branches(W) :- ( W == none -> Goal = wrong(W) ; Goal = right(W) ), ignore(Goal).
+misleading_other_branch(W) :- ( W \== none -> Goal = right(W) ; Goal = wrong(W) ), ignore(Goal).
+misleading_odd_loop(W) :- swapping(5, wrong(W), right(W)).
+misleading_even_loop(W) :- swapping(6, right(W), wrong(W)).
+misleading_long_loop(W) :- swapping(101, wrong(W), right(W)).
+misleading_odd_recursion(W) :- nesting(5, wrong(W), right(W)).
+misleading_even_recursion(W) :- nesting(6, right(W), wrong(W)).
+misleading_deep_recursion(W) :- nesting(301, wrong(W), right(W)).
+misleading_disjunction(W) :- ignore((W == none -> wrong(W) ; right(W))).
 
 throwing(When) :- When \== none, throw(ball).
 throwing(When) :- wrong(When).
@@ -103,9 +103,9 @@ nesting(0, Goal, _) :- !, ignore(Goal).
 nesting(N, A, B) :- M is N - 1, nesting(M, B, A), done.
 
 % It is the other module's right/1 that runs.
-foreign(qualified, W) :- ignore(elsewhere:right(W)).
-foreign(body, W) :- elsewhere:ignore(right(W)).
-foreign(transparent, W) :- elsewhere:through(W).
+foreign_qualified(W) :- ignore(elsewhere:right(W)).
+foreign_body(W) :- elsewhere:ignore(right(W)).
+foreign_transparent(W) :- elsewhere:through(W).
 
 elsewhere:(through(When) :- inheriting(right(When))).
 :- export(inheriting/1), elsewhere:import(meta_callers:inheriting/1).
