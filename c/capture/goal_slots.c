@@ -3,6 +3,7 @@
 #include "util/hash.h"
 #include "vm/arguments.h"
 #include "vm/clause.h"
+#include "vm/names.h"
 #include "vm/terms.h"
 
 enum { MAX_CONJUNCTS = 32 };
@@ -23,13 +24,20 @@ static void locate(const vm_target *target, vm_words code, vm_built term, goal_s
   source->slot = slot_of(term);
 }
 
+/* `pc` is just past the call. */
+static bool read_call(goal_slots *self, const vm_target *target, vm_address clause, vm_address pc,
+                      vm_words *code, vm_call *call) {
+  const uint64_t size = pc - clause - VM_CLAUSE_CODE;
+  *code = (vm_words){self->code, (uint32_t)(size / VM_WORD)};
+  return size <= sizeof self->code && vm_read(target, clause + VM_CLAUSE_CODE, self->code, size) &&
+         vm_call_ending(target, *code, code->count, call);
+}
+
 static void decode(goal_slots *self, const vm_target *target, const code_place *place,
                    goal_source *source) {
-  const vm_words code = {self->code, (uint32_t)((place->offset - VM_CLAUSE_CODE) / VM_WORD + 1)};
+  vm_words code;
   vm_call call;
-  if (code.count > MAX_SOURCE_WORDS ||
-      !vm_read(target, place->start + VM_CLAUSE_CODE, self->code, code.count * VM_WORD) ||
-      !vm_call_ending(target, code, code.count, &call))
+  if (!read_call(self, target, place->start, source->pc + VM_WORD, &code, &call))
     return;
   const uint32_t wanted = source->wanted;
   source->is_inside = call.is_meta && wanted;
@@ -64,13 +72,38 @@ static void keep_goal(const vm_engine *engine, vm_term term, uint64_t module, co
   }
 }
 
-void goal_slots_read(goal_slots *self, const vm_engine *engine, vm_address frame,
-                     bool callee_is_unsettled, code_place *place) {
-  const uint8_t wanted = place->replaced == 0 ? self->wanted : 0;
-  self->wanted = 0;
-  if (place->kind != PLACE_CODE || place->offset == 0 || !vm_has_terms(engine) ||
-      !(wanted || place->replaced || callee_is_unsettled))
+/* The code of a compiled control structure does not last, so it is read each time. */
+static void read_compiled(goal_slots *self, const vm_engine *engine, const vm_frame *frame,
+                          const vm_frame *callee, code_place *place) {
+  const vm_target *const target = engine->target;
+  vm_words code;
+  vm_call call;
+  if (!read_call(self, target, vm_clause_of(target, frame->clause_reference),
+                 callee->return_address, &code, &call) ||
+      !call.is_meta || call.count > VM_MAX_ARGUMENTS)
     return;
+  const vm_built goal = call.arguments[0];
+  if (goal.kind == VM_TERM_SLOT)
+    keep_goal(engine, vm_slot_term(engine, callee->parent, (uint32_t)goal.value), 0, place);
+  else if (goal.kind == VM_TERM_ATOM)
+    keep_goal(engine, goal.value, 0, place);
+  if (place->goal_name && !place->goal_module && frame->context)
+    place->goal_module = vm_module_name(target, frame->context);
+  place->goal_added = (uint8_t)(call.count - 1);
+}
+
+static void read_thread_goal(const vm_engine *engine, vm_address root, code_place *place) {
+  uint64_t module;
+  const vm_term goal = vm_thread_goal(engine, root, &module);
+  /* A control structure is called as a predicate here. */
+  place->goal_name = vm_term_name(engine, goal);
+  place->goal_module = module;
+  if (vm_control_of(engine->target, place->goal_name) != VM_PLAIN_GOAL)
+    place->goal_name = 0;
+}
+
+static void read_slots(goal_slots *self, const vm_engine *engine, vm_address frame, uint8_t wanted,
+                       code_place *place) {
   const goal_source *const source = source_of(self, engine->target, place, wanted);
   if (!source->slot)
     return;
@@ -88,4 +121,19 @@ void goal_slots_read(goal_slots *self, const vm_engine *engine, vm_address frame
   place->goal_argument = wanted;
   if (source->module_slot && !source->is_inside && !vm_is_atom(place->goal_module))
     place->goal_name = 0;
+}
+
+void goal_slots_read(goal_slots *self, const vm_engine *engine, const vm_frame *frame,
+                     const vm_frame *callee, bool callee_is_unsettled, code_place *place) {
+  const uint8_t wanted = place->replaced == 0 ? self->wanted : 0;
+  const bool needs_goal = place->replaced || callee_is_unsettled;
+  self->wanted = 0;
+  if (!vm_has_terms(engine))
+    return;
+  if (place->kind == PLACE_CODE && place->offset && (wanted || needs_goal))
+    read_slots(self, engine, callee->parent, wanted, place);
+  else if (place->kind == PLACE_META_CALL && !place->start && needs_goal)
+    read_compiled(self, engine, frame, callee, place);
+  else if (place->kind == PLACE_QUERY && !frame->parent && needs_goal)
+    read_thread_goal(engine, callee->parent, place);
 }

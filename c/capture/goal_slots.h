@@ -35,7 +35,7 @@ static inline void goal_slots_restart(goal_slots *self) {
 }
 
 /* Fills in the goal of a caller's place, if that is needed and can be read. */
-void goal_slots_read(goal_slots *self, const vm_engine *engine, vm_address frame,
-                     bool callee_is_unsettled, code_place *place);
+void goal_slots_read(goal_slots *self, const vm_engine *engine, const vm_frame *frame,
+                     const vm_frame *callee, bool callee_is_unsettled, code_place *place);
 
 #endif

@@ -98,7 +98,7 @@ static void add_caller(walker *self, channel *to, const vm_frame *frame, const v
   place.replaced = replaced < MAX_REPLACED ? (uint16_t)replaced : MAX_REPLACED;
   place.flags |= frame->in_reset ? PLACE_IN_RESET : 0;
   const code_place *const inner = last_place(self);
-  goal_slots_read(&self->goals, &self->engine, callee->parent,
+  goal_slots_read(&self->goals, &self->engine, frame, callee,
                   inner && (inner->flags & PLACE_UNSETTLED), &place);
   add_place(&self->message, place);
 }

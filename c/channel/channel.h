@@ -43,6 +43,7 @@ typedef struct {
   uint64_t goal_name;    /* an atom or a functor, or 0 */
   uint64_t goal_module;  /* an atom, or 0 if it has none */
   uint8_t goal_argument; /* from 1, or 0 */
+  uint8_t goal_added;    /* the arguments that call/N adds, where the frame has no lasting code */
 } code_place;
 
 static inline bool is_same_place(const code_place *a, const code_place *b) {

@@ -65,7 +65,7 @@ static clause_call *read_call(const vm_target *target, const code_place *place) 
 }
 
 const clause_call *clauses_call_at(clause_store *self, const code_place *place) {
-  if (place->offset == 0)
+  if (place->offset == 0 || place->kind == PLACE_META_CALL)
     return NULL;
   const uint64_t key = hash_word(hash_word(HASH_SEED, place->start + place->offset), place->tag);
   uint32_t number = (uint32_t)map_get(&self->call_of, key);

@@ -6,7 +6,7 @@
 
 /* NOLINTBEGIN(misc-no-recursion): `fuel` bounds it */
 
-enum { MAX_STEPS = 200, MAX_GOALS = 24 };
+enum { MAX_STEPS = 1000, MAX_GOALS = 24 };
 
 /* As a module: there is one, but it is not known. No atom has this value. */
 enum { UNKNOWN_MODULE = 1 };
@@ -83,20 +83,24 @@ static bool add_goals(tracer *self, traced_term term, bool all, goal_list *list)
           add_goals(self, in_module(inner_term(self, &term, 1), term.module), all, list));
 }
 
+/* The arguments that the frame's meta-call adds to its goal. */
+static uint32_t added_by(const tracer *self, uint32_t frame) {
+  const clause_call *const site = call_at(self, frame);
+  return site ? site->call.count - 1 : self->stack[frame].goal_added;
+}
+
 /* The goals of the frame's meta-call, each with its module. */
 static bool goals_of(tracer *self, uint32_t frame, bool all, goal_list *list) {
   const clause_call *const site = call_at(self, frame);
   list->count = 0;
   list->compiled = false;
-  if (!site || !site->call.is_meta)
-    return false;
   traced_term goal = from_slot(self, frame, 0);
-  if (!goal.name)
+  if (!goal.name && site && site->call.is_meta)
     goal = term_of(self, frame, site->call.arguments[0]);
   if (goal.name && !goal.module)
     goal.module = context_of(self, frame);
   /* With more arguments, a control structure is a predicate like any other. */
-  return add_goals(self, goal, all, list) && !(list->compiled && site->call.count > 1);
+  return add_goals(self, goal, all, list) && !(list->compiled && added_by(self, frame) > 0);
 }
 
 static named_predicate predicate_of(const tracer *self, const traced_term *goal, uint32_t added) {
@@ -110,9 +114,10 @@ static traced_term goal_for(tracer *self, uint32_t frame, uint32_t *caller) {
   goal_list list;
   traced_term found = {0};
   *caller = frame - 1 - is_compiled;
-  if (frame < 1U + is_compiled || !goals_of(self, *caller, is_compiled, &list))
+  if ((is_compiled && (frame < 2 || !self->stack[frame - 1].start)) ||
+      !goals_of(self, *caller, is_compiled, &list))
     return found;
-  const uint32_t added = call_at(self, *caller)->call.count - 1;
+  const uint32_t added = added_by(self, *caller);
   for (uint32_t i = 0; i < list.count; i++) {
     const named_predicate predicate = predicate_of(self, &list.goals[i], added);
     if (predicate.functor != self->stack[frame].functor)
@@ -157,9 +162,9 @@ static uint64_t context_of(tracer *self, uint32_t frame) {
 }
 
 static traced_term call_argument(tracer *self, uint32_t frame, uint32_t index) {
-  const vm_call *const call = &call_at(self, frame)->call;
-  return index < call->count && index < VM_MAX_ARGUMENTS
-             ? term_of(self, frame, call->arguments[index])
+  const clause_call *const site = call_at(self, frame);
+  return site && index < site->call.count && index < VM_MAX_ARGUMENTS
+             ? term_of(self, frame, site->call.arguments[index])
              : (traced_term){0};
 }
 
@@ -221,7 +226,7 @@ static callee_set callees_in(tracer *self, uint32_t frame) {
   callee_set set = {.compiled = list.compiled};
   for (; set.count < list.count; set.count++) {
     const named_predicate predicate =
-        predicate_of(self, &list.goals[set.count], call_at(self, frame)->call.count - 1);
+        predicate_of(self, &list.goals[set.count], added_by(self, frame));
     if (!predicate.definition || (predicate.bare && list.compiled))
       return (callee_set){0};
     set.definitions[set.count] = predicate.definition;

@@ -119,7 +119,9 @@ bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame) {
       .level = load_u32(bytes, engine->target->layout.frame_flags - FRAME_LEVEL_BEFORE_FLAGS),
   };
   frame->meta_call = frame->definition == engine->target->addresses.meta_call;
-  frame->in_reset = (load_u32(bytes, engine->target->layout.frame_flags) & FRAME_IS_IN_RESET) != 0;
+  const uint32_t flags = load_u32(bytes, engine->target->layout.frame_flags);
+  frame->context = flags & FRAME_HAS_CONTEXT ? load_u64(bytes, FRAME_CONTEXT) : 0;
+  frame->in_reset = (flags & FRAME_IS_IN_RESET) != 0;
   frame->boundary = frame->parent == 0;
   if (frame->boundary) {
     /* The frame that called C is saved just below. */

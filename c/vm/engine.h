@@ -47,6 +47,7 @@ typedef struct {
   vm_address return_address; /* in the parent's code */
   vm_address clause_reference;
   vm_address definition;
+  vm_address context;  /* a module, if the frame has one of its own */
   uint64_t generation; /* of the database when the frame was called */
   uint32_t level;      /* one more than its parent's, and one more for each last call */
   bool boundary;       /* no call: it stands where C called Prolog */

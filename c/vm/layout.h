@@ -35,6 +35,7 @@ enum {
   FRAME_CONTEXT = 32,
   FRAME_SIZE = 64,
   FRAME_FIRST_SLOT = FRAME_SIZE / 8, /* as an operand */
+  FRAME_HAS_CONTEXT = 0x80,
   FRAME_IS_IN_RESET = 0x200,
   FRAME_LEVEL_BEFORE_FLAGS = 4,
   FRAME_GENERATION_BEFORE_FLAGS = 12,
@@ -113,7 +114,12 @@ enum {
 };
 
 /* PL_thread_info_t, and the handle behind its symbol. */
-enum { INFO_ID = 0, INFO_SYMBOL_AFTER_ENGINE = 32, INFO_SIZE = 160 };
+enum {
+  INFO_ID = 0,
+  INFO_SYMBOL_AFTER_ENGINE = 32,
+  INFO_MODULE_BEFORE_SYMBOL = 24,
+  INFO_SIZE = 160
+};
 enum { HANDLE_INFO = 0, HANDLE_ALIAS = 16, HANDLE_HOST = 64, HANDLE_SIZE = 72 };
 
 static inline unsigned block_of(uint64_t index) {

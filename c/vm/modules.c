@@ -47,11 +47,6 @@ uint64_t vm_name_arity(const vm_target *target, uint64_t name, uint32_t *arity) 
   return load_u64(copy, FUNCTOR_NAME);
 }
 
-uint64_t vm_module_name(const vm_target *target, vm_address module) {
-  const uint64_t name = vm_read_word(target, module + MODULE_NAME);
-  return vm_is_atom(name) ? name : 0;
-}
-
 vm_address vm_module_named(const vm_target *target, uint64_t atom) {
   uint32_t count;
   table_entry *const entries = copy_table(target, target->addresses.modules, &count);

@@ -12,8 +12,6 @@ uint64_t vm_name_arity(const vm_target *target, uint64_t name, uint32_t *arity);
 /* The module with this name, or 0. */
 vm_address vm_module_named(const vm_target *target, uint64_t atom);
 
-uint64_t vm_module_name(const vm_target *target, vm_address module);
-
 /* The definition that is visible in a module, or 0. `names` keeps the names of functors, which
  * never change. */
 vm_address vm_resolve(const vm_target *target, vm_address module, uint64_t atom, uint32_t arity,

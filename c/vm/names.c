@@ -68,6 +68,11 @@ static bool is_atom(const vm_target *target, uint64_t word) {
   return (word & tag) == (target->addresses.atom_nil & tag);
 }
 
+uint64_t vm_module_name(const vm_target *target, vm_address module) {
+  const uint64_t name = vm_read_word(target, module + MODULE_NAME);
+  return is_atom(target, name) ? name : 0;
+}
+
 bool vm_predicate_read(const vm_target *target, vm_address definition, vm_predicate *predicate) {
   char copy[DEFINITION_SIZE];
   char functor[FUNCTOR_SIZE];

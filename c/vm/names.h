@@ -12,6 +12,9 @@ size_t vm_atom_text(const vm_target *target, uint64_t atom, char *text, size_t c
 /* Where a blob's data lies, or 0. */
 vm_address vm_blob_data(const vm_target *target, uint64_t atom);
 
+/* An atom, or 0. */
+uint64_t vm_module_name(const vm_target *target, vm_address module);
+
 typedef enum { VM_CLASS_USER, VM_CLASS_LIBRARY, VM_CLASS_SYSTEM } vm_module_class;
 
 typedef struct {

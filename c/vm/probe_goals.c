@@ -5,6 +5,7 @@
 #include "vm/arguments.h"
 #include "vm/code.h"
 #include "vm/modules.h"
+#include "vm/names.h"
 #include "vm/probe_parts.h"
 #include "vm/terms.h"
 
@@ -94,10 +95,17 @@ static bool reads_argument(vm_target *target, const vm_specimens *known) {
   const vm_address frame = vm_read_word(target, address + ENGINE_CHOICE) - CHOICE_AFTER_UNARY_FRAME;
   vm_engine engine;
   vm_frame inside;
+  vm_frame reset;
   if (!vm_engine_open(target, &engine, address, vm_own_engine_slot(target), false) ||
       !vm_engine_frame(&engine, frame, &inside) || !inside.in_reset ||
-      inside.definition != definition_of(target, known->choice))
+      inside.definition != definition_of(target, known->choice) ||
+      !vm_engine_frame(&engine, inside.parent, &reset) || !vm_module_name(target, reset.context))
     return false;
+  const vm_address started_in =
+      vm_read_word(target, engine.info + target->layout.info_symbol - INFO_MODULE_BEFORE_SYMBOL);
+  if (started_in && !vm_module_name(target, started_in))
+    return false;
+  target->layout.query_boundary = reset.parent - engine.query;
   for (int relative = 0; relative < 2; relative++) {
     uint64_t module = 0;
     target->layout.terms_are_relative = relative;

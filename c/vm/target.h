@@ -34,6 +34,7 @@ typedef struct {
   _Atomic size_t engine_signal; /* the signal being handled; 0 until found */
   size_t info_pthread;
   size_t info_symbol;
+  size_t query_boundary; /* from a query to the frame that stands for its caller */
   size_t frame_flags;
   size_t definition_module;
   size_t definition_first_clause;

@@ -1,9 +1,12 @@
 #include "vm/terms.h"
 
 #include "vm/layout.h"
+#include "vm/names.h"
 
 /* Terms can be cyclic. */
 enum { MAX_LINKS = 16 };
+
+enum { MAX_THREAD_GOAL_ARITY = 16 };
 
 bool vm_is_atom(uint64_t word) {
   return (word & TERM_KIND_MASK) == TERM_ATOM;
@@ -74,6 +77,30 @@ vm_term vm_term_strip(const vm_engine *engine, vm_term term, uint64_t *module) {
     if (!vm_is_atom(*module))
       break;
     term = follow(engine, read_global(engine, term, 2));
+  }
+  return 0;
+}
+
+/* Below a thread's query lie its goal, an empty cell for an exception, the goal without its
+ * module, and that goal's arguments. A query that C has opened in another way does not look like
+ * that. */
+vm_term vm_thread_goal(const vm_engine *engine, vm_address root, uint64_t *module) {
+  const vm_target *const target = engine->target;
+  vm_address cell = root - target->layout.query_boundary - VM_WORD;
+  *module = 0;
+  for (uint32_t arity = 0; arity <= MAX_THREAD_GOAL_ARITY; arity++, cell -= VM_WORD) {
+    const vm_term goal = vm_term_at(engine, cell);
+    const uint64_t name = vm_term_name(engine, goal);
+    uint64_t own = 0;
+    if (!name || vm_short_arity(name) != arity || vm_term_at(engine, cell - VM_WORD) != 0 ||
+        vm_term_strip(engine, vm_term_at(engine, cell - 2 * VM_WORD), &own) != goal)
+      continue;
+    for (uint32_t i = 0; i < arity; i++)
+      if (vm_term_at(engine, cell + (1 + i) * VM_WORD) != vm_term_argument(engine, goal, i))
+        return 0;
+    const vm_address field = engine->info + target->layout.info_symbol - INFO_MODULE_BEFORE_SYMBOL;
+    *module = own ? own : vm_module_name(target, vm_read_word(target, field));
+    return goal;
   }
   return 0;
 }

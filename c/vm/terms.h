@@ -26,6 +26,9 @@ vm_term vm_term_argument(const vm_engine *engine, vm_term term, uint32_t index);
 /* Takes off each Module:, and leaves the innermost in `module`. */
 vm_term vm_term_strip(const vm_engine *engine, vm_term term, uint64_t *module);
 
+/* The goal that a thread was started with, and its module; or 0. `root` is the outermost frame. */
+vm_term vm_thread_goal(const vm_engine *engine, vm_address root, uint64_t *module);
+
 bool vm_is_atom(uint64_t word);
 bool vm_is_functor(uint64_t word);
 

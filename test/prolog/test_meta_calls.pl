@@ -11,12 +11,16 @@ case(Kind, Name) :-
     atomic_list_concat([Kind, _|_], '_', Name).
 
 run_cases(Kind, When) :-
-    forall(case(Kind, Name), ( call(meta_callers:Name, When), atom(Name) )).
+    forall(case(Kind, Name), run_case(Name, When)).
 
-% Has 20 ticks for each case, on average.
+run_case(Name, When) :-
+    call(meta_callers:Name, When),
+    atom(Name).
+
+% Has 15 ticks for each case, on average.
 profile_of(Kind, When, Profile) :-
     aggregate_all(count, case(Kind, _), Cases),
-    Ticks is 20 * Cases,
+    Ticks is 15 * Cases,
     sampled(forall(between(1, 3, _), run_cases(Kind, When)), Ticks, [], Profile).
 
 shows(Profile, Options, Predicate) :-
@@ -41,6 +45,11 @@ test(a_goal_in_a_slot, forall(member(When, [kept, cleared]))) :-
 
 test(a_goal_until_its_slot_is_cleared) :-
     must_recover(fleeting, kept, meta_callers:right/_).
+
+test(the_goal_of_a_thread, forall(member(When, [kept, cleared]))) :-
+    sampled(( meta_callers:started(When, Thread), thread_join(Thread) ),
+            20, [], Profile),
+    assertion(shows(Profile, [], meta_callers:repeated/1)).
 
 test(the_goal_of_another_module, forall(member(When, [kept, cleared]))) :-
     must_recover(foreign, When, elsewhere:right/1).

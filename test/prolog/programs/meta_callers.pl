@@ -50,6 +50,9 @@ tabled(When) :- right(When).
 
 handler(route, right).
 
+started(When, Thread) :- thread_create(repeated(When), Thread, []).
+repeated(When) :- forall(between(1, 10, _), right(When)).
+
 % The goal is written in a caller's code.
 constant_call(W) :- call(right, W).
 constant_ignore(W) :- ignore(right(W)).
@@ -80,6 +83,7 @@ held_conjunction(W) :- built(W, Goal), holding((done, Goal)).
 % The slot has it until the collector clears it.
 fleeting_phrase(W) :- phrase(right(W), [], _).
 fleeting_lambda(W) :- maplist([X]>>right(X), [W]).
+fleeting_compiled(W) :- forall(handler(route, Name), (call(Name, W), done)).
 fleeting_built(W) :- built(W, Goal), ignore(Goal).
 
 built(When, Goal) :- Goal =.. [right, When].
