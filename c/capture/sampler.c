@@ -38,7 +38,7 @@ static void sample_own_thread(sampler *self, uint32_t thread, const ucontext_t *
   log_sample *const sample = &mine->message.header.sample;
   const vm_address engine = load_u64(os_pointer(slot), 0);
   if (vm_engine_open(self->target, &mine->engine, engine, slot, !may_be_shifting(context)))
-    walk_stack(mine, self->to, &shared->outer, context);
+    walk_stack(mine, self->to, &shared->history, context);
   else
     *sample = (log_sample){.state = LOG_STATE_UNKNOWN};
   sample->thread = thread;

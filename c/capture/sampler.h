@@ -18,7 +18,7 @@ typedef struct {
   _Atomic vm_address engine_slot;
   _Atomic uint64_t owed; /* microseconds that its next sample will stand for */
   _Atomic bool in_handler;
-  deep_stack outer;
+  walk_history history;
   bool has_timer;
   timer_t timer;
 } sampled_thread;

@@ -51,33 +51,54 @@ static void add_gap(walker *self) {
   add_place(&self->message, (code_place){.kind = PLACE_GAP});
 }
 
+/* A meta-call has no clause worth naming, but its code says which goal is running, even if that
+ * has since made a last call. */
+static code_place meta_call_place(walker *self, channel *to, const vm_frame *frame, vm_address pc) {
+  const vm_meta_goal called = vm_engine_called(&self->engine, frame, pc);
+  const known_code *const goal = called.procedure
+                                     ? code_of_procedure(self->engine.target, &self->cache, to,
+                                                         called.procedure, frame->generation)
+                                     : NULL;
+  code_place place = place_in(goal, frame, 0);
+  place.kind = PLACE_META_CALL;
+  place.ordinal = called.ordinal;
+  place.occurrences = called.occurrences;
+  return place;
+}
+
+/* The running frame's program counter, or 0 while a foreign predicate is in its function. */
+static vm_address leaf_pc(walker *self, const known_code *code, const ucontext_t *context) {
+  const vm_address saved = vm_engine_saved_pc(&self->engine);
+  if (saved)
+    return code && code->foreign ? 0 : saved;
+  return code && context ? vm_interrupted_pc(self->engine.target, context, code->start,
+                                             code->reference ? code->size : 0)
+                         : 0;
+}
+
 static void add_leaf(walker *self, channel *to, const vm_frame *frame, const ucontext_t *context) {
   const known_code *const code = code_of_frame(self->engine.target, &self->cache, to, frame, true);
-  const vm_address saved = vm_engine_saved_pc(&self->engine);
-  const bool in_function = code && code->foreign && saved;
-  vm_address pc = in_function ? 0 : saved;
-  if (code && !saved && context)
-    pc = vm_interrupted_pc(self->engine.target, context, code->start,
-                           code->reference ? code->size : 0);
+  vm_address pc = leaf_pc(self, code, context);
+  const vm_address next = frame->meta_call ? vm_engine_next_return(&self->engine, frame, pc) : 0;
+  if (next) {
+    add_place(&self->message, meta_call_place(self, to, frame, next));
+    return;
+  }
   if (code && pc == code->start + VM_CLAUSE_CODE)
     pc += VM_WORD; /* the clause has been chosen, and its first instruction is next */
   code_place place = place_in(code, frame, pc);
+  const bool in_function = code && code->foreign && vm_engine_saved_pc(&self->engine);
   if (!in_function && !frame->meta_call)
     place.flags |= PLACE_UNSETTLED;
   self->message.header.stray_pc = place.offset ? 0 : pc;
   add_place(&self->message, place);
 }
 
-/* A meta-call has no clause worth naming, but its code says which goal is running, even if that
- * has since made a last call. */
-static code_place meta_call_place(walker *self, channel *to, const vm_frame *frame, vm_address pc) {
-  const vm_address procedure = vm_engine_called(&self->engine, pc);
-  const known_code *const goal = procedure ? code_of_procedure(self->engine.target, &self->cache,
-                                                               to, procedure, frame->generation)
-                                           : NULL;
-  code_place place = place_in(goal, frame, 0);
-  place.kind = PLACE_META_CALL;
-  return place;
+/* True while the program counter is at the call that made the leaf: the VM is building that frame,
+ * or is done with it. */
+static bool is_at_own_call(const walker *self, const vm_frame *leaf) {
+  const vm_address pc = self->message.header.stray_pc;
+  return pc && !leaf->clause_reference && leaf->return_address - pc <= VM_WORD;
 }
 
 /* A caller with no clause is loading the predicate that it has departed to. */
@@ -133,17 +154,30 @@ static void add_outer_frames(walker *self, channel *to, deep_stack *outer, vm_ad
   atomic_flag_clear(&outer->taken);
 }
 
-void walk_stack(walker *self, channel *to, deep_stack *outer, const ucontext_t *context) {
+/* A shift copies the stack and then frees it, so its later samples may find no frames. They borrow
+ * those of an earlier sample of the same shift, and never those of other code. A sample from
+ * outside may yet be dropped, so it lends nothing. */
+static bool borrows_from_shift(const walker *self, walk_history *history, bool has_frames,
+                               const ucontext_t *context) {
+  if (self->engine.activity != VM_SHIFT)
+    history->shifting = 0;
+  else if (has_frames)
+    history->shifting = context ? self->engine.max : 0;
+  else
+    return history->shifting == self->engine.max;
+  return false;
+}
+
+void walk_stack(walker *self, channel *to, walk_history *history, const ucontext_t *context) {
   self->message.header = (sample_header){.sample.state = state_of(self->engine.activity)};
   log_sample *const sample = &self->message.header.sample;
-  if (self->engine.activity == VM_SHIFT) {
-    sample->flags = LOG_SAMPLE_BORROWED;
-    return;
-  }
   goal_slots_restart(&self->goals);
   vm_address at = self->engine.leaf;
   vm_frame frame;
-  if (!vm_engine_frame(&self->engine, at, &frame))
+  const bool has_frames = vm_engine_frame(&self->engine, at, &frame);
+  if (borrows_from_shift(self, history, has_frames, context))
+    sample->flags = LOG_SAMPLE_BORROWED;
+  if (!has_frames)
     return;
   if (!frame.boundary)
     add_leaf(self, to, &frame, context);
@@ -151,7 +185,7 @@ void walk_stack(walker *self, channel *to, deep_stack *outer, const ucontext_t *
   for (int i = 1; frame.parent; i++) {
     const vm_frame callee = frame;
     if (i == MAX_FRAMES) {
-      add_outer_frames(self, to, outer, at);
+      add_outer_frames(self, to, &history->outer, at);
       return;
     }
     at = callee.parent;
@@ -159,6 +193,9 @@ void walk_stack(walker *self, channel *to, deep_stack *outer, const ucontext_t *
       add_gap(self);
       return;
     }
+    if (i == 1 && !frame.boundary && is_at_own_call(self, &callee))
+      self->message.header =
+          (sample_header){.sample = {.state = sample->state, .depth = frame.meta_call}};
     add_caller(self, to, &frame, &callee);
     sample->depth += !frame.boundary && !frame.meta_call;
   }

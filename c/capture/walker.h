@@ -17,8 +17,14 @@ typedef struct {
   code_cache cache;
 } walker;
 
+/* What a thread's samples leave for its later ones. */
+typedef struct {
+  deep_stack outer;
+  _Atomic vm_address shifting; /* the stack's limit, if the last one was read in a shift; else 0 */
+} walk_history;
+
 /* Fills in the state, depth and places of `self->message` from `self->engine`, which is open.
- * `outer` is that thread's. `context` is NULL unless this is the thread's own signal handler. */
-void walk_stack(walker *self, channel *to, deep_stack *outer, const ucontext_t *context);
+ * `history` is that thread's. `context` is NULL unless this is the thread's own signal handler. */
+void walk_stack(walker *self, channel *to, walk_history *history, const ucontext_t *context);
 
 #endif

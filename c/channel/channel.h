@@ -31,8 +31,13 @@ enum { MAX_REPLACED = 32 };
 /* One frame of a sample. */
 typedef struct {
   vm_address start;
-  uint32_t offset; /* of the running word in a clause, or 0 */
-  uint32_t tag;    /* of the description */
+  union {
+    uint32_t offset; /* of the running word in a clause, or 0 */
+    struct {
+      uint16_t ordinal, occurrences; /* of a meta-call's goal, among its calls of that predicate */
+    };
+  };
+  uint32_t tag; /* of the description */
   uint64_t functor;
   uint64_t generation; /* of the database at its call, or 0 */
   place_kind kind;

@@ -100,7 +100,8 @@ static void signal_thread(poller *self, uint32_t number) {
 static void read_from_outside(poller *self, uint32_t number, bool waiting) {
   thread_account *const thread = &self->threads.threads[number];
   log_sample *const sample = &self->outside.message.header.sample;
-  walk_stack(&self->outside, channel_of(self), &self->threads.sampler->threads[number].outer, NULL);
+  walk_stack(&self->outside, channel_of(self), &self->threads.sampler->threads[number].history,
+             NULL);
   if (has_moved(self, thread))
     return;
   sample->thread = number;

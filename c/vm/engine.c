@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "os/tasks.h"
+#include "vm/clause.h"
 #include "vm/instructions.h"
 #include "vm/layout.h"
 #include "vm/names.h"
@@ -141,16 +142,70 @@ vm_address vm_engine_saved_pc(vm_engine *engine) {
   return query && load_u64(query, QUERY_FRAME) == engine->leaf ? load_u64(query, QUERY_PC) : 0;
 }
 
-vm_address vm_engine_called(vm_engine *engine, vm_address pc) {
-  const size_t size = VM_MAX_OPERANDS * VM_WORD;
-  const void *const code = stack_bytes(engine, pc - size, size);
-  for (size_t operands = 1; code && operands < VM_MAX_OPERANDS; operands++) {
-    const vm_instruction *const instruction =
-        vm_instruction_of(engine->target, load_u64(code, size - (operands + 1) * VM_WORD));
-    if (instruction && instruction->role == VM_CALL && instruction->operands == operands)
-      return load_u64(code, size - VM_WORD);
+/* The code of a meta-call's clause, which lies on the stack; NULL if it is too long to look at. */
+static const uint64_t *meta_code(vm_engine *engine, const vm_frame *frame, vm_address *start,
+                                 size_t *words) {
+  const void *const reference = stack_bytes(engine, frame->clause_reference, CLAUSE_REF_SIZE);
+  const vm_address clause = reference ? load_u64(reference, CLAUSE_REF_CLAUSE) : 0;
+  const void *const header = stack_bytes(engine, clause, VM_CLAUSE_CODE);
+  if (!header || load_u64(header, CLAUSE_DEFINITION) != frame->definition)
+    return NULL;
+  *start = clause + VM_CLAUSE_CODE;
+  *words = load_u64(header, CLAUSE_CODE_WORDS);
+  return *words <= VM_WINDOW_SIZE / VM_WORD ? stack_bytes(engine, *start, *words * VM_WORD) : NULL;
+}
+
+/* No operand looks like an opcode. */
+static bool is_end_of_call(const vm_target *target, const uint64_t *code, size_t last) {
+  for (size_t operands = 1; operands < VM_MAX_OPERANDS && operands <= last; operands++) {
+    const vm_instruction *const instruction = vm_instruction_of(target, code[last - operands]);
+    if (instruction)
+      return instruction->role == VM_CALL && instruction->operands == operands;
+  }
+  return false;
+}
+
+vm_address vm_engine_next_return(vm_engine *engine, const vm_frame *frame, vm_address pc) {
+  vm_address start;
+  size_t words;
+  const uint64_t *const code = meta_code(engine, frame, &start, &words);
+  if (!code || pc - start > words * VM_WORD)
+    return 0;
+  size_t at = pc > start ? (pc - start - 1) / VM_WORD : 0;
+  while (at > 0 && !vm_instruction_of(engine->target, code[at]))
+    at--;
+  while (at < words) {
+    const vm_instruction *const instruction = vm_instruction_of(engine->target, code[at]);
+    const size_t length =
+        instruction ? vm_instruction_length(instruction, code + at, words - at) : 0;
+    if (length == 0)
+      return 0;
+    at += length;
+    if (instruction->role == VM_CALL)
+      return start + at * VM_WORD;
+    if (instruction->role != VM_OTHER && instruction->role != VM_FORK &&
+        instruction->role != VM_NECK)
+      return 0;
   }
   return 0;
+}
+
+vm_meta_goal vm_engine_called(vm_engine *engine, const vm_frame *frame, vm_address pc) {
+  const uint64_t *const call =
+      stack_bytes(engine, pc - VM_MAX_OPERANDS * VM_WORD, VM_MAX_OPERANDS * VM_WORD);
+  if (!call || !is_end_of_call(engine->target, call, VM_MAX_OPERANDS - 1))
+    return (vm_meta_goal){0};
+  vm_meta_goal goal = {.procedure = call[VM_MAX_OPERANDS - 1]};
+  vm_address start;
+  size_t words;
+  const uint64_t *const code = meta_code(engine, frame, &start, &words);
+  for (size_t at = 0; code && pc - start <= words * VM_WORD && at < words; at++) {
+    if (code[at] == goal.procedure && is_end_of_call(engine->target, code, at)) {
+      goal.occurrences++;
+      goal.ordinal += start + at * VM_WORD < pc;
+    }
+  }
+  return goal;
 }
 
 static bool read_handle(const vm_target *target, uint64_t symbol, char handle[HANDLE_SIZE]) {

@@ -61,8 +61,16 @@ bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame);
 /* The running frame's program counter, if the VM has saved it before calling out; else 0. */
 vm_address vm_engine_saved_pc(vm_engine *engine);
 
-/* The procedure that a meta-call's code has called, given the return address; or 0. */
-vm_address vm_engine_called(vm_engine *engine, vm_address pc);
+typedef struct {
+  vm_address procedure;          /* 0 if it is not known */
+  uint16_t ordinal, occurrences; /* among the clause's calls of it; 0 if they were not counted */
+} vm_meta_goal;
+
+/* The goal that a meta-call's frame has called, given the return address. */
+vm_meta_goal vm_engine_called(vm_engine *engine, const vm_frame *frame, vm_address pc);
+
+/* The return address of the call that a meta-call's frame is making or preparing at `pc`, or 0. */
+vm_address vm_engine_next_return(vm_engine *engine, const vm_frame *frame, vm_address pc);
 
 enum { VM_MAX_NESTED_ENGINES = 64 };
 

@@ -166,10 +166,13 @@ static uint32_t site_in(code_ids *self, const code_range *range, code_place plac
                        (uint64_t)(stray ? stray->number : 0) << 32 | place.offset;
   uint32_t site = (uint32_t)map_get(&self->sites, key);
   if (site == 0) {
-    const vm_site meaning = place.offset ? vm_site_at(self->names.target, place.start, place.tag,
-                                                      place.offset, &self->functors)
-                            : place.kind == PLACE_CODE ? stray_meaning(self, range, stray)
-                                                       : (vm_site){0};
+    const vm_site meaning =
+        place.kind == PLACE_META_CALL
+            ? (vm_site){.ordinal = place.ordinal, .occurrences = place.occurrences}
+        : place.offset
+            ? vm_site_at(self->names.target, place.start, place.tag, place.offset, &self->functors)
+        : place.kind == PLACE_CODE ? stray_meaning(self, range, stray)
+                                   : (vm_site){0};
     site = write_site(self, place, &meaning);
     map_put(&self->sites, key, site);
   }

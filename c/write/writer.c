@@ -68,6 +68,15 @@ static bool is_logged(const code_place *place) {
   return place->kind != PLACE_QUERY && (place->kind != PLACE_META_CALL || place->start != 0);
 }
 
+/* True for a collection or shift between a call and its first clause. The call has set it off. */
+static bool collects_for_caller(const recovery *whole, const sample_header *header) {
+  if ((header->sample.state != LOG_STATE_GC && header->sample.state != LOG_STATE_SHIFT) ||
+      !header->stray_pc || whole->depth < 2)
+    return false;
+  const code_place *const caller = &whole->stack[whole->depth - 2];
+  return (caller->kind == PLACE_CODE || caller->kind == PLACE_REPLACED) && caller->offset != 0;
+}
+
 static void write_sample(writer *self, const sample_header *header) {
   const recovery *const whole = &self->recovery;
   uint32_t sites[LOG_MAX_STACK];
@@ -76,7 +85,8 @@ static void write_sample(writer *self, const sample_header *header) {
   write_hidden(self);
   event.sample.sites = sites;
   event.sample.site_count = 0;
-  for (uint32_t i = 0; i < whole->depth; i++)
+  const uint32_t depth = whole->depth - collects_for_caller(whole, header);
+  for (uint32_t i = 0; i < depth; i++)
     if (is_logged(&whole->stack[i]))
       sites[event.sample.site_count++] =
           code_ids_site(&self->code, whole->stack[i], i == whole->depth - 1 ? header->stray_pc : 0);

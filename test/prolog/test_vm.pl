@@ -28,6 +28,40 @@ finding_share(Goal, Share) :-
     share(Profile, [], _{predicate:test_vm:fact/2}, head, Head),
     Share is Select + Head.
 
+% Nearly all of its time is in calls, exits and control instructions.
+branches([ "main :- forall(between(1, 20, _), count(20000)).",
+           "count(N) :-",
+           "    (   N == 0",
+           "    ->  true",
+           "    ;   pick(N, M),",
+           "        either(M),",
+           "        count(M)",
+           "    ).",
+           "pick(N, M) :-",
+           "    (   var(N)",
+           "    ->  M = none,  % never",
+           "        atom(M)  % never",
+           "    ;   \\+ integer(N)",
+           "    ->  M = N  % never",
+           "    ;   M is N - 1",
+           "    ).",
+           "either(N) :-",
+           "    (   integer(N)",
+           "    ->  fact",
+           "    ;   N == none  % never",
+           "    ).",
+           "fact."
+         ]).
+
+% Each new thread starts with small stacks.
+growth([ "main :- thread_create(grow, Thread), thread_join(Thread).",
+         "grow :-",
+         "    spin,  % never",
+         "    length(List, 200000),",
+         "    spin,  % never",
+         "    is_list(List)."
+       ]).
+
 known(Profile) :-
     known_events(Events),
     events_profile(Events, Profile).
