@@ -145,7 +145,7 @@ static uint32_t write_site(code_ids *self, code_place place, const vm_site *mean
   const log_event event = {
       .kind = LOG_SITE,
       .site = {.id = LOG_FIRST_SITE + self->site_count++,
-               .address = place.start + place.offset,
+               .address = place.start + (place.kind == PLACE_META_CALL ? 0 : place.offset),
                .phase = phase_of(place.kind, meaning->phase),
                .instruction = name_ids_instruction(&self->names, meaning->instruction),
                .goal = name_ids_definition(&self->names, meaning->goal),
@@ -160,19 +160,22 @@ static const code_range *range_of(code_ids *self, code_place place) {
   return range ? range : recover_range(self, place);
 }
 
+static vm_site meaning_of(code_ids *self, const code_range *range, code_place place,
+                          const vm_instruction *stray) {
+  if (place.kind == PLACE_META_CALL)
+    return (vm_site){.ordinal = place.ordinal, .occurrences = place.occurrences};
+  if (place.offset)
+    return vm_site_at(self->names.target, place.start, place.tag, place.offset, &self->functors);
+  return place.kind == PLACE_CODE ? stray_meaning(self, range, stray) : (vm_site){0};
+}
+
 static uint32_t site_in(code_ids *self, const code_range *range, code_place place,
                         const vm_instruction *stray) {
   const uint64_t key = (uint64_t)place.kind << 60 | (uint64_t)(range - self->ranges) << 40 |
                        (uint64_t)(stray ? stray->number : 0) << 32 | place.offset;
   uint32_t site = (uint32_t)map_get(&self->sites, key);
   if (site == 0) {
-    const vm_site meaning =
-        place.kind == PLACE_META_CALL
-            ? (vm_site){.ordinal = place.ordinal, .occurrences = place.occurrences}
-        : place.offset
-            ? vm_site_at(self->names.target, place.start, place.tag, place.offset, &self->functors)
-        : place.kind == PLACE_CODE ? stray_meaning(self, range, stray)
-                                   : (vm_site){0};
+    const vm_site meaning = meaning_of(self, range, place, stray);
     site = write_site(self, place, &meaning);
     map_put(&self->sites, key, site);
   }

@@ -58,6 +58,17 @@ program(forall,
           "           )),",
           "    atom(a)."
         ]).
+program(namesakes_in_forall,
+        [ "main :-",
+          "    forall(member(X, [1]),",
+          "           ( (   X == 2",
+          "             ->  spin",
+          "             ;   spin   % hot",
+          "             ),",
+          "             spin  % hot",
+          "           )),",
+          "    atom(a)."
+        ]).
 program(findall,
         [ "main :-",
           "    findall(X,",

@@ -1,5 +1,5 @@
 :- module(test_vm, []).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [member/2, nth1/3]).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
 :- use_module(support/known_logs).
@@ -56,11 +56,26 @@ branches([ "main :- forall(between(1, 20, _), count(20000)).",
 % Each new thread starts with small stacks.
 growth([ "main :- thread_create(grow, Thread), thread_join(Thread).",
          "grow :-",
-         "    spin,  % never",
+         "    forall(between(1, 20000, _), true),  % never",
          "    length(List, 200000),",
-         "    spin,  % never",
+         "    forall(between(1, 20000, _), true),  % never",
          "    is_list(List)."
        ]).
+
+% No line that is marked `never` has any of Measure.
+must_spare_marked(Lines, Profile, Path, Measure) :-
+    findall(Line-Share,
+            ( nth1(Line, Lines, Text),
+              sub_string(Text, _, _, _, "% never"),
+              share(Profile, [by(line)], _{file:Path, line:Line}, Measure, Share),
+              Share > 0
+            ),
+            Wrong),
+    must_equal(Wrong, []).
+
+sample_lines(Lines, Ticks, Path, Profile, Goal) :-
+    with_program(Lines, program{path:Path, module:Module, profile:_},
+                 ( sampled(Module:main, Ticks, [sample_rate(5000)], Profile), Goal )).
 
 known(Profile) :-
     known_events(Events),
@@ -119,5 +134,21 @@ test(instructions_of_a_real_loop, [condition(current_prolog_flag(arch, 'x86_64-l
     prof_rows(Profile, [by(instruction)], Rows),
     forall(( member(Row, Rows), _{kind:code, name:Name} :< Row ),
            ( atom_string(Instruction, Name), '$vmi_property'(Instruction, argv(_)) )).
+
+test(calls_and_exits_have_an_instruction,
+     [condition(current_prolog_flag(arch, 'x86_64-linux'))]) :-
+    branches(Lines),
+    sample_lines(Lines, 1000, Path, Profile,
+                 must_spare_marked(Lines, Profile, Path, total)),
+    share(Profile, [by(instruction)], _{name:"<instruction not known>"}, self, Unknown),
+    between_bounds(0, 0.1, Unknown).
+
+test(stacks_grow_at_the_line_that_needs_the_room) :-
+    growth(Lines),
+    sample_lines(Lines, 300, Path, Profile,
+                 ( must_spare_marked(Lines, Profile, Path, gc),
+                   share(Profile, [by(line)], _{file:Path, line:4}, gc, Share)
+                 )),
+    assertion(Share > 0).
 
 :- end_tests(vm).

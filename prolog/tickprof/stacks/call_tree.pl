@@ -1,14 +1,14 @@
 :- module(tickprof_call_tree,
           [ profile_call_tree/5         % +Profile, +Options, +Classes, -Nodes, -Unusable
           ]).
-:- use_module(library(apply), [foldl/5, maplist/3, partition/4]).
+:- use_module(library(apply), [foldl/4, foldl/5, maplist/3, partition/4]).
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(error), [existence_error/2]).
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module('../profile/profile', [log_calls/2, log_table/3, profile_logs/2]).
 :- use_module(frame,
               [ marker_frame/2, frame_activity/2, frame_callee/2, frame_clause/2, frame_key/2,
-                frame_role/2
+                frame_as_nth/3, frame_nth/2, frame_role/2
               ]).
 :- use_module(resolve, [log_frames/4]).
 :- use_module(samples, [new_samples/8]).
@@ -150,8 +150,7 @@ call_items(show, Frame, call(_, Leaves, Calls), Position, Roots) -->
     },
     unshown_leaves(Shifts, Context, shift),
     (   { Activity = gone-_ }
-    ->  { frame_key(Frame, Key) },
-        still_running(Called, Key, Absorbed, Kept)
+    ->  still_running(Called, Frame, Absorbed, Kept)
     ;   { frame_callee(Frame, Callee),
           under_callee(Callee, Called, Absorbed, Kept)
         }
@@ -193,8 +192,18 @@ call_items(restart(Marker), _, call(_, Leaves, Calls), at(Outer, Zone, Depth), R
 
 % Put a callee with the key of the `gone` frame beside it, not under it: it is that very
 % frame, which was not replaced after all.
-still_running(Called, Key, Absorbed, Others, Nodes0, Nodes) :-
-    partition_items(Called, Key, Absorbed, Nodes0, Nodes, Others).
+still_running(Called, Gone, Absorbed, Others, Nodes0, Nodes) :-
+    frame_key(Gone, Key),
+    frame_nth(Gone, Nth),
+    partition_items(Called, Key, Absorbed, Running, [], Others),
+    foldl(nth_node(Nth), Running, Nodes0, Nodes).
+
+nth_node(none, Node) -->
+    !,
+    [Node].
+nth_node(Nth, node(Frame0, Samples, Children)) -->
+    { frame_as_nth(Frame0, Nth, Frame) },
+    [node(Frame, Samples, Children)].
 
 absorbed_leaves(Leaves, Context, Activity, Items0, Items) :-
     leaves(Leaves, Context, Activity, Items0, Items1, Items1, Items).

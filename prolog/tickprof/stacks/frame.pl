@@ -2,6 +2,7 @@
           [ new_frame/2,                % +Fields, -Frame
             marker_frame/2,             % +Marker, -Frame
             frame_at_line/3,            % +Frame0, +Place, -Frame
+            frame_as_nth/3,             % +Frame0, +Nth, -Frame
             frame_routine/2,            % +Frame, -Routine
             frame_key/2,                % +Frame, -Key
             frame_role/2,               % +Frame, -Role
@@ -10,6 +11,7 @@
             frame_activity/2,           % +Frame, -Activity
             frame_callee/2,             % +Frame, -Callee
             frame_place/2,              % +Frame, -Place
+            frame_nth/2,                % +Frame, -Nth
             frame_memo/2                % +Frame, -Memo
           ]).
 :- use_module(routines, [marker_routine/2]).
@@ -28,13 +30,15 @@
   - callee: in the phase `call`, the `gone` frame of what it called; else `none`
   - place: at(Line, Inner) if the goal's line is known, with the goals in its
     arguments; `head`; or `none`
+  - nth: K/N if it is the Kth of several calls of its predicate in a meta-called
+    control structure; else `none`
   - memo: a variable. Frames are shared between the nodes of a call tree, so a
     view that binds it works out each frame only once.
 */
 
 %!  new_frame(+Fields:dict, -Frame) is det.
 
-new_frame(Fields, frame(Routine, Key, Role, Clause, Outline, Activity, Callee, Place, _)) :-
+new_frame(Fields, frame(Routine, Key, Role, Clause, Outline, Activity, Callee, Place, none, _)) :-
     _{ routine:Routine, role:Role, clause:Clause, outline:Outline, activity:Activity,
        callee:Callee, place:Place
      } :< Fields,
@@ -42,7 +46,8 @@ new_frame(Fields, frame(Routine, Key, Role, Clause, Outline, Activity, Callee, P
 
 %!  marker_frame(+Marker:atom, -Frame) is det.
 
-marker_frame(Marker, frame(Routine, Marker, Role, none, none, unknown-none, none, none, _)) :-
+marker_frame(Marker, Frame) :-
+    Frame = frame(Routine, Marker, Role, none, none, unknown-none, none, none, none, _),
     marker_routine(Marker, Routine),
     (   memberchk(Marker, [gap, unknown])
     ->  Role = unread
@@ -53,8 +58,13 @@ marker_frame(Marker, frame(Routine, Marker, Role, none, none, unknown-none, none
 
 %!  frame_at_line(+Frame0, +Place, -Frame) is det.
 
-frame_at_line(frame(Routine, Key, Role, Clause, Outline, Activity, Callee, _, _), Place,
-             frame(Routine, Key, Role, Clause, Outline, Activity, Callee, Place, _)).
+frame_at_line(frame(Routine, Key, Role, Clause, Outline, Activity, Callee, _, Nth, _), Place,
+              frame(Routine, Key, Role, Clause, Outline, Activity, Callee, Place, Nth, _)).
+
+%!  frame_as_nth(+Frame0, +Nth, -Frame) is det.
+
+frame_as_nth(frame(Routine, Key, Role, Clause, Outline, Activity, Callee, Place, _, _), Nth,
+             frame(Routine, Key, Role, Clause, Outline, Activity, Callee, Place, Nth, _)).
 
 %!  frame_routine(+Frame, -Routine) is det.
 %!  frame_key(+Frame, -Key) is det.
@@ -64,14 +74,16 @@ frame_at_line(frame(Routine, Key, Role, Clause, Outline, Activity, Callee, _, _)
 %!  frame_activity(+Frame, -Activity) is det.
 %!  frame_callee(+Frame, -Callee) is det.
 %!  frame_place(+Frame, -Place) is det.
+%!  frame_nth(+Frame, -Nth) is det.
 %!  frame_memo(+Frame, -Memo) is det.
 
-frame_routine(frame(Routine, _, _, _, _, _, _, _, _), Routine).
-frame_key(frame(_, Key, _, _, _, _, _, _, _), Key).
-frame_role(frame(_, _, Role, _, _, _, _, _, _), Role).
-frame_clause(frame(_, _, _, Clause, _, _, _, _, _), Clause).
-frame_outline(frame(_, _, _, _, Outline, _, _, _, _), Outline).
-frame_activity(frame(_, _, _, _, _, Activity, _, _, _), Activity).
-frame_callee(frame(_, _, _, _, _, _, Callee, _, _), Callee).
-frame_place(frame(_, _, _, _, _, _, _, Place, _), Place).
-frame_memo(frame(_, _, _, _, _, _, _, _, Memo), Memo).
+frame_routine(frame(Routine, _, _, _, _, _, _, _, _, _), Routine).
+frame_key(frame(_, Key, _, _, _, _, _, _, _, _), Key).
+frame_role(frame(_, _, Role, _, _, _, _, _, _, _), Role).
+frame_clause(frame(_, _, _, Clause, _, _, _, _, _, _), Clause).
+frame_outline(frame(_, _, _, _, Outline, _, _, _, _, _), Outline).
+frame_activity(frame(_, _, _, _, _, Activity, _, _, _, _), Activity).
+frame_callee(frame(_, _, _, _, _, _, Callee, _, _, _), Callee).
+frame_place(frame(_, _, _, _, _, _, _, Place, _, _), Place).
+frame_nth(frame(_, _, _, _, _, _, _, _, Nth, _), Nth).
+frame_memo(frame(_, _, _, _, _, _, _, _, _, Memo), Memo).

@@ -3,11 +3,13 @@
             split_meta_calls/2          % +Nodes0, -Nodes
           ]).
 :- use_module(library(apply), [foldl/4, include/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [member/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../base/private', [is_autoloadable/2]).
 :- use_module(frame,
-              [frame_activity/2, frame_at_line/3, frame_key/2, frame_place/2, frame_routine/2]).
+              [ frame_activity/2, frame_at_line/3, frame_key/2, frame_nth/2, frame_place/2,
+                frame_routine/2
+              ]).
 
 /** <module> Find the lines of last calls, and of the goals that a meta-call is passed
 */
@@ -68,7 +70,7 @@ line_node(Frame, Line-Children) -->
 node_line_parts(Line0, Goals0, Passed, Node) -->
     { Node = node(Frame, Samples, Children),
       frame_routine(Frame, Routine),
-      passed_goal(Passed, Routine, Line0-Goals0, Line-Goals)
+      passed_goal(Passed, Frame, Line0-Goals0, Line-Goals)
     },
     (   { Goals \== [], passes_on(Frame, Routine, Passed, Passes) }
     ->  { foldl(node_line_parts(Line, Goals, Passes), Children, Pairs, []),
@@ -106,14 +108,15 @@ passes_on(Frame, Routine, _, Passes) :-
     ;   Passes = true
     ).
 
-% Move to the line of the passed goal that Routine is, if only one can be. Else stay.
-passed_goal(Passed, Routine, Line0-Goals0, Line-Goals) :-
+% Move to the line of the passed goal that Frame is, if only one can be. Else stay.
+passed_goal(Passed, Frame, Line0-Goals0, Line-Goals) :-
+    frame_routine(Frame, Routine),
     (   Passed \== false,
         get_dict(predicate, Routine, _:Name/Arity),
         phrase(passed_matches(Goals0, Name, Arity), Matches),
         Matches \== [],
         ( Passed == true ; no_other_leads_there(Goals0, Matches) )
-    ->  (   Matches = [goal(_, Line, _, Goals)]
+    ->  (   running_match(Frame, Matches, goal(_, Line, _, Goals))
         ->  true
         ;   Line-Goals = Line0-[]
         )
@@ -124,6 +127,15 @@ passed_goal(Passed, Routine, Line0-Goals0, Line-Goals) :-
         phrase(passed_matches(Goals0, Name, Arity), [goal(_, Only, _, _)])
     ->  Line-Goals = Only-[]
     ;   Line-Goals = Line0-Goals0
+    ).
+
+% The frame's number counts only if the text has as many such goals as the code.
+running_match(Frame, Matches, Goal) :-
+    (   Matches = [Goal]
+    ->  true
+    ;   frame_nth(Frame, Ordinal/Occurrences),
+        length(Matches, Occurrences),
+        nth1(Ordinal, Matches, Goal)
     ).
 
 % No goal but those of Matches can have made the last calls.

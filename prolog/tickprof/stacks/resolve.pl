@@ -8,7 +8,7 @@
 :- use_module('../profile/profile', [log_files/2, log_table/3]).
 :- use_module(roles, [predicate_role/3]).
 :- use_module(routines, [clause_routine/4, table_routines/4]).
-:- use_module(frame, [new_frame/2, marker_frame/2, frame_role/2, frame_routine/2]).
+:- use_module(frame, [new_frame/2, marker_frame/2, frame_as_nth/3, frame_role/2, frame_routine/2]).
 :- use_module('../profile/entries',
               [ point_activity/2, point_call/3, point_owner/3, predicate_class/2, predicate_flags/2,
                 predicate_indicator/2, predicate_name/2, predicate_place/3
@@ -153,7 +153,7 @@ point_frame(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Point, Fr
         arg(Predicate, Entries, entry(Indicator, Gone))
     ->  point_activity(Point, Activity),
         (   Activity = called-_
-        ->  Frame = Gone
+        ->  called_frame(Point, Gone, Frame)
         ;   get_assoc(Predicate, Wrappers, _)
         ->  wrapper_frame(Gone, Activity, Frame)
         ;   frame_routine(Gone, Routine),
@@ -171,6 +171,13 @@ point_frame(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Point, Fr
     ;   atom(Point)
     ->  marker_frame(Point, Frame)
     ;   marker_frame(unknown, Frame)
+    ).
+
+called_frame(Point, Gone, Frame) :-
+    (   point_call(Point, _, Ordinal/Occurrences),
+        Occurrences > 1
+    ->  frame_as_nth(Gone, Ordinal/Occurrences, Frame)
+    ;   Frame = Gone
     ).
 
 wrapper_frame(Gone, Phase-_, Frame) :-
