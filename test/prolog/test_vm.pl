@@ -1,4 +1,5 @@
 :- module(test_vm, []).
+:- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(lists), [member/2, nth1/3]).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
@@ -29,7 +30,7 @@ finding_share(Goal, Share) :-
     Share is Select + Head.
 
 % Nearly all of its time is in calls, exits and control instructions.
-branches([ "main :- forall(between(1, 20, _), count(20000)).",
+branches([ "main :- forall(between(1, 50, _), count(20000)).",
            "count(N) :-",
            "    (   N == 0",
            "    ->  true",
@@ -53,29 +54,22 @@ branches([ "main :- forall(between(1, 20, _), count(20000)).",
            "fact."
          ]).
 
-% Each new thread starts with small stacks.
-growth([ "main :- thread_create(grow, Thread), thread_join(Thread).",
-         "grow :-",
-         "    forall(between(1, 20000, _), true),  % never",
-         "    length(List, 200000),",
-         "    forall(between(1, 20000, _), true),  % never",
-         "    is_list(List)."
+% Each new thread starts with small stacks, and fill/0 begins by enlarging them.
+growth([ "main :- thread_create(( idle, fill, idle ), Thread), thread_join(Thread).",
+         "idle :- forall(between(1, 20000, _), true).",
+         "fill :- length(List, 200000), is_list(List)."
        ]).
 
-% No line that is marked `never` has any of Measure.
-must_spare_marked(Lines, Profile, Path, Measure) :-
-    findall(Line-Share,
-            ( nth1(Line, Lines, Text),
-              sub_string(Text, _, _, _, "% never"),
-              share(Profile, [by(line)], _{file:Path, line:Line}, Measure, Share),
-              Share > 0
-            ),
-            Wrong),
-    must_equal(Wrong, []).
+shift_ticks(Profile, Predicate, Ticks) :-
+    prof_rows(Profile, [focus(Predicate)], Rows),
+    aggregate_all(sum(Own), ( member(Row, Rows), _{kind:shift, ticks:Own} :< Row ), Ticks).
 
-sample_lines(Lines, Ticks, Path, Profile, Goal) :-
-    with_program(Lines, program{path:Path, module:Module, profile:_},
-                 ( sampled(Module:main, Ticks, [sample_rate(5000)], Profile), Goal )).
+wrongly_busy_line(Lines, Profile, Path, Line) :-
+    prof_rows(Profile, [by(line)], Rows),
+    member(Row, Rows),
+    _{file:Path, line:Line} :< Row,
+    nth1(Line, Lines, Text),
+    sub_string(Text, _, _, _, "% never").
 
 known(Profile) :-
     known_events(Events),
@@ -135,20 +129,22 @@ test(instructions_of_a_real_loop, [condition(current_prolog_flag(arch, 'x86_64-l
     forall(( member(Row, Rows), _{kind:code, name:Name} :< Row ),
            ( atom_string(Instruction, Name), '$vmi_property'(Instruction, argv(_)) )).
 
-test(calls_and_exits_have_an_instruction,
-     [condition(current_prolog_flag(arch, 'x86_64-linux'))]) :-
+test(calls_and_exits_are_placed_where_they_ran,
+     [condition(current_prolog_flag(arch, 'x86_64-linux')), Wrong == []]) :-
     branches(Lines),
-    sample_lines(Lines, 1000, Path, Profile,
-                 must_spare_marked(Lines, Profile, Path, total)),
+    with_program(Lines, program{path:Path, module:Module, profile:_},
+                 ( sampled(Module:main, 1000, [], Profile),
+                   findall(Line, wrongly_busy_line(Lines, Profile, Path, Line), Wrong)
+                 )),
     share(Profile, [by(instruction)], _{name:"<instruction not known>"}, self, Unknown),
     between_bounds(0, 0.1, Unknown).
 
-test(stacks_grow_at_the_line_that_needs_the_room) :-
+test(a_shift_is_not_charged_to_the_code_before_it) :-
     growth(Lines),
-    sample_lines(Lines, 300, Path, Profile,
-                 ( must_spare_marked(Lines, Profile, Path, gc),
-                   share(Profile, [by(line)], _{file:Path, line:4}, gc, Share)
-                 )),
-    assertion(Share > 0).
+    with_program(Lines, program{path:_, module:Module, profile:_},
+                 sampled(forall(between(1, 20, _), Module:main), 500, [], Profile)),
+    shift_ticks(Profile, Module:idle/0, Idle),
+    shift_ticks(Profile, Module:fill/0, Fill),
+    between_bounds(0, 3 + Fill / 10, Idle).
 
 :- end_tests(vm).
