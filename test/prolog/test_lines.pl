@@ -69,6 +69,15 @@ program(namesakes_in_forall,
           "           )),",
           "    atom(a)."
         ]).
+program(namesakes_that_are_interpreted,
+        [ "main :- reset(inner, _, _), atom(a).  % hot",
+          "inner :-",
+          "    forall(true,  % hot",
+          "           ( spin,",
+          "             ( true -> true ; spin )",
+          "           )),",
+          "    atom(a)."
+        ]).
 program(findall,
         [ "main :-",
           "    findall(X,",
@@ -103,9 +112,9 @@ program(meta_call_as_last_call,
         ]).
 program(twice_in_a_meta_call,
         [ "main :-",
-          "    forall(member(X, [1, 2]),  % hot",
-          "           ( spin(X),",
-          "             spin(X)",
+          "    forall(member(X, [1, 2]),",
+          "           ( spin(X),  % hot",
+          "             spin(X)  % hot",
           "           )),",
           "    atom(a)."
         ]).

@@ -30,7 +30,7 @@ finding_share(Goal, Share) :-
     Share is Select + Head.
 
 % Nearly all of its time is in calls, exits and control instructions.
-branches([ "main :- forall(between(1, 50, _), count(20000)).",
+branches([ "main :- count(20000).",
            "count(N) :-",
            "    (   N == 0",
            "    ->  true",
@@ -133,7 +133,7 @@ test(calls_and_exits_are_placed_where_they_ran,
      [condition(current_prolog_flag(arch, 'x86_64-linux')), Wrong == []]) :-
     branches(Lines),
     with_program(Lines, program{path:Path, module:Module, profile:_},
-                 ( sampled(Module:main, 1000, [], Profile),
+                 ( sampled(forall(between(1, 50, _), Module:main), 1000, [], Profile),
                    findall(Line, wrongly_busy_line(Lines, Profile, Path, Line), Wrong)
                  )),
     share(Profile, [by(instruction)], _{name:"<instruction not known>"}, self, Unknown),
@@ -142,7 +142,7 @@ test(calls_and_exits_are_placed_where_they_ran,
 test(a_shift_is_not_charged_to_the_code_before_it) :-
     growth(Lines),
     with_program(Lines, program{path:_, module:Module, profile:_},
-                 sampled(forall(between(1, 20, _), Module:main), 500, [], Profile)),
+                 sampled(forall(between(1, 20, _), Module:main), 300, [], Profile)),
     shift_ticks(Profile, Module:idle/0, Idle),
     shift_ticks(Profile, Module:fill/0, Fill),
     between_bounds(0, 3 + Fill / 10, Idle).

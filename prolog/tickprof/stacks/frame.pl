@@ -30,8 +30,8 @@
   - callee: in the phase `call`, the `gone` frame of what it called; else `none`
   - place: at(Line, Inner) if the goal's line is known, with the goals in its
     arguments; `head`; or `none`
-  - nth: K/N if it is the Kth of several calls of its predicate in a meta-called
-    control structure; else `none`
+  - nth: K/N if it is the Kth of the N calls of its predicate in a meta-called control
+    structure that is still on the stack, with 0/0 if they were not counted; else `none`
   - memo: a variable. Frames are shared between the nodes of a call tree, so a
     view that binds it works out each frame only once.
 */

@@ -2,7 +2,7 @@
           [ last_call_place/2,          % +Outline, -Place
             split_meta_calls/2          % +Nodes0, -Nodes
           ]).
-:- use_module(library(apply), [foldl/4, include/3]).
+:- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [member/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../base/private', [is_autoloadable/2]).
@@ -73,7 +73,8 @@ node_line_parts(Line0, Goals0, Passed, Node) -->
       passed_goal(Passed, Frame, Line0-Goals0, Line-Goals)
     },
     (   { Goals \== [], passes_on(Frame, Routine, Passed, Passes) }
-    ->  { foldl(node_line_parts(Line, Goals, Passes), Children, Pairs, []),
+    ->  { goals_under(Routine, Goals, Under),
+          foldl(node_line_parts(Line, Under, Passes), Children, Pairs, []),
           (   Samples == []
           ->  Parts = Pairs
           ;   Parts = [Line-own(Samples)|Pairs]
@@ -124,18 +125,37 @@ passed_goal(Passed, Frame, Line0-Goals0, Line-Goals) :-
         Routine.class == user,
         \+ get_dict(origin, Routine, expanded(_)),
         phrase(replaceable(Goals0), [Name/Arity]),
-        phrase(passed_matches(Goals0, Name, Arity), [goal(_, Only, _, _)])
+        phrase(passed_matches(Goals0, Name, Arity), Namesakes),
+        exclude(is_early, Namesakes, [goal(_, Only, _, _)])
     ->  Line-Goals = Only-[]
     ;   Line-Goals = Line0-Goals0
     ).
 
-% The frame's number counts only if the text has as many such goals as the code.
+% The frame's number counts only if the text has as many such goals as the code. A frame without
+% one is a whole argument, or has replaced its control structure as that one's last call.
 running_match(Frame, Matches, Goal) :-
     (   Matches = [Goal]
     ->  true
-    ;   frame_nth(Frame, Ordinal/Occurrences),
-        length(Matches, Occurrences),
+    ;   frame_nth(Frame, Ordinal/Occurrences)
+    ->  length(Matches, Occurrences),
         nth1(Ordinal, Matches, Goal)
+    ;   exclude(is_early, Matches, [Goal])
+    ).
+
+is_early(goal(_, _, early, _)).
+
+% Under reset/3, and so under tabling, control structures are interpreted. Then no goal has a
+% number, and any may have been called like a last one.
+goals_under(Routine, Goals0, Goals) :-
+    (   get_dict(predicate, Routine, _:'$meta_call'/_)
+    ->  maplist(as_last, Goals0, Goals)
+    ;   Goals = Goals0
+    ).
+
+as_last(goal(Indicator, Line, Place0, Inner), goal(Indicator, Line, Place, Inner)) :-
+    (   Place0 == early
+    ->  Place = last
+    ;   Place = Place0
     ).
 
 % No goal but those of Matches can have made the last calls.

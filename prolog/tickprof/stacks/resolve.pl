@@ -153,7 +153,8 @@ point_frame(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Point, Fr
         arg(Predicate, Entries, entry(Indicator, Gone))
     ->  point_activity(Point, Activity),
         (   Activity = called-_
-        ->  called_frame(Point, Gone, Frame)
+        ->  point_call(Point, _, Nth),
+            frame_as_nth(Gone, Nth, Frame)
         ;   get_assoc(Predicate, Wrappers, _)
         ->  wrapper_frame(Gone, Activity, Frame)
         ;   frame_routine(Gone, Routine),
@@ -171,13 +172,6 @@ point_frame(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Point, Fr
     ;   atom(Point)
     ->  marker_frame(Point, Frame)
     ;   marker_frame(unknown, Frame)
-    ).
-
-called_frame(Point, Gone, Frame) :-
-    (   point_call(Point, _, Ordinal/Occurrences),
-        Occurrences > 1
-    ->  frame_as_nth(Gone, Ordinal/Occurrences, Frame)
-    ;   Frame = Gone
     ).
 
 wrapper_frame(Gone, Phase-_, Frame) :-
