@@ -267,7 +267,7 @@ test(source_view_shows_whole_clauses) :-
     heads(Lines),
     with_program(Lines, program{path:Path, module:_, profile:Profile},
                  ( prof_rows(Profile, [view(source)], Rows),
-                   report_lines(Profile, [view(source)], Report)
+                   report_lines(Profile, [view(source), top(50)], Report)
                  )),
     once(( member(Row, Rows), _{file:Path, line:3, total:Total, lines:[_, Call, Last]} :< Row )),
     _{line:4, text:"\tspin,", total:CallTotal} :< Call,

@@ -45,8 +45,8 @@ option(presentation, top, nonneg, -, 'COUNT', "only the first rows").
 
 option(selection, thread, some(thread), -,
        'THREADS', "only these: names or wildcards, between commas").
-option(selection, focus, indicator, -, 'NAME/N', "only the samples under this predicate").
-option(selection, ignore, indicator, -, 'NAME/N', "drop the samples under this predicate").
+option(selection, focus, indicator, -, 'NAME/N', "only the samples under this predicate or <row>").
+option(selection, ignore, indicator, -, 'NAME/N', "drop the samples under this predicate or <row>").
 option(selection, from, seconds(0), -, 'SECONDS', "only from this time since the run's start").
 option(selection, to, seconds(0), -, 'SECONDS', "only up to this time").
 

@@ -80,7 +80,7 @@ standard_type(seconds(Least), Type) => Low is float(Least), Type = between(Low, 
 standard_type(percent, Type) => Type = between(0.0, 100.0).
 standard_type(Own, Type), memberchk(Own, [boolean, nonneg]) => Type = Own.
 standard_type(Own, Type), memberchk(Own, [path, file]) => Type = text.
-standard_type(Own, Type), memberchk(Own, [indicator, path_pair]) => Type = compound.
+standard_type(path_pair, Type) => Type = compound.
 standard_type(_, Type) => Type = any.
 
 %!  is_option(+Option:compound) is semidet.
@@ -183,8 +183,11 @@ check_value(threads, Value) :-
 %!  indicator_pattern(+Indicator, -Pattern:compound) is semidet.
 %
 %   Pattern is the Module:Name/Arity that Indicator means. Without a module it
-%   matches any.
+%   matches any. For the name of a row in angle brackets, it is marker(String).
 
+indicator_pattern(Text, Pattern), is_bracketed(Text) =>
+    atom_string(Text, Name),
+    Pattern = marker(Name).
 indicator_pattern(Module:Plain, Pattern), atom(Module) =>
     indicator_pattern(Plain, Pattern),
     Pattern = Module:_.
@@ -195,6 +198,12 @@ indicator_pattern(Name//Arity, Pattern), is_name(Name), integer(Arity), Arity >=
     Pattern = _:Name/WithLists.
 indicator_pattern(_, _) =>
     fail.
+
+is_bracketed(Text) :-
+    ( atom(Text) ; string(Text) ),
+    sub_atom(Text, 0, 1, _, <),
+    sub_atom(Text, _, 1, 0, >),
+    !.
 
 is_name(Name) :-
     ( atom(Name) ; Name == [] ),

@@ -1,7 +1,7 @@
 :- module(tickprof_html,
           [ write_html/3                % +Profile, +Options, +Out
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(assoc), [get_assoc/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [pairs_values/2]).
@@ -43,7 +43,8 @@ part('page.js').
 
 write_html(Profile, Options, Out) :-
     export_nodes(Profile, line, Options, Nodes),
-    findall(Rows, source_rows(Nodes, [], Rows), [Clauses]),
+    findall(Rows, source_rows(Nodes, [], Rows), [SourceRows]),
+    include(has_line, SourceRows, Clauses),
     numbered_stacks(line, Nodes, Locations, Stacks),
     findall(Thread, sampled_thread(Stacks, Thread), Found),
     sort(Found, Threads),
@@ -59,6 +60,9 @@ write_html(Profile, Options, Out) :-
     forall(( part(Name, Script), file_name_extension(_, js, Name) ),
            format(Out, "<script>~n~s</script>~n", [Script])),
     format(Out, "</body>~n</html>~n", []).
+
+has_line(Row) :-
+    get_dict(line, Row, _).
 
 sampled_thread(Stacks, Thread) :-
     each_stack(Stacks, _, Samples),

@@ -67,7 +67,8 @@ numbered(Numbering, node(Frame, Samples, Children), Number-(Samples-Children)) :
 
 location_number(numbering(Unit, Known, Functions), Frame, Number) :-
     frame_key(Frame, RoutineKey),
-    unit_key(Unit, Frame, PlaceKey, Placed),
+    unit_key(Unit, Frame, _, Placed),
+    PlaceKey = Placed.get(file, none)-Placed.get(line, 0),
     (   ht_get(Known, RoutineKey-PlaceKey, Number-_)
     ->  true
     ;   next_number(Known, Number),

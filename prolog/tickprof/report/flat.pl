@@ -6,7 +6,7 @@
 :- use_module(library(lists), [append/3]).
 :- use_module(library(option), [option/2]).
 :- use_module(columns, [columns_layout/5, row_figures/3]).
-:- use_module(table, [row_table//2]).
+:- use_module(table, [placed_name/2, row_table//2]).
 :- use_module(text, [location_text/3, page_width/1, paragraph//3, text_width/2]).
 :- autoload(histogram, [histogram_view/4]).
 
@@ -23,7 +23,7 @@ flat_view(depth, _, Rows, Scale) -->
 flat_view(Unit, Options, Rows, Scale) -->
     { include(has(calls), Rows, Counted),
       include(has(exits), Rows, Ported),
-      sample_columns(Options, Counted, Columns),
+      sample_columns(Unit, Options, Counted, Columns),
       port_columns(Unit, Ported, Ports)
     },
     (   { Scale.whole =:= 0, Counted \== [] }
@@ -47,14 +47,16 @@ choices_view(Rows, Scale) -->
 has(Key, Row) :-
     get_dict(Key, Row, _).
 
-sample_columns(Options, Counted, Columns) :-
+sample_columns(Unit, Options, Counted, Columns) :-
     (   option(split(true), Options)
     ->  Last = [total, select, head, body]
     ;   Counted \== []
     ->  Last = [total, calls, self_per_call, total_per_call]
     ;   Last = [total]
     ),
-    (   Counted == []
+    (   Unit == line
+    ->  First = [rank, self, gc, cumulative, ticks, amount]
+    ;   Counted == []
     ->  First = [rank, self, cumulative, ticks, amount]
     ;   First = [rank, self, cumulative, amount]
     ),
@@ -68,6 +70,7 @@ port_columns(_, _, Columns) => Columns = [calls, exits, redos, fails, exceptions
 
 column(rank,           "#",       plain(rank),          4).
 column(self,           "self%",   share(self),          7).
+column(gc,             "gc%",     share(gc),            6).
 column(cumulative,     "cum%",    share(cumulative),    7).
 column(ticks,          "ticks",   plain(ticks),         9).
 column(amount,         "self",    amount(self),        10).
@@ -124,7 +127,7 @@ entry(Layout, Row, entry(Figures, Name, Row)) :-
     row_figures(Layout, Row, Figures),
     (   get_dict(clause, Row, Number)
     ->  format(string(Name), "~s #~d", [Row.name, Number])
-    ;   Name = Row.name
+    ;   placed_name(Row, Name)
     ).
 
 ranked_row(Row, Ranked, Rank-Before, Next-Cumulative) :-

@@ -6,10 +6,11 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../profile/measure', [weight_amount/3]).
-:- use_module('../stacks/frame', [frame_key/2, frame_place/2, frame_routine/2]).
-:- use_module('../stacks/samples', [samples_sum/3]).
-:- use_module('../stacks/sums', [nodes_weight/2]).
-:- use_module(text, [fitted/3, paragraph//3, percent/3]).
+:- use_module('../rows/placement', [collecting_line/3, unplaced_rows/2, untold_weight/3]).
+:- use_module('../stacks/absence', [profile_absence/3]).
+:- use_module('../stacks/frame', [frame_key/2]).
+:- use_module('../stacks/sums', [is_collection/1, nodes_weight/2]).
+:- use_module(text, [fitted/3, location_text/3, paragraph//3, percent/3]).
 
 /** <module> What a reader must know to believe a view
 */
@@ -17,10 +18,12 @@
 %!  remarks(+View:dict, +Options:list, +Scale:dict)// is det.
 
 remarks(View, Options, Scale) -->
-    nothing_selected(View.rows, Options),
+    nothing_selected(View, Options),
     hidden_remark(View.hides),
     foldl(unusable_source, View.unusable),
-    unplaced_ticks(View),
+    unplaced_ticks(View, Scale),
+    untold_remark(View, Scale),
+    collection_remark(View, Options, Scale),
     loading_remark(View.nodes, Scale),
     deep_stack_remark(View.nodes, Scale),
     slow_lookup(View, Options, Scale),
@@ -49,11 +52,24 @@ uncounted_group(Reason-Names) -->
 remark(Format, Arguments) -->
     paragraph([faint], Format, Arguments).
 
-nothing_selected(Rows, Options) -->
-    (   { Rows == [], memberchk(focus(Indicator), Options) }
-    ->  paragraph([fg(yellow)], "No sample was taken under ~q.", [Indicator])
+nothing_selected(View, Options) -->
+    (   { View.rows == [], memberchk(focus(Indicator), Options) }
+    ->  { profile_absence(View.profile, Indicator, Absence),
+          absence_text(Absence, Text)
+        },
+        paragraph([fg(yellow)], "No sample was taken under ~q.~s", [Indicator, Text])
     ;   []
     ).
+
+absence_text(hidden, " It may be hidden in <last calls>; record with last_call(false) to see.").
+absence_text(known(false), "").
+absence_text(known(true), " The log knows it, and only a meta-call's <last calls> could hide it.").
+absence_text(unknown(false), " It is not known to this log at all.").
+absence_text(unknown(true),
+             " It is not known to this log at all, though a meta-call's <last calls> can hide \c
+              any predicate.").
+absence_text(marker, "").
+absence_text(no_marker, " No row has that name.").
 
 hidden_remark(none) -->
     [].
@@ -73,24 +89,60 @@ unusable_text(changed, "has changed since it was loaded").
 unusable_text(unchecked, "could not be opened during the run").
 unusable_text(gone, "is gone or cannot be read").
 
-unplaced_ticks(View) -->
-    (   { View.unit == line,
-          foldl(add_unplaced, View.nodes, 0, Ticks),
-          Ticks > 0
-        }
-    ->  remark("~D ticks are on a clause's first line because their goal is not known.", [Ticks])
+unplaced_ticks(View, Scale) -->
+    (   { View.unit == line }
+    ->  { unplaced_rows(View.nodes, Pairs) },
+        foldl(unplaced_remark(Scale), Pairs)
     ;   []
     ).
 
-add_unplaced(node(Frame, Samples, Children), Ticks0, Ticks) :-
-    (   frame_place(Frame, none),
-        frame_routine(Frame, Routine),
-        get_dict(line, Routine, _)
-    ->  samples_sum(Samples, More, _),
-        Ticks1 is Ticks0 + More
-    ;   Ticks1 = Ticks0
-    ),
-    foldl(add_unplaced, Children, Ticks1, Ticks).
+unplaced_remark(Scale, Placed-Row) -->
+    { unplaced_text(Placed, Text),
+      weight_share(Row.self, Scale, Self),
+      weight_share(Row.total, Scale, Total)
+    },
+    remark("~D ticks ~s (self ~1f%, total ~1f%).", [Row.ticks, Text, Self, Total]).
+
+unplaced_text(clause, "are on a clause's first line because their goal is not known").
+unplaced_text(predicate, "have no line because their clause is not known or has no source").
+
+untold_remark(View, Scale) -->
+    (   { View.hides \== none,
+          untold_weight(View.hides, View.unhidden, Weight),
+          weight_share(Weight, Scale, Share),
+          Share >= 0.05
+        }
+    ->  remark("~1f% of the ~w is charged to a caller across <last calls> that could not be told.",
+               [Share, Scale.measure.name])
+    ;   []
+    ).
+
+% Finding the line reads the sources, so it is done only for a tenth of the whole or more.
+collection_remark(View, Options, Scale) -->
+    (   { View.name == flat,
+          memberchk(View.unit, [predicate, clause, module, file]),
+          foldl(add_collection, View.rows, 0, Amount),
+          Amount > 0, Amount >= Scale.whole / 10,
+          collecting_line(View.profile, Options, Row)
+        }
+    ->  { weight_share(Row.gc, Scale, Share),
+          fitted(Row.name, 40, Name),
+          (   _{file:Path, line:Line} :< Row
+          ->  location_text(Path, Line, Location),
+              atomics_to_string([Name, " at ", Location], Cause)
+          ;   Cause = Name
+          )
+        },
+        remark("~s set off the most collection, ~1f% of the ~w; by(line) shows each line's.",
+               [Cause, Share, Scale.measure.name])
+    ;   []
+    ).
+
+add_collection(Row, Amount0, Amount) :-
+    (   is_collection(Row.kind)
+    ->  Amount is Amount0 + Row.self
+    ;   Amount = Amount0
+    ).
 
 loading_remark(Nodes, Scale) -->
     (   { marker_share(loading, Nodes, Scale, Share), Share > 5 }
@@ -109,6 +161,9 @@ deep_stack_remark(Nodes, Scale) -->
 marker_share(Marker, Nodes, Scale, Share) :-
     outermost_marked(Nodes, Marker, Marked, []),
     nodes_weight(Marked, Weight),
+    weight_share(Weight, Scale, Share).
+
+weight_share(Weight, Scale, Share) :-
     weight_amount(Scale.measure, Weight, Amount),
     percent(Amount, Scale.whole, Share).
 

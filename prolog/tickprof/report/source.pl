@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(columns, [columns_layout/5, row_figures/3]).
+:- use_module(table, [placed_name/2]).
 :- use_module(text, [fitted/3, location_text/3, page_width/1]).
 
 /** <module> The hottest clauses as source text, with times beside each line
@@ -11,21 +12,25 @@
 %!  source_view(+Rows:list(dict), +Scale:dict)// is det.
 
 source_view(Rows, Scale) -->
-    { columns_layout([ column("self%", share(self), 6), column("total%", share(total), 8),
-                       column("line", plain(line), 7)
+    { columns_layout([ column("self%", share(self), 6), column("gc%", share(gc), 6),
+                       column("total%", share(total), 8), column("line", plain(line), 7)
                      ], Scale, Rows, Titles, Layout)
     },
     [[styled([bold], Titles)]],
     foldl(clause_lines(Layout), Rows).
 
 clause_lines(Layout, Row) -->
-    { row_figures(Layout, _{self:Row.self, total:Row.total}, Figures),
-      location_text(Row.file, Row.line, Location),
-      fitted(Row.name, 46, Name)
+    { row_figures(Layout, _{self:Row.self, gc:Row.gc, total:Row.total}, Figures),
+      placed_name(Row, Whole),
+      (   _{file:Path, line:Line} :< Row
+      ->  location_text(Path, Line, Location),
+          fitted(Whole, 40, Name),
+          Link = ["  ", link(Path, Line, Location)]
+      ;   fitted(Whole, 70, Name),
+          Link = []
+      )
     },
-    [ [],
-      [styled([bold], Figures), styled([bold], Name), "  ", link(Row.file, Row.line, Location)]
-    ],
+    [[], [styled([bold], Figures), styled([bold], Name)|Link]],
     { page_width(Page),
       string_length(Figures, Taken),
       Width is Page - Taken

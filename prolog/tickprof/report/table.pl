@@ -1,6 +1,7 @@
 :- module(tickprof_table,
           [ row_table//2,               % +Title, +Entries
             row_lines//2,               % +Taken, +Entries
+            placed_name/2,              % +Row, -Name
             more_rows//2                % +All, +Shown
           ]).
 :- use_module(library(apply), [foldl/4]).
@@ -60,6 +61,21 @@ entry_line(Width, Room, Entry) -->
         )
     ;   [[]]
     ).
+
+%!  placed_name(+Row:dict, -Name:string) is det.
+%
+%   The row's name, which says so if the row is not that of a line.
+
+placed_name(Row, Name) :-
+    (   get_dict(placed, Row, Placed),
+        placed_suffix(Placed, Suffix)
+    ->  string_concat(Row.name, Suffix, Name)
+    ;   Name = Row.name
+    ).
+
+placed_suffix(selection, " (choosing a clause)").
+placed_suffix(clause,    " (in clause)").
+placed_suffix(predicate, " (no line)").
 
 %!  more_rows(+All:list, +Shown:list)// is det.
 

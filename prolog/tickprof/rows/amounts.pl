@@ -19,7 +19,12 @@ rows_amounts(Measure, Weighed, Rows) :-
 
 scaled_rows([], _, []).
 scaled_rows([Row0|Rows0], Scale, [Row|Rows]) :-
-    scaled_sums(Row0, Scale, Sums),
+    scaled_sums(Row0, Scale, Sums0),
+    (   get_dict(gc, Row0, Weight)
+    ->  Collection is Weight / Scale,
+        Sums = [gc-Collection|Sums0]
+    ;   Sums = Sums0
+    ),
     scaled_parts(Row0, Scale, Sums, Scaled),
     put_dict(Scaled, Row0, Row),
     scaled_rows(Rows0, Scale, Rows).

@@ -2,17 +2,20 @@
           [ flat_rows/4,                % +Nodes, +Counts, +Options, -Rows
             unit_rows/3,                % +Unit, +Nodes, -Pairs
             unit_key/4,                 % +Unit, +Frame, -Key, -Label
+            frame_line/3,               % +Frame, -Path, -Line
             hottest_first/3             % +Options, +Rows, -Sorted
           ]).
+:- use_module(library(apply), [foldl/4]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module('../base/option_table', [option_value/2]).
 :- use_module('../profile/names', [module_prefix/2]).
 :- use_module('../stacks/routines', [marker_routine/2, routine_label/2]).
-:- use_module('../stacks/frame', [frame_clause/2, frame_outline/2, frame_place/2, frame_routine/2]).
+:- use_module('../stacks/frame',
+              [frame_clause/2, frame_outline/2, frame_place/2, frame_placed/2, frame_routine/2]).
 :- use_module('../stacks/samples',
               [ samples_activity/2, samples_depth/2, samples_state/2, samples_thread/2
               ]).
-:- use_module('../stacks/sums', [sums_by_samples/3, sums_by_frame/3]).
+:- use_module('../stacks/sums', [is_collection/1, sums_by_samples/3, sums_by_frame/3]).
 :- use_module(counted, [with_counts/4]).
 
 :- set_prolog_flag(optimise, true).
@@ -35,16 +38,34 @@ flat_rows(Nodes, Counts, Options, Rows) :-
 
 %!  hottest_first(+Options:list, +Rows:list(dict), -Sorted:list(dict)) is det.
 %
-%   Honours the option sort(Key).
+%   Honours the option sort(Key). Where rows have `gc`, it counts with `self`, and the rows of
+%   collection rank by what no other row has set off.
 
 hottest_first(Options, Rows, Sorted) :-
     option_value(sort(Order), Options),
-    map_list_to_pairs(rank(Order), Rows, Ranked),
+    foldl(add_uncharged, Rows, 0, Uncharged),
+    map_list_to_pairs(rank(Order, Uncharged), Rows, Ranked),
     msort(Ranked, Ordered),
     pairs_values(Ordered, Sorted).
 
-rank(Order, Row, Rank-Name) :-
-    _{self:Self, total:Total, name:Name} :< Row,
+add_uncharged(Row, Sum0, Sum) :-
+    (   _{gc:Collection, kind:Kind, self:Self} :< Row
+    ->  (   is_collection(Kind)
+        ->  Sum is Sum0 + Self
+        ;   Sum is Sum0 - Collection
+        )
+    ;   Sum = Sum0
+    ).
+
+rank(Order, Uncharged, Row, Rank-Name) :-
+    _{self:Own, total:Total, name:Name} :< Row,
+    (   _{gc:Collection, kind:Kind} :< Row
+    ->  (   is_collection(Kind)
+        ->  Self is min(Own, Uncharged)
+        ;   Self is Own + Collection
+        )
+    ;   Self = Own
+    ),
     (   get_dict(calls, Row, Calls)
     ->  true
     ;   Calls = -1
@@ -134,10 +155,14 @@ depth_band(Depth, Low, High) :-
 unit_key(Unit, Frame, Key, Label) :-
     frame_routine(Frame, Routine),
     (   \+ get_dict(class, Routine, marker),
-        code_key(Unit, Routine, Frame, Key, Label)
+        code_key(Unit, Routine, Frame, Key, Plain)
     ->  true
     ;   get_dict(key, Routine, Key),
-        routine_label(Routine, Label)
+        routine_label(Routine, Plain)
+    ),
+    (   Unit == line
+    ->  put_dict(gc, Plain, 0, Label)
+    ;   Label = Plain
     ).
 
 % Fails where the row is that of the whole routine.
@@ -154,10 +179,17 @@ code_key(clause, Routine, _, occurrence(Routine.key, Name), Label) :-
     get_dict(occurrence, Routine, Name),
     routine_label(Routine, Whole),
     Label = Whole.put(name, Name).
-code_key(line, Routine, Frame, line(Path, Line), Label) :-
-    frame_line(Routine, Frame, Path, Line),
+% A row of a whole predicate has no line: that of its first clause may never have run.
+code_key(line, Routine, Frame, Key, Label) :-
+    frame_placed(Frame, Placed),
     routine_label(Routine, Whole),
-    Label = Whole.put(_{file:Path, line:Line}).
+    (   frame_line(Frame, Path, Line)
+    ->  Key = line(Path, Line, Placed),
+        Label = Whole.put(_{file:Path, line:Line, placed:Placed})
+    ;   Key = whole(Routine.key, Placed),
+        ( del_dict(line, Whole, _, Unlined) -> true ; Unlined = Whole ),
+        Label = Unlined.put(placed, Placed)
+    ).
 code_key(module, Routine, _, module(Module), row{name:Name, kind:code}) :-
     Module:_ = Routine.predicate,
     atom_string(Module, Name).
@@ -172,13 +204,16 @@ code_key(file, Routine, Frame, Key, Label) :-
         Label = row{name:"<foreign or asserted code>", kind:code}
     ).
 
-frame_line(Routine, Frame, Path, Line) :-
-    (   frame_clause(Frame, clause(_, file(Path, _), First))
-    ->  (   frame_place(Frame, at(Line, _))
-        ->  true
-        ;   Line = First
-        )
-    ;   _{source:file(Path, _), line:Line} :< Routine
+%!  frame_line(+Frame, -Path:atom, -Line:integer) is semidet.
+%
+%   The line of Frame's goal, or else the first of its clause. Fails if it is in no clause.
+
+frame_line(Frame, Path, Line) :-
+    \+ frame_placed(Frame, selection),
+    frame_clause(Frame, clause(_, file(Path, _), First)),
+    (   frame_place(Frame, at(Goal, _))
+    ->  Line = Goal
+    ;   Line = First
     ).
 
 clause_name(Routine, Frame, Name) :-

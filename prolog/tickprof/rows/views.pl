@@ -66,7 +66,8 @@ profile_rows(Profile, Options, Rows) :-
 %
 %   View has its `name`, its `basis`, the `unit` of its rows, what it `hides`, all its
 %   `rows`, how many of them a report shows as `top`, the call tree that they come from as
-%   `nodes`, the profile's `counts`, and the `unusable` sources.
+%   `nodes` and as it was before hiding as `unhidden`, the `profile` and its `counts`, and
+%   the `unusable` sources.
 
 profile_view(Profile, Options, View) :-
     option_value(view(Name), Options),
@@ -76,9 +77,10 @@ profile_view(Profile, Options, View) :-
     memberchk(hide(Hide), Settings),
     memberchk(top(Top), Settings),
     (   Basis == counts_alone
-    ->  Nodes = [], Unusable = []
-    ;   profile_nodes(Profile, Unit, Hide, Options, Nodes, Unusable)
+    ->  Unhidden = [], Unusable = []
+    ;   unhidden_nodes(Profile, Unit, Hide, Options, Unhidden, Unusable)
     ),
+    without_hidden(Hide, Unhidden, Nodes),
     profile_counts(Profile, Counts),
     % Counts are those of whole runs, so they cannot stand beside a part of the samples.
     (   Basis == samples, selects_samples(Options, _)
@@ -89,7 +91,7 @@ profile_view(Profile, Options, View) :-
     profile_measure(Profile, Measure),
     rows_amounts(Measure, Weighed, Rows),
     View = view{ name:Name, basis:Basis, unit:Unit, hides:Hide, rows:Rows, top:Top, nodes:Nodes,
-                 counts:Counts, unusable:Unusable
+                 unhidden:Unhidden, profile:Profile, counts:Counts, unusable:Unusable
                }.
 
 view_unit_defaults(Name, Options, Unit, Defaults) :-
@@ -107,6 +109,10 @@ view_unit_defaults(Name, Options, Unit, Defaults) :-
 %   The call tree of the selected samples, in as much detail as rows of Unit need.
 
 profile_nodes(Profile, Unit, Hide, Options, Nodes, Unusable) :-
+    unhidden_nodes(Profile, Unit, Hide, Options, Unhidden, Unusable),
+    without_hidden(Hide, Unhidden, Nodes).
+
+unhidden_nodes(Profile, Unit, Hide, Options, Nodes, Unusable) :-
     (   memberchk(Unit, [clause, line])
     ->  visible_classes(Hide, Classes)
     ;   Classes = []
@@ -114,10 +120,9 @@ profile_nodes(Profile, Unit, Hide, Options, Nodes, Unusable) :-
     profile_call_tree(Profile, Options, Classes, Whole, Unusable),
     focused(Options, Whole, Focused),
     (   Unit == line
-    ->  split_meta_calls(Focused, Placed)
-    ;   Placed = Focused
-    ),
-    without_hidden(Hide, Placed, Nodes).
+    ->  split_meta_calls(Focused, Nodes)
+    ;   Nodes = Focused
+    ).
 
 %!  first_rows(+Options:list, +Rows:list, -First:list) is det.
 %

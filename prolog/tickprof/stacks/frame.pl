@@ -12,6 +12,7 @@
             frame_callee/2,             % +Frame, -Callee
             frame_place/2,              % +Frame, -Place
             frame_nth/2,                % +Frame, -Nth
+            frame_placed/2,             % +Frame, -Placed
             frame_memo/2                % +Frame, -Memo
           ]).
 :- use_module(routines, [marker_routine/2]).
@@ -65,6 +66,20 @@ frame_at_line(frame(Routine, Key, Role, Clause, Outline, Activity, Callee, _, Nt
 
 frame_as_nth(frame(Routine, Key, Role, Clause, Outline, Activity, Callee, Place, _, _), Nth,
              frame(Routine, Key, Role, Clause, Outline, Activity, Callee, Place, Nth, _)).
+
+%!  frame_placed(+Frame, -Placed:oneof([line,selection,clause,predicate])) is det.
+%
+%   How finely the position of a predicate's frame is known.
+
+frame_placed(frame(_, _, _, Clause, _, Phase-_, _, Place, _, _), Placed) :-
+    (   Phase == select
+    ->  Placed = selection
+    ;   Clause == none
+    ->  Placed = predicate
+    ;   Place == none
+    ->  Placed = clause
+    ;   Placed = line
+    ).
 
 %!  frame_routine(+Frame, -Routine) is det.
 %!  frame_key(+Frame, -Key) is det.

@@ -16,7 +16,7 @@
 
 %!  focused(+Options:list, +Nodes0:list, -Nodes:list) is det.
 %
-%   Apply each focus(PI) and ignore(PI).
+%   Apply each focus(What) and ignore(What), where What names a predicate or a marker.
 
 focused(Options, Nodes0, Nodes) :-
     foldl(apply_option, Options, Nodes0, Nodes).
@@ -32,8 +32,11 @@ apply_option(_, Nodes0, Nodes) =>
 
 matches(Pattern, Frame) :-
     frame_routine(Frame, Routine),
-    get_dict(predicate, Routine, Predicate),
-    subsumes_term(Pattern, Predicate).
+    (   get_dict(predicate, Routine, Predicate)
+    ->  subsumes_term(Pattern, Predicate)
+    ;   get_dict(name, Routine, Name),
+        Pattern == marker(Name)
+    ).
 
 only_under(Pattern, node(Frame, Samples, Children)) -->
     (   { matches(Pattern, Frame) }

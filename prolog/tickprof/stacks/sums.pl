@@ -1,11 +1,12 @@
 :- module(tickprof_sums,
           [ sums_by_frame/3,            % :FrameKey, +Nodes, -Rows
             sums_by_samples/3,          % :SamplesKey, +Nodes, -Rows
+            is_collection/1,            % +Kind
             nodes_weight/2,             % +Nodes, -Weight
             sums_row/5                  % +Label, +Ticks, +Self, +Total, -Row
           ]).
 :- use_module(library(hashtable), [ht_new/1, ht_get/3, ht_put/3, ht_gen/3]).
-:- use_module(frame, [frame_memo/2]).
+:- use_module(frame, [frame_key/2, frame_memo/2]).
 :- use_module(samples, [samples_phase_sum/4, samples_sum/3]).
 
 :- set_prolog_flag(optimise, true).
@@ -15,8 +16,8 @@
 Each key gives a row: the label that came with its first occurrence, and its
 sums, which are weights.
 
-A sum is sum(Label, Ticks, Self, Total, Select, Head, Body). It is changed
-in place, since a tree may have millions of nodes.
+A sum is sum(Label, Ticks, Self, Total, Select, Head, Body, Collection). It is
+changed in place, since a tree may have millions of nodes.
 */
 
 :- meta_predicate
@@ -26,20 +27,22 @@ in place, since a tree may have millions of nodes.
 %!  sums_by_frame(:FrameKey, +Nodes:list, -Rows:list(pair)) is det.
 %
 %   Rows are Key-Row. call(FrameKey, Frame, Key, Label) gives each frame a ground
-%   key. A key that occurs again under itself adds to its total only once.
+%   key. A key that occurs again under itself adds to its total only once. If the label
+%   has the key `gc`, that gets the collection and stack shifts directly under those frames.
 
 sums_by_frame(FrameKey, Nodes, Rows) :-
     findall(Key-Row,                    % which also frees the memos again
             ( ht_new(Sums),
-              add_up_nodes(Nodes, FrameKey, Sums, 0, _),
+              add_up_nodes(Nodes, root, FrameKey, Sums, 0, _),
               ht_gen(Sums, Key, Sum),
               plain_row(Sum, Plain),
-              with_phases(Sum, Plain, Row)
+              with_phases(Sum, Plain, Phased),
+              with_collection(Sum, Phased, Row)
             ),
             Rows).
 
-add_up_nodes([], _, _, Weight, Weight).
-add_up_nodes([node(Frame, Samples, Children)|Nodes], FrameKey, Sums, Weight0, Weight) :-
+add_up_nodes([], _, _, _, Weight, Weight).
+add_up_nodes([node(Frame, Samples, Children)|Nodes], Caller, FrameKey, Sums, Weight0, Weight) :-
     frame_memo(Frame, Sum),
     (   var(Sum)
     ->  call(FrameKey, Frame, Key, Label),
@@ -50,16 +53,28 @@ add_up_nodes([node(Frame, Samples, Children)|Nodes], FrameKey, Sums, Weight0, We
     % Overwrite what the children add to this total. It is part of this node's weight, and
     % a recursive call would count twice.
     arg(4, Sum, Before),
-    add_up_nodes(Children, FrameKey, Sums, Self, Own),
+    add_up_nodes(Children, Sum, FrameKey, Sums, Self, Own),
     Total is Before + Own,
     nb_setarg(4, Sum, Total),
+    frame_key(Frame, Routine),
+    (   is_collection(Routine), Caller \== root
+    ->  add(8, Caller, Own)
+    ;   true
+    ),
     Weight1 is Weight0 + Own,
-    add_up_nodes(Nodes, FrameKey, Sums, Weight1, Weight).
+    add_up_nodes(Nodes, Caller, FrameKey, Sums, Weight1, Weight).
+
+%!  is_collection(+Kind) is semidet.
+%
+%   Kind is the key, and the kind, of a marker whose weight counts in `gc`.
+
+is_collection(gc).
+is_collection(shift).
 
 add_samples([], _, Weight, Weight).
 add_samples([Group|Samples], Sum, Self0, Self) :-
     samples_phase_sum(Group, Phase, Ticks, Weight),
-    Sum = sum(_, Ticks0, Weight0, _, _, _, _),
+    Sum = sum(_, Ticks0, Weight0, _, _, _, _, _),
     Ticks1 is Ticks0 + Ticks,
     Weight1 is Weight0 + Weight,
     nb_setarg(2, Sum, Ticks1),
@@ -84,17 +99,23 @@ add(Field, Sum, More) :-
 key_sum(Sums, Key, Label, Sum) :-
     (   ht_get(Sums, Key, Sum)
     ->  true
-    ;   Sum = sum(Label, 0, 0, 0, 0, 0, 0),
+    ;   Sum = sum(Label, 0, 0, 0, 0, 0, 0, 0),
         ht_put(Sums, Key, Sum)
     ).
 
-plain_row(sum(Label, Ticks, Self, Total, _, _, _), Row) :-
+plain_row(sum(Label, Ticks, Self, Total, _, _, _, _), Row) :-
     sums_row(Label, Ticks, Self, Total, Row).
 
-with_phases(sum(Label, _, _, _, Select, Head, Body), Plain, Row) :-
+with_phases(sum(Label, _, _, _, Select, Head, Body, _), Plain, Row) :-
     (   get_dict(predicate, Label, _)
     ->  put_dict(_{select:Select, head:Head, body:Body}, Plain, Row)
     ;   Row = Plain
+    ).
+
+with_collection(sum(Label, _, _, _, _, _, _, Collection), Row0, Row) :-
+    (   get_dict(gc, Label, _)
+    ->  put_dict(gc, Row0, Collection, Row)
+    ;   Row = Row0
     ).
 
 %!  sums_row(+Label:dict, +Ticks:nonneg, +Self:nonneg, +Total:nonneg, -Row:dict) is det.

@@ -14,7 +14,7 @@ with the meanings of c/log/event.h. Ids start at 1 and site ids at 2; 0 is "none
 
   - header(Options): start_time(0), process(1), prolog_version(90004), clock(cpu),
     flags([last_call]) and script(''), shown with their defaults. A log that does not start with
-    one gets header([]).
+    one gets header([]). The first may have version(1), that of the format.
   - thread(Number, Name)
   - file(Id, Path, Status): Status is hash(Integer), `unreadable` or `changed`.
   - predicate(Id, Module:Name/Arity), predicate(Id, Module:Name/Arity, Options): class(user),
@@ -22,7 +22,7 @@ with the meanings of c/log/event.h. Ids start at 1 and site ids at 2; 0 is "none
   - instruction(Id, Name), label(PredicateId, Text)
   - register(Address, Size, Code): Code is source(PredicateId, ClauseNumber, FileId, Line),
     asserted(PredicateId) or predicate(PredicateId).
-  - remove(Address)
+  - remove(Address), hidden(PredicateId)
   - site(Id, Address), site(Id, Address, Options): phase(body), instruction(0), goal(0), ordinal(0)
     and occurrences(0).
   - sample(Sites), sample(Sites, Options): Sites is a list of site ids, outermost first, in which
@@ -60,7 +60,11 @@ write_log(File, Events0) :-
                        forall(member(Byte, Bytes), put_byte(Out, Byte)),
                        close(Out)).
 
-log(Events) --> [0x89], `TICKPRF`, word(1), blocks(Events, 0).
+log(Events) -->
+    { Events = [header(Options)|_],
+      option(version(Version), Options, 1)
+    },
+    [0x89], `TICKPRF`, word(Version), blocks(Events, 0).
 
 %   blocks(+Events, +Now)//: Now is the time of the latest sample.
 
@@ -152,6 +156,7 @@ payload(count(Predicate, Clause, File, Line, Level, Options), 16) -->
     varints([Predicate, Clause, File, Line]),
     enum(Level, [calls, on, dynamic, multifile, public, generated, compiled]),
     numbers([calls-0, exits-0, redos-0, fails-0, exceptions-0, choice_points-0], Options).
+payload(hidden(Predicate), 17) --> varint(Predicate).
 payload(raw(Kind, Bytes), Kind) --> bytes(Bytes).
 
 file_status(hash(Hash)) --> varints([0, Hash]).

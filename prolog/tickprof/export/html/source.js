@@ -17,11 +17,17 @@ function showSource(area, selection, owner) {
     selection.sumsBy((node) => (profile.owner[node] === owner ? locationOf(node) : -1)));
 
   const quantity = profile.measure.name;
-  const unplaced =
-    `${quantity[0].toUpperCase()}${quantity.slice(1)} whose line is not known is at a first line.`;
+  const inNoClause = selection.sumsBy((node) =>
+    (profile.owner[node] === owner && profile.locations[profile.location[node]].file < 0 ? 0 : -1)).get(0);
+  let unplaced =
+    `${quantity[0].toUpperCase()}${quantity.slice(1)} whose goal is not known is at its clause's first line.`;
 
   let title = name;
   let clauses = clausesBy((node) => profile.location[node]);
+  if (clauses.length > 0 && inNoClause) {
+    unplaced += ` Choosing a clause, or in no known one: ${selection.percent(inNoClause.self)}% self,` +
+      ` ${selection.percent(inNoClause.total)}% total.`;
+  }
   if (clauses.length === 0) {
     clauses = clausesBy((node) => callingLocation(profile, node));
     title = `${name} has no source text here` +
