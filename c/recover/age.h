@@ -7,7 +7,7 @@
 
 typedef struct {
   uint64_t batch;      /* of samples; all of one were taken before any is recovered */
-  uint64_t generation; /* of the database: the latest that a sample has shown */
+  uint64_t generation; /* of the database: the latest that a sample of this batch has shown */
 } code_age;
 
 /* True if a reading of age `read` must be checked, and then makes it `now`. Whatever changes code

@@ -99,8 +99,10 @@ static void recover_between(recovery *self, const code_place *callee, vm_address
     push_untold(self); /* the VM calls '$wakeup'/1 by itself, and that makes no other last call */
 }
 
+/* A frame gets its generation after it is opened, and before it gets a clause. */
 static bool has_generation(const code_place *place) {
-  return place->generation != 0 && place->generation < VM_FIRST_PRIVATE_GENERATION;
+  return place->generation != 0 && place->generation < VM_FIRST_PRIVATE_GENERATION &&
+         (place->flags & (PLACE_UNSETTLED | PLACE_HAS_CLAUSE)) != PLACE_UNSETTLED;
 }
 
 void recover_stack(recovery *self, const sample_header *header) {

@@ -23,7 +23,7 @@ void recovery_clear(recovery *self);
 
 /* Call it before the samples that have come since the last call. */
 static inline void recovery_begin_batch(recovery *self) {
-  self->age.batch++;
+  self->age = (code_age){.batch = self->age.batch + 1};
 }
 
 /* Fills in `depth` and `stack`. `header` is the start of a sample_message. */
