@@ -133,22 +133,24 @@ static void add_outer_frames(walker *self, channel *to, deep_stack *outer, vm_ad
   const uint64_t depth =
       self->message.header.sample.depth + deep_stack_depth(outer, &self->engine, last);
   self->message.header.sample.depth = depth < UINT32_MAX ? (uint32_t)depth : UINT32_MAX;
-  vm_address below = 0; /* the definition of the frame that was added last */
-  vm_address above = 0; /* its parent */
+  vm_address recursive = 0; /* the definition of the frame added last, if it called itself */
+  vm_address above = 0;     /* that frame's parent */
   for (uint32_t i = 0; i < deep_stack_count(outer); i++) {
     vm_frame callee;
     vm_frame caller;
     if (!deep_stack_read(outer, i, &self->engine, last, &callee, &caller))
       continue;
-    if (below && below != callee.definition)
+    /* Only a direct recursion may stand for frames that are skipped. Two frames of catch/3, say,
+     * have different goals. */
+    if (above && callee.parent != above && recursive != callee.definition) {
       add_gap(self);
-    if (callee.parent != above) {
+    } else if (callee.parent != above) {
       goal_slots_restart(&self->goals);
       last_place(self)->flags |= PLACE_REPEATED;
     }
     add_caller(self, to, &caller, &callee);
     above = caller.parent;
-    below = caller.definition;
+    recursive = caller.definition == callee.definition ? caller.definition : 0;
     last = callee.parent;
   }
   atomic_flag_clear(&outer->taken);

@@ -47,8 +47,8 @@ zone_role_action(_,                plain,         show,              inside).
 zone_role_action(_,                counter,       omit(profiler),    inside).
 % Show frames that were not read, and keep the zone: they do not say whose code runs.
 zone_role_action(Zone,             unread,        show,              Zone).
-% Leave untold last calls to a marker, which stands for unnamed frames already.
-zone_role_action(in(Marker, Zone), untold,        absorb,            in(Marker, Zone)).
+% Leave the loader's untold last calls to its marker. Elsewhere they may hide the program's code.
+zone_role_action(in(loading, Zone), untold,       absorb,            in(loading, Zone)).
 zone_role_action(Zone,             untold,        bridge,            Zone).
 
 % Only built-ins are left. Start afresh at a directive of a file that the program did
