@@ -61,6 +61,7 @@ bool probe_sources(vm_target *target, const vm_specimens *known) {
                         &clause) &&
          image_find_static(inside_prolog(), is_source_block,
                            &(table_search){target, clause.source, known->file}) &&
-         vm_source_read(target, clause.source, &source) && source.loads == known->loads &&
-         (known->modified == 0 || source.modified == known->modified);
+         vm_source_read(target, clause.source, &source) &&
+         (known->modified == 0 ||
+          (source.modified == known->modified && source.loads == known->loads));
 }

@@ -1,7 +1,8 @@
-% The run that the golden log holds: several threads, garbage collection and erased clauses.
+% The run that the golden log holds: several threads, garbage collection, erased clauses and last
+% calls.
 
 :- use_module(library(apply), [maplist/2]).
-:- use_module(library(lists), [numlist/3]).
+:- use_module(library(lists), [member/2, numlist/3]).
 
 :- dynamic passing/1.
 
@@ -11,10 +12,20 @@ golden_run :-
     phrase(countdown(2000000), _),
     sleep(0.7),                         % so that the samples span more than one block
     phrase(countdown(1000000), _),
+    forall(member(Way, [left, right]), relay(Way)),
     maplist(thread_join, [Churner, Litterer]).
 
 countdown(0) --> !.
 countdown(N) --> { M is N - 1 }, countdown(M).
+
+% One chain of last calls leads to fork/1, and two lead on from it.
+relay(Way) :- fork(Way).
+fork(left) :- left.
+fork(right) :- right.
+left :- joined.
+right :- joined.
+joined :- forall(between(1, 1000000, _), true), left_over.
+left_over.
 
 churn(Rounds) :-
     forall(between(1, Rounds, _),

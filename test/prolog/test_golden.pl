@@ -10,25 +10,31 @@ golden_file(Name, File) :-
     atom_concat('../golden/', Name, Relative),
     absolute_file_name(Relative, File, [relative_to(Here)]).
 
-expected_facts(Facts) :-
-    golden_file('version_1.rows', Rows),
+golden(Version, Log, Facts) :-
+    member(Version, [version_1, version_2]),
+    file_name_extension(Version, log, LogName),
+    file_name_extension(Version, rows, RowsName),
+    golden_file(LogName, Log),
+    golden_file(RowsName, Rows),
     read_file_to_terms(Rows, Facts, [encoding(utf8)]).
+
+holds(_, thread, "main").
+holds(_, thread, "churner").
+holds(_, thread, "litterer").
+holds(_, predicate, "<garbage collection>").
+holds(_, clause, "passing/1").
+holds(version_2, predicate, "fork/1").
+holds(version_2, predicate, "<last calls>").
 
 :- begin_tests(golden).
 
-test(version_1, Found == Expected) :-
-    golden_file('version_1.log', Log),
+test(rows_are_unchanged, [forall(member(Version, [version_1, version_2])), Found == Expected]) :-
+    once(golden(Version, Log, Expected)),
     must_be_consistent(Log),
-    log_contents(Log, Found),
-    expected_facts(Expected).
+    log_contents(Log, Found).
 
-test(it_has_threads_collection_and_erased_clauses,
-     forall(member(Unit-Name, [ thread-"main", thread-"churner", thread-"litterer",
-                                predicate-"<garbage collection>", clause-"passing/1"
-                              ]))) :-
-    golden_file('version_1.log', Log),
-    log_contents(Log, Facts),
-    memberchk(row(Unit, Name, _, _, Ticks, _, _), Facts),
-    Ticks > 0.
+test(each_holds_what_its_version_can) :-
+    forall(( golden(Version, _, Facts), holds(Version, Unit, Name) ),
+           assertion(( member(row(Unit, Name, _, _, _, _, Total), Facts), Total > 0 ))).
 
 :- end_tests(golden).

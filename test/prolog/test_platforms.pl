@@ -144,14 +144,16 @@ test(the_first_profinit_may_come_from_anywhere,
 % A wrong specimen is how a moved field looks to the probe. The right ones pass afterwards.
 test(each_part_refuses_what_it_does_not_expect,
      Parts == [ predicates, clauses, 'erased clauses', 'source files', operands, 'choice points',
-                'thread handles', known
+                'thread handles', 'source files', 'last calls', arguments, known
               ]) :-
     run_child("assertz(tickprof_probe:dynamic_specimen, Live), \c
                tickprof_probe:specimens(Right), \c
                findall(Part, \c
                        ( member(Wrong, [ dynamic(lists:append(_, _, _)), line(9999), erased(Live), \c
                                          modified(1.0), strings(lists:append(_, _, _)), \c
-                                         choice(system:var(_)), thread(other), nothing(wrong) \c
+                                         choice(system:var(_)), thread(other), loads(99), \c
+                                         local(lists:append(_, _, _)), \c
+                                         transparent(lists:append(_, _, _)), nothing(wrong) \c
                                        ]), \c
                          tickprof_probe:probe([Wrong|Right], Found), \c
                          ( Found = unknown(Part) -> true ; Part = Found ) \c

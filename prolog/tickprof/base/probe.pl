@@ -69,11 +69,11 @@ specimens([ grammar(tickprof_probe:Grammar), file(File), line(Line), modified(Mo
     non_terminal(grammar_specimen/2),   % which the saved states of 9.2 forget
     predicate_property(Grammar, file(File)),
     predicate_property(Grammar, line_count(Line)),
-    (   source_file_property(File, modified(Modified))
+    (   source_file_property(File, modified(Modified)),
+        source_file_property(File, load_count(Loads))
     ->  true
-    ;   Modified = 0.0
+    ;   Modified = 0.0, Loads = 0       % a saved state does not tell
     ),
-    source_file_property(File, load_count(Loads)),
     assertz(dynamic_specimen, Erased),
     erase(Erased),
     thread_self(Thread).

@@ -101,10 +101,11 @@ rank(Row, Explained-Size) :-
 %!  is_regression(+Limit:number, +Row:dict) is semidet.
 %
 %   Row is slower by over Limit per cent. A new predicate may be a renamed one, so
-%   it counts only in the whole run.
+%   it counts only in the whole run. The profiler's own time is no change to the program.
 
 is_regression(Limit, Row) :-
     _{verdict:slower, percent:Percent} :< Row,
+    \+ get_dict(kind, Row, profiler),
     Percent > Limit.
 
 %!  diff_cautions(+Old, +New, -Texts:list(string)) is det.
