@@ -1,11 +1,13 @@
 :- module(test_placed, []).
 :- use_module(library(aggregate), [aggregate_all/3]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(filesex), [directory_file_path/3]).
-:- use_module(library(lists), [append/2, member/2]).
+:- use_module(library(lists), [append/2, append/3, member/2, nextto/3, nth0/3, reverse/2]).
 :- use_module(library(plunit)).
 :- use_module(library(readutil), [read_file_to_codes/3]).
 :- use_module('../../prolog/tickprof').
 :- use_module(support/child, [with_directory/2]).
+:- use_module(support/commands, [json_text_dicts/2, text_lines/2, tool_lines/3]).
 :- use_module(support/invariants).
 :- use_module(support/known_logs).
 :- use_module(support/log_writer).
@@ -26,11 +28,14 @@ site(builtin,       9, 500, []).
 site(untold,       10,   0, [phase(untold)]).
 site(fact,         11, 600, [phase(head)]).
 site(load,         12, 700, []).
+site(long_select,  13, 800, [phase(select)]).
+site(long_body,    14, 900, []).
 
 % Each of Stacks is Ticks-Sites, or gc(Ticks)-Sites.
 stacks_events(Stacks, Events) :-
     findall(site(Id, Address, Options), site(_, Id, Address, Options), Sites),
     findall(Event, ( member(Stack, Stacks), stack_event(Stack, Event) ), Samples),
+    format(atom(Long), "~*c", [120, 0'n]),
     append([ [ header([version(2)]), thread(1, main), file(1, '/absent/a.pl', unreadable),
                predicate(1, user:main/0, [file(1), line(1)]),
                predicate(2, user:step/0, [file(1), line(10)]),
@@ -39,6 +44,8 @@ stacks_events(Stacks, Events) :-
                predicate(5, user:fact/0, [flags([dynamic])]),
                predicate(6, user:maybe/0), hidden(6),
                predicate(7, system:load_files/2, [class(system)]),
+               predicate(8, user:Long/0, [file(1), line(40)]),
+               register(800, 10, predicate(8)), register(900, 10, source(8, 1, 1, 40)),
                register(100, 10, source(1, 1, 1, 1)), register(200, 10, source(2, 2, 1, 20)),
                register(300, 10, predicate(2)), register(400, 10, source(3, 1, 1, 30)),
                register(500, 10, predicate(4)), register(600, 10, asserted(5)),
@@ -86,6 +93,73 @@ must_say(Profile, Options, Words) :-
 exported(Profile, Format, Text) :-
     with_output_to(string(Text), ( current_output(Out), prof_export(Profile, Format, stream(Out)) )).
 
+pprof_lines(Profile, Arguments, Lines) :-
+    append([[go, tool, pprof], Arguments, [export]], Words),
+    with_directory(Directory,
+                   ( directory_file_path(Directory, export, File),
+                     prof_export(Profile, pprof, File),
+                     tool_lines(Words, Directory, Lines)
+                   )).
+
+% The view or export Form says that Caller calls Callee.
+arc(tree, Profile, Caller, Callee) :-
+    columns(Profile, [view(tree)], [depth, name], Rows),
+    reverse(Rows, Backward),
+    append(_, [[Depth, Callee]|Earlier], Backward),
+    Above is Depth - 1,
+    memberchk([Above, Caller], Earlier).
+arc(graph, Profile, Caller, Callee) :-
+    prof_rows(Profile, [view(graph)], Rows),
+    member(Row, Rows),
+    member(Child, Row.children),
+    maplist(get_dict(name), [Row, Child], [Caller, Callee]).
+arc(folded, Profile, Caller, Callee) :-
+    exported(Profile, folded, Text),
+    text_lines(Text, Lines),
+    member(Line, Lines),
+    split_string(Line, "", "0123456789", [Stack]),
+    split_string(Stack, ";", " ", Names),
+    nextto(Caller, Callee, Names).
+arc(speedscope, Profile, Caller, Callee) :-
+    exported(Profile, speedscope, Text),
+    json_text_dicts(Text, Json),
+    member(Thread, Json.profiles),
+    member(Stack, Thread.samples),
+    nextto(Outer, Inner, Stack),
+    nth0(Outer, Json.shared.frames, From),
+    nth0(Inner, Json.shared.frames, To),
+    maplist(get_dict(name), [From, To], [Caller, Callee]).
+arc(callgrind, Profile, Caller, Callee) :-
+    exported(Profile, callgrind, Text),
+    text_lines(Text, Lines),
+    append(_, [From, _, To|_], Lines),
+    split_string(From, "()", " ", ["fn=", _, Caller]),
+    split_string(To, "()", " ", ["cfn=", _, Callee]),
+    Caller \== "<all>".
+arc(pprof, Profile, Caller, Callee) :-
+    pprof_lines(Profile, ['-traces'], Lines),
+    nextto(Inner, Outer, Lines),
+    maplist(traced_name, [Inner, Outer], [Callee, Caller]).
+arc(html, Profile, Caller, Callee) :-
+    exported(Profile, html, Page),
+    atomic_list_concat([_, Rest], 'id="data">', Page),
+    atomic_list_concat([Text|_], '</script>', Rest),
+    json_text_dicts(Text, Json),
+    page_node(Json, _, Parent, Callee),
+    Parent >= 0,
+    page_node(Json, Parent, _, Caller).
+
+traced_name(Line, Name) :-
+    member(Name, ["main/0", "step/0", "leaf/0", "fact/0", "<last calls>"]),
+    sub_string(Line, _, _, 0, Name).
+
+page_node(Json, Node, Parent, Name) :-
+    append(Before, [Parent, Location|_], Json.tree),
+    length(Before, Index),
+    divmod(Index, 2, Node, 0),
+    nth0(Location, Json.texts.locations, [Function|_]),
+    nth0(Function, Json.texts.functions, [Name|_]).
+
 :- begin_tests(placed).
 
 test(rows_by_line) :-
@@ -110,6 +184,14 @@ test(what_is_not_placed_is_counted, forall(member(View, [by(line), view(source)]
     mixed(Profile),
     must_say(Profile, [View], "goal is not known (self 5.7%, total 17.1%)"),
     must_say(Profile, [View], "has no source (self 8.6%, total 22.9%)").
+
+test(a_long_name_keeps_its_note) :-
+    profile([2-[main, long_select], 1-[main, long_body]], Profile),
+    must_say(Profile, [by(line)], "nn/0 (in clause)  a.pl:40"),
+    forall(member(View, [by(line), view(source)]),
+           ( must_say(Profile, [View], "nn/0 (choosing a clause)"),
+             must_say(Profile, [View], "1 tick is on")
+           )).
 
 test(export_has_no_cost_at_a_line_that_did_not_run) :-
     mixed(Profile),
@@ -169,17 +251,54 @@ test(absent_focus_with_whole_stacks) :-
     mixed(Profile),
     must_say(Profile, [focus(other/0)], "It is not known to this log at all.").
 
-test(merged_log_has_the_highest_version) :-
+test(a_loop_through_last_calls_folds) :-
+    profile([2-[main, untold, main, leaf]], Profile),
+    columns(Profile, [view(tree), threshold(0)], [depth, name, total], Found),
+    must_equal(Found, [[0, "main/0", 2], [1, "leaf/0", 2]]).
+
+test(logs_of_both_versions_merge, forall(member(Order, [[old, new], [new, old]]))) :-
     stacks_events([2-[main, untold, leaf]], Events),
     with_directory(Directory,
-                   ( directory_file_path(Directory, old, Old),
-                     directory_file_path(Directory, new, New),
-                     directory_file_path(Directory, merged, Merged),
-                     write_log(Old, [header([process(2)]), end(1)]),
+                   ( maplist(directory_file_path(Directory), [old, new, merged], [Old, New, Merged]),
+                     maplist(directory_file_path(Directory), Order, Logs),
+                     write_log(Old, [ header([version(1), process(2)]), thread(1, main),
+                                      predicate(1, user:old/0), register(100, 10, predicate(1)),
+                                      site(2, 100), times(3, sample([2])), end(3000)
+                                    ]),
                      write_log(New, Events),
-                     prof_merge([Old, New], Merged),
+                     prof_merge(Logs, Merged),
                      read_file_to_codes(Merged, Bytes, [type(binary)]),
-                     assertion(Bytes = [_, _, _, _, _, _, _, _, 2, 0, 0, 0|_])
-                   )).
+                     prof_load(Merged, Profile)
+                   )),
+    assertion(Bytes = [_, _, _, _, _, _, _, _, 2, 0, 0, 0|_]),
+    prof_summary(Profile, Summary),
+    assertion(_{complete:true, ticks:5} :< Summary),
+    columns(Profile, [view(tree)], [depth, name, total], Found),
+    must_equal(Found, [[0, "old/0", 3], [0, "main/0", 2], [1, "<last calls>", 2], [2, "leaf/0", 2]]).
 
 :- end_tests(placed).
+
+:- begin_tests(recovered_arcs).
+
+test(no_arc_crosses_last_calls,
+     forall(member(Form, [tree, graph, folded, speedscope, callgrind, pprof, html]))) :-
+    stacks_events([ 4-[main, step_replaced, untold, leaf],
+                    2-[main, untold, step_anywhere, untold, fact]
+                  ], Events),
+    with_directory(Directory,
+                   ( directory_file_path(Directory, log, Log),
+                     write_log(Log, Events),
+                     findall(Caller-Callee, arc(Form, Log, Caller, Callee), Found)
+                   )),
+    sort(Found, Arcs),
+    must_equal(Arcs, [ "<last calls>"-"fact/0", "<last calls>"-"leaf/0", "<last calls>"-"step/0",
+                       "main/0"-"<last calls>", "main/0"-"step/0", "step/0"-"<last calls>"
+                     ]).
+
+test(pprof_has_no_line_that_did_not_run) :-
+    mixed(Profile),
+    pprof_lines(Profile, ['-top', '-lines'], Lines),
+    assertion(has_line(Lines, "a.pl:20")),
+    assertion(\+ has_line(Lines, "a.pl:10")).
+
+:- end_tests(recovered_arcs).

@@ -6,7 +6,7 @@
 :- use_module(library(lists), [append/3]).
 :- use_module(library(option), [option/2]).
 :- use_module(columns, [columns_layout/5, row_figures/3]).
-:- use_module(table, [placed_name/2, row_table//2]).
+:- use_module(table, [name_width/2, placed_name/2, row_table//2]).
 :- use_module(text, [location_text/3, page_width/1, paragraph//3, text_width/2]).
 :- autoload(histogram, [histogram_view/4]).
 
@@ -108,7 +108,7 @@ ranked_table(Unit, Names, Rows, Scale) -->
 least_name_width(20).
 
 wider_name(entry(_, Name, _), Width0, Width) :-
-    text_width(Name, Needed),
+    name_width(Name, Needed),
     least_name_width(Least),
     Width is max(Width0, min(Needed, Least)).
 

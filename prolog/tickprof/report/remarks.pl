@@ -97,14 +97,16 @@ unplaced_ticks(View, Scale) -->
     ).
 
 unplaced_remark(Scale, Placed-Row) -->
-    { unplaced_text(Placed, Text),
+    { unplaced_text(Placed, Row.ticks, Text),
       weight_share(Row.self, Scale, Self),
       weight_share(Row.total, Scale, Total)
     },
-    remark("~D ticks ~s (self ~1f%, total ~1f%).", [Row.ticks, Text, Self, Total]).
+    remark("~D ~s (self ~1f%, total ~1f%).", [Row.ticks, Text, Self, Total]).
 
-unplaced_text(clause, "are on a clause's first line because their goal is not known").
-unplaced_text(predicate, "have no line because their clause is not known or has no source").
+unplaced_text(clause, 1, "tick is on a clause's first line because its goal is not known") :- !.
+unplaced_text(clause, _, "ticks are on a clause's first line because their goal is not known").
+unplaced_text(predicate, 1, "tick has no line because its clause is not known or has no source") :- !.
+unplaced_text(predicate, _, "ticks have no line because their clause is not known or has no source").
 
 untold_remark(View, Scale) -->
     (   { View.hides \== none,

@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(columns, [columns_layout/5, row_figures/3]).
-:- use_module(table, [placed_name/2]).
+:- use_module(table, [fitted_name/3, placed_name/2]).
 :- use_module(text, [fitted/3, location_text/3, page_width/1]).
 
 /** <module> The hottest clauses as source text, with times beside each line
@@ -24,9 +24,9 @@ clause_lines(Layout, Row) -->
       placed_name(Row, Whole),
       (   _{file:Path, line:Line} :< Row
       ->  location_text(Path, Line, Location),
-          fitted(Whole, 40, Name),
+          fitted_name(Whole, 40, Name),
           Link = ["  ", link(Path, Line, Location)]
-      ;   fitted(Whole, 70, Name),
+      ;   fitted_name(Whole, 70, Name),
           Link = []
       )
     },

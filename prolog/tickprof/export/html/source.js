@@ -31,7 +31,7 @@ function showSource(area, selection, owner) {
   if (clauses.length === 0) {
     clauses = clausesBy((node) => callingLocation(profile, node));
     title = `${name} has no source text here` +
-      (clauses.length > 0 ? `. Its ${quantity}, at the lines that call it:` : ".");
+      (clauses.length > 0 ? `. Its ${quantity}, at the nearest lines that lead to it:` : ".");
   }
   if (clauses.length > MOST_CLAUSES) title += ` (${MOST_CLAUSES} of ${clauses.length} clauses)`;
   area.replaceChildren(element("h2", {}, title),
