@@ -20,6 +20,9 @@ static void locate(const vm_target *target, vm_words code, vm_built term, goal_s
     if (!source->module && !source->module_slot)
       return;
     term = vm_built_argument(target, code, term, 1);
+    if (source->module_slot && (term.kind == VM_TERM_ATOM || term.kind == VM_TERM_COMPOUND) &&
+        vm_control_of(target, term.value) == VM_PLAIN_GOAL)
+      source->name = term.value;
   }
   source->slot = slot_of(term);
 }
@@ -105,11 +108,16 @@ static void read_thread_goal(const vm_engine *engine, vm_address root, code_plac
 static void read_slots(goal_slots *self, const vm_engine *engine, vm_address frame, uint8_t wanted,
                        code_place *place) {
   const goal_source *const source = source_of(self, engine->target, place, wanted);
-  if (!source->slot)
-    return;
   uint64_t module = source->module;
   if (source->module_slot)
     module = vm_slot_term(engine, frame, source->module_slot - 1U);
+  if (source->name && !source->is_inside && vm_is_atom(module)) {
+    place->goal_name = source->name;
+    place->goal_module = module;
+    place->goal_argument = wanted;
+  }
+  if (!source->slot)
+    return;
   vm_term term = vm_slot_term(engine, frame, source->slot - 1U);
   if (source->is_inside) {
     term = vm_term_argument(engine, vm_term_strip(engine, term, &module), wanted - 1U);

@@ -12,6 +12,7 @@
 /* Where one call finds its goal, or one argument of its callee. Slots count from 1; 0 is none. */
 typedef struct {
   vm_address pc;
+  uint64_t name;   /* of a constant goal whose module is in a slot, as an attribute's hook is */
   uint64_t module; /* the atom in Module:Slot */
   uint32_t tag;
   uint8_t wanted; /* as `goal_argument` in code_place */

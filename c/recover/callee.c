@@ -1,6 +1,5 @@
 #include "recover/callee.h"
 
-#include "recover/meta_call.h"
 #include "util/hash.h"
 #include "vm/last_calls.h"
 
@@ -73,12 +72,4 @@ call_site callee_site(callee_finder *self, const code_place *place) {
   if (kept->site.procedure && age_renew(&kept->age, self->now, !kept->site.is_defined))
     follow_procedure(self->target, &kept->site);
   return kept->site;
-}
-
-callee_set callee_of(callee_finder *self, const code_place *stack, uint32_t depth) {
-  const code_place *const caller = &stack[depth - 1];
-  const vm_address definition =
-      caller->kind == PLACE_META_CALL ? caller->start : callee_site(self, caller).definition;
-  return definition ? (callee_set){.count = 1, .definitions = {definition}}
-                    : meta_callee_of(self, stack, depth);
 }

@@ -45,7 +45,4 @@ call_site callee_site(callee_finder *self, const code_place *place);
 /* The same for a program counter whose clause is not known. */
 call_site callee_site_before(const callee_finder *self, vm_address pc);
 
-/* What the last frame of `stack` called. The stack is outermost first, with its replaced frames. */
-callee_set callee_of(callee_finder *self, const code_place *stack, uint32_t depth);
-
 #endif

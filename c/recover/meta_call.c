@@ -235,7 +235,12 @@ static callee_set callees_in(tracer *self, uint32_t frame) {
   return set;
 }
 
-callee_set meta_callee_of(callee_finder *finder, const code_place *stack, uint32_t depth) {
+callee_set callee_of(callee_finder *finder, const code_place *stack, uint32_t depth) {
+  const code_place *const caller = &stack[depth - 1];
+  const vm_address direct =
+      caller->kind == PLACE_META_CALL ? caller->start : callee_site(finder, caller).definition;
+  if (direct)
+    return (callee_set){.count = 1, .definitions = {direct}};
   clauses_bound_memory(&finder->clauses);
   tracer self = {finder, finder->target, stack, MAX_STEPS, .uses_slots = true};
   const callee_set set = callees_in(&self, depth - 1);

@@ -5,7 +5,8 @@
 
 #include "recover/callee.h"
 
-/* As callee_of(), where the last frame makes no direct call. */
-callee_set meta_callee_of(callee_finder *finder, const code_place *stack, uint32_t depth);
+/* What the last frame of `stack` called, directly or not. The stack is outermost first, with its
+ * replaced frames. */
+callee_set callee_of(callee_finder *finder, const code_place *stack, uint32_t depth);
 
 #endif

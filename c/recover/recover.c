@@ -1,6 +1,7 @@
 #include "recover/recover.h"
 
 #include "recover/chain.h"
+#include "recover/meta_call.h"
 #include "vm/clause.h"
 
 _Static_assert((int)MAX_REPLACED > (int)CHAIN_LONG, "a capped count is long, also less one");

@@ -9,7 +9,7 @@
 :- use_module('../../prolog/tickprof/stacks/frame',
               [frame_activity/2, frame_key/2, frame_routine/2]).
 :- use_module('../../prolog/tickprof/stacks/sums', [nodes_weight/2]).
-:- use_module('../prolog/support/child', [run_child/3, with_directory/2]).
+:- use_module('../prolog/support/child', [checkout_path/2, run_child/3, with_directory/2]).
 :- use_module('../prolog/support/routed_programs', [routed_truth/3]).
 
 /** <module> How true the recovered stacks are, and how much time has a line
@@ -56,10 +56,10 @@ record(Program, Directory, LastCall, Round, Log) :-
     format(atom(Name), "~w_~d", [LastCall, Round]),
     directory_file_path(Directory, Name, Log),
     format(string(Goal),
-           "main, profinit([file(~q), sample_rate(2000), last_call(~w)]), profon, get_time(T0), \c
-            once(( repeat, once(main), get_time(T), T - T0 > 1 )), profend",
+           "main, truth_child:record(user:main, [file(~q), sample_rate(2000), last_call(~w)])",
            [Log, LastCall]),
-    run_child(Goal, [load([Program])], Result),
+    checkout_path('test/bench/truth_child.pl', Child),
+    run_child(Goal, [load([Child, Program])], Result),
     must_be(oneof([exit(0)]), Result.status).
 
 % The percentage of the time in code that is at a line, or in choosing a clause.

@@ -53,7 +53,7 @@ test(many_cheap_calls_get_the_share_that_they_took) :-
 test(mutual_tail_calls_share_the_time) :-
     sampled(mutual_tail:run(4000000), 2000, [], Profile),
     forall(member(Name, [ping, pong]),
-           ( share(Profile, [], _{predicate:mutual_tail:Name/1}, total, Share),
+           ( share(Profile, [hide(builtins)], _{predicate:mutual_tail:Name/1}, self, Share),
              between_bounds(0.35, 0.65, Share)
            )).
 

@@ -48,6 +48,8 @@ keep(_).
 :- table tabled/1.
 tabled(When) :- right(When).
 
+attr_unify_hook(When, _) :- right(When).
+
 handler(route, right).
 
 started(When, Thread) :- thread_create(repeated(When), Thread, []).
@@ -71,7 +73,6 @@ constant_conjunction(W) :- forall(true, (done, right(W))).
 constant_condition(W) :- ignore((W == none -> fail ; right(W))).
 constant_nested(W) :- catch((done, ignore(right(W)), done), _, true).
 constant_passed(W) :- passing(right(W)).
-constant_tabled(W) :- abolish_all_tables, tabled(W).
 
 % Only a slot has the goal.
 held_table(W) :- handler(route, Name), call(Name, W), keep(Name).
@@ -81,6 +82,8 @@ held_split(W) :- built(W, Goal), splitting(Goal).
 held_conjunction(W) :- built(W, Goal), holding((done, Goal)).
 
 % The slot has it until the collector clears it.
+fleeting_tabled(W) :- abolish_all_tables, tabled(W).
+fleeting_hook(W) :- put_attr(X, meta_callers, W), X = 1, done.
 fleeting_phrase(W) :- phrase(right(W), [], _).
 fleeting_lambda(W) :- maplist([X]>>right(X), [W]).
 fleeting_compiled(W) :- forall(handler(route, Name), (call(Name, W), done)).
