@@ -79,10 +79,10 @@ typedef struct {
 
 enum { MAX_EVENT_TEXT = 512 };
 
-/* An event with the text of a thread, a note or a label. */
+/* An event with the text of a thread, a note or a display name. */
 typedef struct {
   message_kind kind;
-  log_event event; /* a label has the key of its predicate as `address` */
+  log_event event; /* a display name has the key of its predicate as `address` */
   size_t length;
   char text[MAX_EVENT_TEXT];
 } event_message;

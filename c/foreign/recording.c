@@ -107,16 +107,16 @@ static foreign_t flush_run(term_t seconds, term_t whole_since) {
          PL_unify_float(whole_since, (double)since * 1e-6);
 }
 
-/* '$tickprof_label'(:Head, +Text) */
-static foreign_t label_predicate(term_t head, term_t text) {
+/* '$tickprof_display_name'(:Head, +Text) */
+static foreign_t set_display_name(term_t head, term_t text) {
   predicate_t predicate = NULL;
   char *bytes;
   size_t length;
   if (!get_predicate(head, &predicate) ||
       !PL_get_nchars(text, &length, &bytes, CVT_STRING | CVT_EXCEPTION | REP_UTF8))
     return FALSE;
-  run_label(vm_procedure_definition(vm_own_target(), os_address_of(predicate)),
-            (log_text){bytes, length});
+  run_display_name(vm_procedure_definition(vm_own_target(), os_address_of(predicate)),
+                   (log_text){bytes, length});
   return TRUE;
 }
 
@@ -216,7 +216,7 @@ void install_recording(void) {
   DEFINE_FOREIGN("$tickprof_resume", 2, resume_run);
   DEFINE_FOREIGN("$tickprof_pause", 0, pause_run);
   DEFINE_FOREIGN("$tickprof_flush", 2, flush_run);
-  DEFINE_FOREIGN("$tickprof_label", 2, label_predicate);
+  DEFINE_FOREIGN("$tickprof_display_name", 2, set_display_name);
   DEFINE_FOREIGN("$tickprof_pieces", 1, open_pieces);
   DEFINE_FOREIGN("$tickprof_close", 2, close_run);
   DEFINE_FOREIGN("$tickprof_host", 1, host_name);

@@ -83,7 +83,7 @@ typedef struct {
   uint32_t line;
 } log_predicate;
 
-/* Gives a name to the id of a VM instruction, or a label to the id of a predicate. */
+/* Gives a name to the id of a VM instruction, or a display name to the id of a predicate. */
 typedef struct {
   uint32_t id;
   log_text text;
@@ -206,7 +206,7 @@ typedef enum {
   LOG_FILE,
   LOG_PREDICATE,
   LOG_INSTRUCTION,
-  LOG_LABEL,
+  LOG_DISPLAY_NAME,
   LOG_REGISTER,
   LOG_REMOVE,
   LOG_SITE,
@@ -227,7 +227,7 @@ typedef struct {
     log_thread thread;
     log_file file;
     log_predicate predicate;
-    log_name name; /* LOG_INSTRUCTION, LOG_LABEL */
+    log_name name; /* LOG_INSTRUCTION, LOG_DISPLAY_NAME */
     log_register range;
     uint64_t address; /* LOG_REMOVE: the start of a registered range */
     log_site site;

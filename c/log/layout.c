@@ -25,7 +25,7 @@ static const log_field layouts[][MOST_FIELDS + 1] = {
                        ENUM(predicate.module_class, LOG_CLASS_GOAL), U32(predicate.file),
                        U32(predicate.line)},
     [LOG_INSTRUCTION] = {U32(name.id), TEXT(name.text)},
-    [LOG_LABEL] = {U32(name.id), TEXT(name.text)},
+    [LOG_DISPLAY_NAME] = {U32(name.id), TEXT(name.text)},
     [LOG_REGISTER] = {U64(range.address), U64(range.size), ENUM(range.kind, LOG_CODE_ASSERTED),
                       U32(range.predicate), U32(range.clause), U32(range.file), U32(range.line)},
     [LOG_REMOVE] = {U64(address)},

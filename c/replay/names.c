@@ -59,13 +59,13 @@ bool names_define_instruction(name_tables *names, const log_name *instruction) {
                  texts_intern(&names->texts, instruction->text));
 }
 
-bool names_label_predicate(name_tables *names, const log_name *label) {
-  const uint32_t number = id_table_get(&names->predicate_of_id, label->id);
+bool names_set_display_name(name_tables *names, const log_name *display_name) {
+  const uint32_t number = id_table_get(&names->predicate_of_id, display_name->id);
   if (number == 0)
     return true;
   named_predicate *const predicate = vector_at(&names->predicates, number);
-  predicate->label = texts_intern(&names->texts, label->text);
-  return predicate->label != 0;
+  predicate->display_name = texts_intern(&names->texts, display_name->text);
+  return predicate->display_name != 0;
 }
 
 void names_mark_hidden(name_tables *names, uint32_t id) {

@@ -20,9 +20,9 @@ typedef struct {
 enum { PREDICATE_HIDDEN = 2 * LOG_PREDICATE_SINGLE };
 
 typedef struct {
-  uint32_t module; /* a text, as are `name` and `label` */
+  uint32_t module; /* a text, as are `name` and `display_name` */
   uint32_t name;
-  uint32_t label; /* or 0 */
+  uint32_t display_name; /* or 0 */
   uint32_t arity;
   uint32_t flags;
   log_class module_class;
@@ -46,7 +46,7 @@ void names_clear(name_tables *names);
 bool names_define_file(name_tables *names, const log_file *file);
 bool names_define_predicate(name_tables *names, const log_predicate *predicate);
 bool names_define_instruction(name_tables *names, const log_name *instruction);
-bool names_label_predicate(name_tables *names, const log_name *label);
+bool names_set_display_name(name_tables *names, const log_name *display_name);
 void names_mark_hidden(name_tables *names, uint32_t id);
 
 /* The number that all threads of this name share. */

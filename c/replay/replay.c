@@ -105,8 +105,8 @@ static bool apply_event(replay *run, const log_event *event, const log_decoder *
     return names_define_predicate(&run->names, &event->predicate);
   case LOG_INSTRUCTION:
     return names_define_instruction(&run->names, &event->name);
-  case LOG_LABEL:
-    return names_label_predicate(&run->names, &event->name);
+  case LOG_DISPLAY_NAME:
+    return names_set_display_name(&run->names, &event->name);
   case LOG_REGISTER:
     return apply_register(run, &event->range);
   case LOG_REMOVE:

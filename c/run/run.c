@@ -229,13 +229,14 @@ bool run_flush(uint64_t *time, uint64_t *whole_since) {
   return true;
 }
 
-void run_label(vm_address definition, log_text label) {
+void run_display_name(vm_address definition, log_text display_name) {
   code_description code;
   pthread_mutex_lock(&lock);
   run *const self = current;
   if (self && describe_predicate(self->writer.target, definition, &code))
     channel_send_event(&self->channel,
-                       &(log_event){.kind = LOG_LABEL, .address = description_key(&code)}, label);
+                       &(log_event){.kind = LOG_DISPLAY_NAME, .address = description_key(&code)},
+                       display_name);
   pthread_mutex_unlock(&lock);
 }
 

@@ -34,7 +34,7 @@ void run_pause(void);
 bool run_flush(uint64_t *time, uint64_t *whole_since);
 
 /* Gives a predicate another name to be shown by, if the log mentions it. */
-void run_label(vm_address definition, log_text label);
+void run_display_name(vm_address definition, log_text display_name);
 
 /* Gives the reason if the log lacks part of the run, else an empty text. A disk that stalls holds
  * it up for two seconds at most. */

@@ -137,10 +137,10 @@ uint32_t name_ids_instruction(name_ids *self, const vm_instruction *instruction)
   return *id;
 }
 
-void name_ids_label(name_ids *self, uint64_t key, log_text label) {
+void name_ids_display_name(name_ids *self, uint64_t key, log_text display_name) {
   const uint32_t id = (uint32_t)map_get(&self->predicates, key);
   if (id)
-    output_event(self->out, &(log_event){.kind = LOG_LABEL, .name = {id, label}});
+    output_event(self->out, &(log_event){.kind = LOG_DISPLAY_NAME, .name = {id, display_name}});
 }
 
 void name_ids_trim(name_ids *self) {

@@ -25,8 +25,8 @@ uint32_t name_ids_predicate(name_ids *self, const code_description *code);
 uint32_t name_ids_definition(name_ids *self, vm_address definition);
 uint32_t name_ids_instruction(name_ids *self, const vm_instruction *instruction);
 
-/* Labels the predicate with this description_key(), if the log has named it. */
-void name_ids_label(name_ids *self, uint64_t key, log_text label);
+/* Gives a display name to the predicate with this description_key(), if the log has named it. */
+void name_ids_display_name(name_ids *self, uint64_t key, log_text display_name);
 
 /* Forgets all, if temporary modules have made the tables large. */
 void name_ids_trim(name_ids *self);

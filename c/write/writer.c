@@ -99,8 +99,8 @@ static void write_event(void *closure, const event_message *message) {
   log_event event = message->event;
   if (event.kind == LOG_THREAD)
     event.thread.name = text;
-  if (event.kind == LOG_LABEL) {
-    name_ids_label(&self->code.names, event.address, text);
+  if (event.kind == LOG_DISPLAY_NAME) {
+    name_ids_display_name(&self->code.names, event.address, text);
     return;
   }
   if (event.kind == LOG_NOTE) {

@@ -56,7 +56,7 @@ static log_event any_event(generator *g, log_event_kind kind) {
     return (log_event){kind, .predicate = {any32(g), any_text(g), any_text(g), any32(g), any32(g),
                                            below(g, 5), any32(g), any32(g)}};
   case LOG_INSTRUCTION:
-  case LOG_LABEL:
+  case LOG_DISPLAY_NAME:
     return (log_event){kind, .name = {any32(g), any_text(g)}};
   case LOG_REGISTER:
     return (log_event){
@@ -111,7 +111,7 @@ static bool same_contents(const log_event *a, const log_event *b) {
            SAME(predicate.arity) && SAME(predicate.flags) && SAME(predicate.module_class) &&
            SAME(predicate.file) && SAME(predicate.line);
   case LOG_INSTRUCTION:
-  case LOG_LABEL:
+  case LOG_DISPLAY_NAME:
     return SAME(name.id) && SAME_TEXT(name.text);
   case LOG_REGISTER:
     return SAME(range.address) && SAME(range.size) && SAME(range.kind) && SAME(range.predicate) &&

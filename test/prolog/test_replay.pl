@@ -128,7 +128,7 @@ test(predicates, Table == predicates(predicate(m, p, 2, library, [dynamic, gramm
                    predicate(5, m:p/2,
                              [class(library), flags([dynamic, grammar]), file(8), line(4)]),
                    predicate(6, m:q/0, [class(goal), flags([foreign]), file(9)]),
-                   label(5, "p//0")
+                   display_name(5, "p//0")
                  ], predicates, Table).
 test(any_name, [ forall(member(Name, [[], '[]', '', 'a b', '\n', 'a\0\b', '\xE9\', '\x65E5\',
                                       '\x1F600\'])),

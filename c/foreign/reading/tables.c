@@ -37,15 +37,15 @@ static bool unify_predicate(term_t row, const replay *run, uint32_t number) {
   const term_t module = PL_new_term_refs(4);
   const term_t name = module + 1;
   const term_t flags = module + 2;
-  const term_t label = module + 3;
+  const term_t display_name = module + 3;
   return module && unify_text(module, PL_ATOM, run, predicate->module) &&
          unify_predicate_name(name, run, predicate) &&
          unify_flags(flags, predicate->flags, flag_names) &&
-         unify_text(label, PL_STRING, run, predicate->label) &&
+         unify_text(display_name, PL_STRING, run, predicate->display_name) &&
          PL_unify_term(row, PL_FUNCTOR_CHARS, "predicate", 8, PL_TERM, module, PL_TERM, name,
                        NUMBER_ARG(predicate->arity), PL_CHARS, classes[predicate->module_class],
                        PL_TERM, flags, NUMBER_ARG(predicate->file), NUMBER_ARG(predicate->line),
-                       PL_TERM, label);
+                       PL_TERM, display_name);
 }
 
 static bool unify_point(term_t row, const replay *run, uint32_t number) {

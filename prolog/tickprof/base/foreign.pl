@@ -4,7 +4,7 @@
             '$tickprof_resume'/2,
             '$tickprof_pause'/0,
             '$tickprof_flush'/2,
-            '$tickprof_label'/2,
+            '$tickprof_display_name'/2,
             '$tickprof_pieces'/1,
             '$tickprof_close'/2,
             '$tickprof_host'/1,

@@ -1,7 +1,7 @@
 :- module(tickprof_name_hook,
           [ has_hook/0,
-            hook_label/2,               % +Predicate, -Label
-            head_label/2                % +Head, -Label
+            hook_display_name/2,               % +Predicate, -DisplayName
+            head_display_name/2                % +Head, -DisplayName
           ]).
 
 /** <module> The names that user:prolog_predicate_name/2 gives to predicates
@@ -14,17 +14,17 @@
 has_hook :-
     \+ predicate_property(user:prolog_predicate_name(_, _), number_of_clauses(0)).
 
-%!  hook_label(+Predicate:compound, -Label:string) is semidet.
+%!  hook_display_name(+Predicate:compound, -DisplayName:string) is semidet.
 
-hook_label(Module:Name/Arity, Label) :-
+hook_display_name(Module:Name/Arity, DisplayName) :-
     has_hook,
     Arity =< 1024,
     functor(Head, Name, Arity),
-    head_label(Module:Head, Label).
+    head_display_name(Module:Head, DisplayName).
 
-%!  head_label(+Head:compound, -Label:string) is semidet.
+%!  head_display_name(+Head:compound, -DisplayName:string) is semidet.
 
-head_label(Head, Label) :-
+head_display_name(Head, DisplayName) :-
     catch(user:prolog_predicate_name(Head, Name), error(_, _), fail),
     !,
-    format(string(Label), "~w", [Name]).
+    format(string(DisplayName), "~w", [Name]).

@@ -101,9 +101,9 @@ location_file(Locations, Path) :-
     ( get_dict(file, Location, Path) ; get_dict(file, Location.routine, Path) ).
 
 function_pair(Files, Location, Function-[Name, Kind|Place]) :-
-    _{function:Function, routine:Label} :< Location,
-    _{name:Name, kind:Kind} :< Label,
-    place(Files, Label, Place).
+    _{function:Function, routine:Caption} :< Location,
+    _{name:Name, kind:Kind} :< Caption,
+    place(Files, Caption, Place).
 
 location_array(Files, Location, [Function|Place]) :-
     Function is Location.function - 1,

@@ -12,7 +12,7 @@
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
-:- use_module('../stacks/routines', [routine_label/2]).
+:- use_module('../stacks/routines', [routine_caption/2]).
 :- use_module('../rows/flat', [unit_key/4]).
 :- use_module('../stacks/frame', [frame_key/2, frame_memo/2, frame_routine/2]).
 :- use_module('../stacks/samples', [samples_sum/3, samples_thread/2]).
@@ -21,7 +21,7 @@
 /** <module> A call tree as exports want it: numbered locations, and each stack once
 
 A location is a dict with `function`, a number that all locations of a routine share;
-`routine`, that routine's label; and `file` and `line` where they are known.
+`routine`, that routine's caption; and `file` and `line` where they are known.
 Locations and functions are numbered from 1.
 
 A stack is stack(LocationNumber, Samples, Stacks).
@@ -78,8 +78,9 @@ location_number(numbering(Unit, Known, Functions), Frame, Number) :-
             ht_put(Functions, RoutineKey, Function)
         ),
         frame_routine(Frame, Routine),
-        routine_label(Routine, Label),
-        foldl(copy_key(Placed), [file, line], location{function:Function, routine:Label}, Location),
+        routine_caption(Routine, Caption),
+        foldl(copy_key(Placed), [file, line], location{function:Function, routine:Caption},
+              Location),
         ht_put(Known, RoutineKey-PlaceKey, Number-Location)
     ).
 

@@ -55,10 +55,10 @@ used_text(_, _, Stacks, Text) :-
 
 % Without a module, pprof would strip `(<)/2` down as if it were C++.
 function_name(Location, Name) :-
-    Label = Location.routine,
-    (   get_dict(predicate, Label, user:_)
-    ->  string_concat("user:", Label.name, Name)
-    ;   Name = Label.name
+    Caption = Location.routine,
+    (   get_dict(predicate, Caption, user:_)
+    ->  string_concat("user:", Caption.name, Name)
+    ;   Name = Caption.name
     ).
 
 file_name(Location, Name) :-

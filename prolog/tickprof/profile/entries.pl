@@ -5,8 +5,8 @@
             predicate_flags/2,          % +Entry, -Flags
             predicate_file/2,           % +Entry, -File
             predicate_place/3,          % +Entry, -File, -Line
-            predicate_label/2,          % +Entry, -Label
-            renamed_predicate/5,        % +Entry0, +Predicate, +Flags, +Label, -Entry
+            predicate_display_name/2,          % +Entry, -DisplayName
+            renamed_predicate/5,        % +Entry0, +Predicate, +Flags, +DisplayName, -Entry
             point_owner/3,              % +Point, -Predicate, -Code
             point_activity/2,           % +Point, -Activity
             point_call/3,               % +Point, -Goal, -Position
@@ -22,7 +22,7 @@
 Only this file knows the order of their fields. An entry refers to one in another
 table by its number, and 0 is none.
 
-  - predicate(Module, Name, Arity, Class, Flags, File, Line, Label)
+  - predicate(Module, Name, Arity, Class, Flags, File, Line, DisplayName)
   - point(Predicate, Code, Phase, Instruction, Goal, Ordinal, Occurrences)
   - count(Predicate, Clause, File, Line, Level, Calls, Exits, Redos, Fails,
     Exceptions, ChoicePoints)
@@ -35,13 +35,13 @@ start of every report.
 %!  predicate_class(+Entry, -Class) is det.
 %!  predicate_flags(+Entry, -Flags) is det.
 %!  predicate_file(+Entry, -File) is det.
-%!  predicate_label(+Entry, -Label) is det.
+%!  predicate_display_name(+Entry, -DisplayName) is det.
 
 predicate_name(predicate(_, Name, _, _, _, _, _, _), Name).
 predicate_class(predicate(_, _, _, Class, _, _, _, _), Class).
 predicate_flags(predicate(_, _, _, _, Flags, _, _, _), Flags).
 predicate_file(predicate(_, _, _, _, _, File, _, _), File).
-predicate_label(predicate(_, _, _, _, _, _, _, Label), Label).
+predicate_display_name(predicate(_, _, _, _, _, _, _, DisplayName), DisplayName).
 
 %!  predicate_indicator(+Entry, -Predicate:compound) is det.
 %!  predicate_place(+Entry, -File:nonneg, -Line:nonneg) is det.
@@ -50,12 +50,12 @@ predicate_indicator(predicate(Module, Name, Arity, _, _, _, _, _), Module:Name/A
 
 predicate_place(predicate(_, _, _, _, _, File, Line, _), File, Line).
 
-%!  renamed_predicate(+Entry0, +Predicate:compound, +Flags:list(atom), +Label, -Entry) is det.
+%!  renamed_predicate(+Entry0, +Predicate:compound, +Flags:list(atom), +DisplayName, -Entry) is det.
 %
 %   Entry keeps the class and the place of Entry0.
 
-renamed_predicate(predicate(_, _, _, Class, _, File, Line, _), Module:Name/Arity, Flags, Label,
-                  predicate(Module, Name, Arity, Class, Flags, File, Line, Label)).
+renamed_predicate(predicate(_, _, _, Class, _, File, Line, _), Module:Name/Arity, Flags, DisplayName,
+                  predicate(Module, Name, Arity, Class, Flags, File, Line, DisplayName)).
 
 %!  point_owner(+Point, -Predicate:nonneg, -Code:nonneg) is semidet.
 %

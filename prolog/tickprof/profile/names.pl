@@ -1,11 +1,11 @@
 :- module(tickprof_names,
           [ entry_name/2,               % +Entry, -Name
-            given_name/3,               % +Label, +Predicate, -Text
+            given_name/3,               % +DisplayName, +Predicate, -Text
             predicate_text/3,           % +Predicate, +Flags, -Text
             module_prefix/2             % +Module, -Prefix
           ]).
-:- use_module('../base/name_hook', [hook_label/2]).
-:- use_module(entries, [predicate_flags/2, predicate_indicator/2, predicate_label/2]).
+:- use_module('../base/name_hook', [hook_display_name/2]).
+:- use_module(entries, [predicate_flags/2, predicate_indicator/2, predicate_display_name/2]).
 
 /** <module> Predicates' names as text
 */
@@ -16,21 +16,21 @@
 
 entry_name(Entry, Text) :-
     predicate_indicator(Entry, Predicate),
-    predicate_label(Entry, Label),
-    (   given_name(Label, Predicate, Text)
+    predicate_display_name(Entry, DisplayName),
+    (   given_name(DisplayName, Predicate, Text)
     ->  true
     ;   predicate_flags(Entry, Flags),
         predicate_text(Predicate, Flags, Text)
     ).
 
-%!  given_name(+Label, +Predicate:compound, -Text:string) is semidet.
+%!  given_name(+DisplayName, +Predicate:compound, -Text:string) is semidet.
 %
-%   Text is the label in the log, or else what the reader's own hook says.
+%   Text is the display name in the log, or else what the reader's own hook says.
 
-given_name(Label, Predicate, Text) :-
-    (   string(Label)
-    ->  Text = Label
-    ;   hook_label(Predicate, Text)
+given_name(DisplayName, Predicate, Text) :-
+    (   string(DisplayName)
+    ->  Text = DisplayName
+    ;   hook_display_name(Predicate, Text)
     ).
 
 %!  predicate_text(+Predicate:compound, +Flags:list(atom), -Text:string) is det.

@@ -28,7 +28,7 @@
                 '$tickprof_open'/6, '$tickprof_pause'/0, '$tickprof_pieces'/1, '$tickprof_resume'/2,
                 '$tickprof_state'/1
               ]).
-:- use_module(labels, [record_labels/0]).
+:- use_module(display_names, [record_display_names/0]).
 :- use_module(last_call, [restore_last_call/0, suspend_last_call/0]).
 :- use_module(log_files,
               [ creation_error/3, delete_earlier_log/1, delete_log/1, forget_log/1, is_present/1,
@@ -248,7 +248,7 @@ close_run(Condition) :-
 
 close_log :-
     '$tickprof_pause',
-    record_labels,
+    record_display_names,
     retire_unloaded,
     '$tickprof_close'(Sized, Failure),
     once(latest(_, [First])),

@@ -39,8 +39,8 @@ add_to_row(Key-Count, Rows0, Rows) :-
     ).
 
 count_row(Count, Row) :-
-    del_dict(source, Count, _, Label),
-    sums_row(Label, 0, 0, 0, Row).
+    del_dict(source, Count, _, Caption),
+    sums_row(Caption, 0, 0, 0, Row).
 
 %!  choice_rows(+Counts:list(dict), -Rows:list(dict)) is det.
 %

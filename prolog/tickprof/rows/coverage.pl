@@ -20,23 +20,23 @@ is amiss: `never_called`, `never_entered`, `never_exited` or `uncounted`.
 coverage_rows(Counts, Rows) :-
     with_text_numbers(Counts, Numbered),
     counts_by_source(Numbered, Sources),
-    maplist(file_label, Sources, Files),
+    maplist(file_caption, Sources, Files),
     maplist(source_gaps, Sources, Gaps),
-    append([Files|Gaps], Labels),
-    maplist(unsampled_row, Labels, Rows).
+    append([Files|Gaps], Captions),
+    maplist(unsampled_row, Captions, Rows).
 
-unsampled_row(Label, Row) :-
-    (   del_dict(source, Label, _, Public)
+unsampled_row(Caption, Row) :-
+    (   del_dict(source, Caption, _, Public)
     ->  true
-    ;   Public = Label
+    ;   Public = Caption
     ),
     sums_row(Public, 0, 0, 0, Row).
 
-file_label(file(Path, _)-Counts, Label) :-
+file_caption(file(Path, _)-Counts, Caption) :-
     include(is_clause_count, Counts, Clauses),
     findall(Key-Value, file_figure(Key, Counts, Clauses, Value), Figures),
     atom_string(Path, Name),
-    dict_pairs(Label, row, [name-Name, kind-code, coverage-file, file-Path|Figures]).
+    dict_pairs(Caption, row, [name-Name, kind-code, coverage-file, file-Path|Figures]).
 
 file_figure(text, [First|_], _, Number) :-
     get_dict(text, First, Number).

@@ -61,10 +61,10 @@ group_row(Scale, _-Sides, Row) :-
     findall(Key-Value,
             ( member(Key, [name, kind, predicate, file, line]), get_dict(Key, First, Value) ),
             Pairs),
-    dict_pairs(Label, row, Pairs),
-    compared(Scale, Label, Sides, Row).
+    dict_pairs(Caption, row, Pairs),
+    compared(Scale, Caption, Sides, Row).
 
-compared(scale(OldTick, NewTick, Deviations, Drift), Label, Sides, Row) :-
+compared(scale(OldTick, NewTick, Deviations, Drift), Caption, Sides, Row) :-
     foldl(add_side(old), Sides, 0.0-0, Old-OldTicks),
     foldl(add_side(new), Sides, 0.0-0, New-NewTicks),
     variance(Old, OldTicks, OldTick, OldVariance),
@@ -72,7 +72,7 @@ compared(scale(OldTick, NewTick, Deviations, Drift), Label, Sides, Row) :-
     Noise is sqrt(Deviations**2 * (OldVariance + NewVariance) + (Old * Drift / 100)**2),
     Change is New - Old,
     verdict(Change, Noise, Verdict),
-    Measured = Label.put(_{old:Old, new:New, change:Change, noise:Noise, verdict:Verdict}),
+    Measured = Caption.put(_{old:Old, new:New, change:Change, noise:Noise, verdict:Verdict}),
     (   Old > 0
     ->  Percent is 100 * Change / Old,
         Row = Measured.put(percent, Percent)

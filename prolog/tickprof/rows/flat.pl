@@ -1,7 +1,7 @@
 :- module(tickprof_flat_rows,
           [ flat_rows/4,                % +Nodes, +Counts, +Options, -Rows
             unit_rows/3,                % +Unit, +Nodes, -Pairs
-            unit_key/4,                 % +Unit, +Frame, -Key, -Label
+            unit_key/4,                 % +Unit, +Frame, -Key, -Caption
             frame_line/3,               % +Frame, -Path, -Line
             hottest_first/3             % +Options, +Rows, -Sorted
           ]).
@@ -9,7 +9,7 @@
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module('../base/option_table', [option_value/2]).
 :- use_module('../profile/names', [module_prefix/2]).
-:- use_module('../stacks/routines', [marker_routine/2, routine_label/2]).
+:- use_module('../stacks/routines', [marker_routine/2, routine_caption/2]).
 :- use_module('../stacks/frame',
               [frame_clause/2, frame_outline/2, frame_place/2, frame_placed/2, frame_routine/2]).
 :- use_module('../stacks/samples',
@@ -92,35 +92,35 @@ unit_rows(Unit, Nodes, Pairs) :-
     ;   sums_by_frame(unit_key(Unit), Nodes, Pairs)
     ).
 
-samples_key(thread, Samples, Key, Label), samples_thread(Samples, Thread), Thread \== [] =>
+samples_key(thread, Samples, Key, Caption), samples_thread(Samples, Thread), Thread \== [] =>
     Key = thread(Thread),
     atom_string(Thread, Name),
-    Label = row{name:Name, kind:code}.
-samples_key(pool, Samples, Key, Label), samples_thread(Samples, Thread), Thread \== [] =>
+    Caption = row{name:Name, kind:code}.
+samples_key(pool, Samples, Key, Caption), samples_thread(Samples, Thread), Thread \== [] =>
     pool_name(Thread, Name),
     Key = pool(Name),
-    Label = row{name:Name, kind:code}.
-samples_key(depth, Samples, Key, Label), samples_depth(Samples, Depth), Depth > 0 =>
+    Caption = row{name:Name, kind:code}.
+samples_key(depth, Samples, Key, Caption), samples_depth(Samples, Depth), Depth > 0 =>
     depth_band(Depth, Key, High),
     (   Key =:= High
     ->  number_string(Key, Name)
     ;   format(string(Name), "~D-~D", [Key, High])
     ),
-    Label = row{name:Name, kind:code, depth:Key}.
-samples_key(instruction, Samples, Key, Label),
+    Caption = row{name:Name, kind:code, depth:Key}.
+samples_key(instruction, Samples, Key, Caption),
         samples_state(Samples, State), memberchk(State, [running, waiting]) =>
     samples_activity(Samples, _-Instruction),
     Key = instruction(Instruction),
     (   Instruction == none
-    ->  Label = row{name:"<instruction not known>", kind:unknown}
+    ->  Caption = row{name:"<instruction not known>", kind:unknown}
     ;   atom_string(Instruction, Name),
-        Label = row{name:Name, kind:code}
+        Caption = row{name:Name, kind:code}
     ).
-samples_key(instruction, Samples, Key, Label) =>
+samples_key(instruction, Samples, Key, Caption) =>
     samples_state(Samples, State),
-    marker_key(State, Key, Label).
-samples_key(_, _, Key, Label) =>
-    marker_key(unknown, Key, Label).
+    marker_key(State, Key, Caption).
+samples_key(_, _, Key, Caption) =>
+    marker_key(unknown, Key, Caption).
 
 % Put `*` for the number that ends a thread's name. The result also selects the pool.
 pool_name(Thread, Name) :-
@@ -136,9 +136,9 @@ pool_name(Thread, Name) :-
     ;   Name = Text
     ).
 
-marker_key(Marker, Marker, Label) :-
+marker_key(Marker, Marker, Caption) :-
     marker_routine(Marker, Routine),
-    routine_label(Routine, Label).
+    routine_caption(Routine, Caption).
 
 % One band per depth up to 7, and then one per doubling.
 depth_band(Depth, Low, High) :-
@@ -148,60 +148,60 @@ depth_band(Depth, Low, High) :-
         High is 2 * Low - 1
     ).
 
-%!  unit_key(+Unit:atom, +Frame, -Key, -Label:dict) is det.
+%!  unit_key(+Unit:atom, +Frame, -Key, -Caption:dict) is det.
 %
 %   The row that Frame belongs to.
 
-unit_key(Unit, Frame, Key, Label) :-
+unit_key(Unit, Frame, Key, Caption) :-
     frame_routine(Frame, Routine),
     (   \+ get_dict(class, Routine, marker),
         code_key(Unit, Routine, Frame, Key, Plain)
     ->  true
     ;   get_dict(key, Routine, Key),
-        routine_label(Routine, Plain)
+        routine_caption(Routine, Plain)
     ),
     (   Unit == line
-    ->  put_dict(gc, Plain, 0, Label)
-    ;   Label = Plain
+    ->  put_dict(gc, Plain, 0, Caption)
+    ;   Caption = Plain
     ).
 
 % Fails where the row is that of the whole routine.
-code_key(clause, Routine, Frame, clause(Routine.key, Number, Path, Line), Label) :-
+code_key(clause, Routine, Frame, clause(Routine.key, Number, Path, Line), Caption) :-
     frame_clause(Frame, clause(Number, file(Path, _), Line)),
-    routine_label(Routine, Whole),
+    routine_caption(Routine, Whole),
     clause_name(Routine, Frame, Name),
     Placed = Whole.put(_{name:Name, file:Path, line:Line}),
     (   Number > 0
-    ->  Label = Placed.put(clause, Number)
-    ;   Label = Placed
+    ->  Caption = Placed.put(clause, Number)
+    ;   Caption = Placed
     ).
-code_key(clause, Routine, _, occurrence(Routine.key, Name), Label) :-
+code_key(clause, Routine, _, occurrence(Routine.key, Name), Caption) :-
     get_dict(occurrence, Routine, Name),
-    routine_label(Routine, Whole),
-    Label = Whole.put(name, Name).
+    routine_caption(Routine, Whole),
+    Caption = Whole.put(name, Name).
 % A row of a whole predicate has no line: that of its first clause may never have run.
-code_key(line, Routine, Frame, Key, Label) :-
+code_key(line, Routine, Frame, Key, Caption) :-
     frame_placed(Frame, Placed),
-    routine_label(Routine, Whole),
+    routine_caption(Routine, Whole),
     (   frame_line(Frame, Path, Line)
     ->  Key = line(Path, Line, Placed),
-        Label = Whole.put(_{file:Path, line:Line, placed:Placed})
+        Caption = Whole.put(_{file:Path, line:Line, placed:Placed})
     ;   Key = whole(Routine.key, Placed),
         ( del_dict(line, Whole, _, Unlined) -> true ; Unlined = Whole ),
-        Label = Unlined.put(placed, Placed)
+        Caption = Unlined.put(placed, Placed)
     ).
 code_key(module, Routine, _, module(Module), row{name:Name, kind:code}) :-
     Module:_ = Routine.predicate,
     atom_string(Module, Name).
-code_key(file, Routine, Frame, Key, Label) :-
+code_key(file, Routine, Frame, Key, Caption) :-
     (   (   frame_clause(Frame, clause(_, file(Path, _), _))
         ;   get_dict(source, Routine, file(Path, _))
         )
     ->  atom_string(Path, Name),
         Key = file(Path),
-        Label = row{name:Name, kind:code, file:Path}
+        Caption = row{name:Name, kind:code, file:Path}
     ;   Key = no_file,
-        Label = row{name:"<foreign or asserted code>", kind:code}
+        Caption = row{name:"<foreign or asserted code>", kind:code}
     ).
 
 %!  frame_line(+Frame, -Path:atom, -Line:integer) is semidet.

@@ -164,8 +164,8 @@ arc_entry(Side, ByKey, Ends-arc(Ticks, Self, Total), Key-Row) :-
     get_assoc(Other, ByKey, OtherRow),
     dict_pairs(OtherRow, Tag, Pairs),
     include(names_routine, Pairs, Naming),
-    dict_pairs(Label, Tag, Naming),
-    sums_row(Label, Ticks, Self, Total, Row).
+    dict_pairs(Caption, Tag, Naming),
+    sums_row(Caption, Ticks, Self, Total, Row).
 
 side_ends(parents, Caller-Callee, Callee, Caller).
 side_ends(children, Caller-Callee, Caller, Callee).

@@ -29,16 +29,16 @@ source_rows(Nodes, Options, Rows) :-
     foldl(annotated(ByLine), Hottest, Rows, Texts, _).
 
 % Generated code shares the row of the clause that it was written in.
-clause_text_key(Frame, Key, Label) :-
+clause_text_key(Frame, Key, Caption) :-
     (   frame_line(Frame, _, _)
     ->  frame_clause(Frame, clause(_, Source, Line)),
         Key = Source-Line,
         unit_key(clause, Frame, _, Plain),
         (   frame_outline(Frame, outline(_, _, Last, _))
-        ->  Label = Plain.put(_{source:Source-Last, gc:0})
-        ;   Label = Plain.put(_{source:Source-Line, gc:0})
+        ->  Caption = Plain.put(_{source:Source-Last, gc:0})
+        ;   Caption = Plain.put(_{source:Source-Line, gc:0})
         )
-    ;   unit_key(line, Frame, Key, Label)
+    ;   unit_key(line, Frame, Key, Caption)
     ).
 
 text_line_key(Frame, Key, row{gc:0}) :-
@@ -63,8 +63,8 @@ annotated(ByLine, Clause, Row, Texts0, Texts) :-
 annotated(_, Row, Row.put(lines, []), Texts, Texts).
 
 line_row(ByLine, Path, Number-Text, Row) :-
-    Label = line{line:Number, text:Text, gc:0},
+    Caption = line{line:Number, text:Text, gc:0},
     (   get_assoc(line(Path, Number), ByLine, Sums)
-    ->  Row = Label.put(Sums)
-    ;   sums_row(Label, 0, 0, 0, Row)
+    ->  Row = Caption.put(Sums)
+    ;   sums_row(Caption, 0, 0, 0, Row)
     ).

@@ -4,7 +4,7 @@
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3, partition/4]).
 :- use_module(library(assoc), [assoc_to_values/2, empty_assoc/1, get_assoc/3, put_assoc/4]).
 :- use_module('../base/option_table', [option_value/2]).
-:- use_module('../stacks/routines', [routine_label/2]).
+:- use_module('../stacks/routines', [routine_caption/2]).
 :- use_module('../stacks/frame', [frame_key/2, frame_routine/2]).
 :- use_module('../stacks/samples', [samples_sum/3]).
 :- use_module('../stacks/sums', [sums_row/5]).
@@ -114,8 +114,8 @@ reaches(Least, limb(Total, _, _, _, _, _)) :-
     Total >= max(1, Least).
 
 limb_row(Depth, Least, limb(Total, Ticks, Self, Routine, Recursive, Limbs)) -->
-    { routine_label(Routine, Label),
-      sums_row(Label.put(_{depth:Depth, recursive:Recursive}), Ticks, Self, Total, Row),
+    { routine_caption(Routine, Caption),
+      sums_row(Caption.put(_{depth:Depth, recursive:Recursive}), Ticks, Self, Total, Row),
       Deeper is Depth + 1
     },
     [Row],
@@ -128,7 +128,7 @@ small_row(Limbs, Depth) -->
       foldl(add_total, Limbs, 0, Total),
       foldl(add_ticks, Limbs, 0, Ticks),
       format(string(Name), "<~D smaller>", [Count]),
-      Label = row{name:Name, kind:code, depth:Depth, recursive:false, branches:Count},
-      sums_row(Label, Ticks, Total, Total, Row)
+      Caption = row{name:Name, kind:code, depth:Depth, recursive:false, branches:Count},
+      sums_row(Caption, Ticks, Total, Total, Row)
     },
     [Row].

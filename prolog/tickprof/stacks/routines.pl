@@ -2,7 +2,7 @@
           [ table_routines/4,           % +Predicates, +Files, +Owners, -Routines
             clause_routine/4,           % +Routine0, +Clause, +Outlines, -Routine
             marker_routine/2,           % +Marker, -Routine
-            routine_label/2             % +Routine, -Label
+            routine_caption/2             % +Routine, -Caption
           ]).
 :- use_module(library(apply), [convlist/3, maplist/3]).
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
@@ -11,8 +11,8 @@
 :- use_module(generated, [generated/2]).
 :- use_module('../profile/names', [given_name/3, predicate_text/3]).
 :- use_module('../profile/entries',
-              [ predicate_class/2, predicate_flags/2, predicate_indicator/2, predicate_label/2,
-                predicate_place/3
+              [ predicate_class/2, predicate_flags/2, predicate_indicator/2,
+                predicate_display_name/2, predicate_place/3
               ]).
 
 /** <module> Predicates as the programmer wrote them
@@ -52,10 +52,10 @@ keyed(Routine, Key-Routine) :-
 plain_routine(Files, Entry, Routine) :-
     predicate_indicator(Entry, Predicate),
     predicate_class(Entry, Class),
-    predicate_label(Entry, Label),
+    predicate_display_name(Entry, DisplayName),
     predicate_place(Entry, File, Line),
     Bare = routine{key:Predicate, kind:code, class:Class, predicate:Predicate},
-    (   given_name(Label, Predicate, Text)
+    (   given_name(DisplayName, Predicate, Text)
     ->  put_dict(name, Bare, Text, Named)
     ;   predicate_flags(Entry, Flags),
         predicate_text(Predicate, Flags, Text),
@@ -145,19 +145,19 @@ marker(woken,     code,      "<woken goals>").
 marker(loading,   code,      "<loading code>").
 marker(resumed,   code,      "<resumed>").
 
-%!  routine_label(+Routine:dict, -Label:dict) is det.
+%!  routine_caption(+Routine:dict, -Caption:dict) is det.
 %
-%   Label has those keys of the routine's row that are no sums.
+%   Caption has those keys of the routine's row that are no sums.
 
-routine_label(Routine, Label) :-
+routine_caption(Routine, Caption) :-
     _{name:Name, kind:Kind} :< Routine,
     (   get_dict(predicate, Routine, Predicate)
     ->  Named = row{name:Name, kind:Kind, predicate:Predicate}
     ;   Named = row{name:Name, kind:Kind}
     ),
     (   _{source:file(Path, _), line:Line} :< Routine
-    ->  put_dict(_{file:Path, line:Line}, Named, Label)
+    ->  put_dict(_{file:Path, line:Line}, Named, Caption)
     ;   get_dict(source, Routine, file(Path, _))
-    ->  Label = Named.put(file, Path)
-    ;   Label = Named
+    ->  Caption = Named.put(file, Path)
+    ;   Caption = Named
     ).

@@ -3,7 +3,7 @@
             sums_by_samples/3,          % :SamplesKey, +Nodes, -Rows
             is_collection/1,            % +Kind
             nodes_weight/2,             % +Nodes, -Weight
-            sums_row/5                  % +Label, +Ticks, +Self, +Total, -Row
+            sums_row/5                  % +Caption, +Ticks, +Self, +Total, -Row
           ]).
 :- use_module(library(hashtable), [ht_new/1, ht_get/3, ht_put/3, ht_gen/3]).
 :- use_module(frame, [frame_key/2, frame_memo/2]).
@@ -13,10 +13,10 @@
 
 /** <module> Add up the weights in a call tree, by key
 
-Each key gives a row: the label that came with its first occurrence, and its
+Each key gives a row: the caption that came with its first occurrence, and its
 sums, which are weights.
 
-A sum is sum(Label, Ticks, Self, Total, Select, Head, Body, Collection). It is
+A sum is sum(Caption, Ticks, Self, Total, Select, Head, Body, Collection). It is
 changed in place, since a tree may have millions of nodes.
 */
 
@@ -26,8 +26,8 @@ changed in place, since a tree may have millions of nodes.
 
 %!  sums_by_frame(:FrameKey, +Nodes:list, -Rows:list(pair)) is det.
 %
-%   Rows are Key-Row. call(FrameKey, Frame, Key, Label) gives each frame a ground
-%   key. A key that occurs again under itself adds to its total only once. If the label
+%   Rows are Key-Row. call(FrameKey, Frame, Key, Caption) gives each frame a ground
+%   key. A key that occurs again under itself adds to its total only once. If the caption
 %   has the key `gc`, that gets the collection and stack shifts directly under those frames.
 
 sums_by_frame(FrameKey, Nodes, Rows) :-
@@ -45,8 +45,8 @@ add_up_nodes([], _, _, _, Weight, Weight).
 add_up_nodes([node(Frame, Samples, Children)|Nodes], Caller, FrameKey, Sums, Weight0, Weight) :-
     frame_memo(Frame, Sum),
     (   var(Sum)
-    ->  call(FrameKey, Frame, Key, Label),
-        key_sum(Sums, Key, Label, Sum)
+    ->  call(FrameKey, Frame, Key, Caption),
+        key_sum(Sums, Key, Caption, Sum)
     ;   true
     ),
     add_samples(Samples, Sum, 0, Self),
@@ -96,36 +96,36 @@ add(Field, Sum, More) :-
     After is Before + More,
     nb_setarg(Field, Sum, After).
 
-key_sum(Sums, Key, Label, Sum) :-
+key_sum(Sums, Key, Caption, Sum) :-
     (   ht_get(Sums, Key, Sum)
     ->  true
-    ;   Sum = sum(Label, 0, 0, 0, 0, 0, 0, 0),
+    ;   Sum = sum(Caption, 0, 0, 0, 0, 0, 0, 0),
         ht_put(Sums, Key, Sum)
     ).
 
-plain_row(sum(Label, Ticks, Self, Total, _, _, _, _), Row) :-
-    sums_row(Label, Ticks, Self, Total, Row).
+plain_row(sum(Caption, Ticks, Self, Total, _, _, _, _), Row) :-
+    sums_row(Caption, Ticks, Self, Total, Row).
 
-with_phases(sum(Label, _, _, _, Select, Head, Body, _), Plain, Row) :-
-    (   get_dict(predicate, Label, _)
+with_phases(sum(Caption, _, _, _, Select, Head, Body, _), Plain, Row) :-
+    (   get_dict(predicate, Caption, _)
     ->  put_dict(_{select:Select, head:Head, body:Body}, Plain, Row)
     ;   Row = Plain
     ).
 
-with_collection(sum(Label, _, _, _, _, _, _, Collection), Row0, Row) :-
-    (   get_dict(gc, Label, _)
+with_collection(sum(Caption, _, _, _, _, _, _, Collection), Row0, Row) :-
+    (   get_dict(gc, Caption, _)
     ->  put_dict(gc, Row0, Collection, Row)
     ;   Row = Row0
     ).
 
-%!  sums_row(+Label:dict, +Ticks:nonneg, +Self:nonneg, +Total:nonneg, -Row:dict) is det.
+%!  sums_row(+Caption:dict, +Ticks:nonneg, +Self:nonneg, +Total:nonneg, -Row:dict) is det.
 
-sums_row(Label, Ticks, Self, Total, Row) :-
-    put_dict(_{ticks:Ticks, self:Self, total:Total}, Label, Row).
+sums_row(Caption, Ticks, Self, Total, Row) :-
+    put_dict(_{ticks:Ticks, self:Self, total:Total}, Caption, Row).
 
 %!  sums_by_samples(:SamplesKey, +Nodes:list, -Rows:list(pair)) is det.
 %
-%   Rows are Key-Row. call(SamplesKey, Samples, Key, Label) gives each group of
+%   Rows are Key-Row. call(SamplesKey, Samples, Key, Caption) gives each group of
 %   samples a ground key, wherever it is in the tree. Totals equal self weights.
 
 sums_by_samples(SamplesKey, Nodes, Rows) :-
@@ -145,8 +145,8 @@ nodes_samples([node(_, Samples, Children)|Nodes], SamplesKey, Sums) :-
 
 add_up_samples([], _, _).
 add_up_samples([Samples|More], SamplesKey, Sums) :-
-    call(SamplesKey, Samples, Key, Label),
-    key_sum(Sums, Key, Label, Sum),
+    call(SamplesKey, Samples, Key, Caption),
+    key_sum(Sums, Key, Caption, Sum),
     add_samples([Samples], Sum, 0, Weight),
     add(4, Sum, Weight),
     add_up_samples(More, SamplesKey, Sums).

@@ -7,7 +7,7 @@
 :- use_module('../base/inner', [inner_indicator/2]).
 :- use_module('../profile/entries',
               [ count_clause/2, count_predicate/2, predicate_flags/2, predicate_indicator/2,
-                predicate_label/2, renamed_predicate/5
+                predicate_display_name/2, renamed_predicate/5
               ]).
 
 /** <module> Undo the renaming of instrumented predicates, in a log's table
@@ -60,23 +60,23 @@ unwrapped(Inner, Outer, Several, Entry0, Entry, Number-Wrappers0, Next-Wrappers)
         ->  predicate_flags(Entry0, Flags0),
             delete(Flags0, single, Flags),
             predicate_indicator(Entry0, Own),
-            predicate_label(Entry0, Label),
-            renamed_predicate(Entry0, Own, Flags, Label, Entry)
+            predicate_display_name(Entry0, DisplayName),
+            renamed_predicate(Entry0, Own, Flags, DisplayName, Entry)
         ;   Entry = Entry0
         )
     ).
 
-% Entry is the inner predicate's, with the name and label of its wrapper.
+% Entry is the inner predicate's, with the name and display name of its wrapper.
 joined(Predicate, Inner, Outer, Entry) :-
     predicate_flags(Inner, InnerFlags),
     (   get_assoc(Predicate, Outer, Wrapper)
-    ->  predicate_label(Wrapper, Label),
+    ->  predicate_display_name(Wrapper, DisplayName),
         predicate_flags(Wrapper, OuterFlags),
         (   memberchk(grammar, OuterFlags)
         ->  Flags = [grammar|InnerFlags]
         ;   Flags = InnerFlags
         )
     ;   Flags = InnerFlags,
-        Label = none
+        DisplayName = none
     ),
-    renamed_predicate(Inner, Predicate, Flags, Label, Entry).
+    renamed_predicate(Inner, Predicate, Flags, DisplayName, Entry).

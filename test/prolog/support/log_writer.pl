@@ -19,7 +19,7 @@ with the meanings of c/log/event.h. Ids start at 1 and site ids at 2; 0 is "none
   - file(Id, Path, Status): Status is hash(Integer), `unreadable` or `changed`.
   - predicate(Id, Module:Name/Arity), predicate(Id, Module:Name/Arity, Options): class(user),
     flags([]) out of `foreign`, `dynamic`, `grammar` and `single`, file(0) and line(0).
-  - instruction(Id, Name), label(PredicateId, Text)
+  - instruction(Id, Name), display_name(PredicateId, Text)
   - register(Address, Size, Code): Code is source(PredicateId, ClauseNumber, FileId, Line),
     asserted(PredicateId) or predicate(PredicateId).
   - remove(Address), hidden(PredicateId)
@@ -137,7 +137,7 @@ payload(predicate(Id, Module:Name/Arity, Options), 4) -->
     enum(Class, [user, library, system, profiler, goal]),
     numbers([file-0, line-0], Options).
 payload(instruction(Id, Name), 5) --> varint(Id), text(Name).
-payload(label(Id, Text), 6) --> varint(Id), text(Text).
+payload(display_name(Id, Text), 6) --> varint(Id), text(Text).
 payload(register(Address, Size, Code), 7) --> varints([Address, Size]), code(Code).
 payload(remove(Address), 8) --> varint(Address).
 payload(site(Id, Address), Kind) --> payload(site(Id, Address, []), Kind).
