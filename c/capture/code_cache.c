@@ -55,7 +55,7 @@ static const known_code *predicate_code(const vm_target *target, code_cache *cac
   if (!vm_predicate_read(target, frame->definition, &predicate))
     return NULL;
   if ((code->start == 0 || code->tag != predicate_tag(&predicate)) &&
-      !(describe_predicate(target, frame->definition, &cache->message.code) &&
+      !(sketch_predicate(target, cache->sources, frame->definition, &cache->message.code) &&
         announce(cache, to, code)))
     return NULL;
   code->checked = frame->generation;
@@ -85,7 +85,8 @@ static const known_code *clause_code(const vm_target *target, code_cache *cache,
   /* Transactions use the same generations again, so there an equal tag proves nothing. */
   if ((code->start != clause.start || code->tag != vm_clause_tag(&clause) ||
        clause.created >= VM_FIRST_PRIVATE_GENERATION) &&
-      !(describe_clause(target, &clause, &cache->message.code) && announce(cache, to, code)))
+      !(sketch_clause(target, cache->sources, &clause, &cache->message.code) &&
+        announce(cache, to, code)))
     return NULL;
   code->checked = frame->generation;
   if (!leaf && frame->generation < VM_FIRST_PRIVATE_GENERATION &&

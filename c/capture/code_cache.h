@@ -34,6 +34,7 @@ enum { CODE_CACHE_SETS = 1024, CODE_CACHE_WAYS = 2, CACHED_PROCEDURES = 64 };
 typedef struct {
   known_code sets[CODE_CACHE_SETS][CODE_CACHE_WAYS];
   known_procedure procedures[CACHED_PROCEDURES];
+  known_source sources[KNOWN_SOURCES];
   code_message message;
 } code_cache;
 

@@ -1,106 +1,309 @@
+/* A frame below the running one is either its caller, or has exited and is kept for a choice point
+ * that lies between the two. So where there is no choice point, a frame that is still whole is a
+ * caller, and no walk has to prove it. */
 #include "capture/deep_stack.h"
 
-#include "os/clock.h"
 #include "util/hash.h"
 
 enum {
-  BUDGET_SHARE = 25,   /* walks take at most a 25th of the time ... */
-  REFRESH_SHARE = 100, /* ... and a 100th while the outer calls seem right */
-  SEEN_SLOTS = 2 * MAX_OUTER_CALLS,
-  KEPT_REPEATS = 6, /* so that a catch/3 inside another leaves no gap */
+  NOTE_EVERY = 2048,  /* steps, for later walks to meet */
+  LEAP_EVERY = 256,   /* steps, between attempts */
+  SHORTEST_LEAP = 16, /* turns of the recursion */
+  MAX_CHOICES = 32,   /* that are passed in one search */
+  NEAR = 128,         /* bytes; each such distance between two reads adds to the work ... */
+  FAR_WORK = 16,      /* ... up to that of a miss in the processor's cache */
+  THINNING_WORK = 1000,
 };
 
-/* The time that walks may take ahead of the budget. It lets the first walks of a run happen at
- * once. */
-#define MAX_OVERDRAFT (10 * MILLISECOND)
+typedef struct {
+  vm_address at; /* the callee */
+  vm_frame callee, caller;
+} call_frames;
 
-uint32_t deep_stack_count(const deep_stack *self) {
-  return self->count < MAX_OUTER_CALLS ? self->count : MAX_OUTER_CALLS;
+typedef struct {
+  known_frames *known;
+  vm_engine *engine;
+  int64_t work; /* that is left */
+  vm_address last_read;
+  vm_address choice; /* every younger one lies above the frames that are still to be walked */
+} deep_walk;
+
+static void count_read(deep_walk *self, vm_address at, vm_address old_window) {
+  const uint64_t far = (self->last_read - at) / NEAR;
+  self->work -= self->engine->window_start != old_window ? DEEP_WINDOW_WORK
+                : far < FAR_WORK                         ? 1 + (int64_t)far
+                                                         : FAR_WORK;
+  self->last_read = at;
 }
 
-static const outer_call *call_at(const deep_stack *self, uint32_t index) {
-  return &self->found[(self->count - deep_stack_count(self) + index) % MAX_OUTER_CALLS];
+static bool read_frame(deep_walk *self, vm_address at, vm_frame *frame) {
+  const vm_address window = self->engine->window_start;
+  const bool found = vm_engine_frame(self->engine, at, frame);
+  count_read(self, at, window);
+  return found;
 }
 
-bool deep_stack_read(const deep_stack *self, uint32_t index, vm_engine *engine, vm_address limit,
-                     vm_frame *callee, vm_frame *caller) {
-  const outer_call *const call = call_at(self, index);
-  return engine->base + call->callee <= limit &&
-         vm_engine_frame(engine, engine->base + call->callee, callee) &&
-         callee->parent == engine->base + call->caller &&
-         vm_engine_frame(engine, callee->parent, caller) &&
-         caller->definition == call->caller_definition;
+static bool read_call(deep_walk *self, vm_address at, call_frames *call) {
+  call->at = at;
+  return read_frame(self, at, &call->callee) && call->callee.parent &&
+         read_frame(self, call->callee.parent, &call->caller);
 }
 
-/* True if an outer call has been overwritten, or a recursion that is not among them is running. */
-static bool are_stale(const deep_stack *self, vm_engine *engine, vm_address frame) {
-  vm_frame running;
-  vm_frame callee;
-  vm_frame caller;
-  bool knows_running = false;
-  if (!vm_engine_frame(engine, frame, &running))
-    return false;
-  for (uint32_t i = 0; i < deep_stack_count(self); i++) {
-    const outer_call *const call = call_at(self, i);
-    knows_running = knows_running || call->caller_definition == running.definition;
-    if (engine->base + call->callee <= frame &&
-        !deep_stack_read(self, i, engine, frame, &callee, &caller))
-      return true;
+/* No choice point lies between the result and `frame`. */
+static vm_address choice_below(deep_walk *self, vm_address frame) {
+  for (int i = 0; i < MAX_CHOICES && self->choice > frame && self->work > 0; i++) {
+    const vm_address window = self->engine->window_start;
+    const vm_address older = vm_engine_older_choice(self->engine, self->choice);
+    count_read(self, self->choice, window);
+    if (!older)
+      break;
+    self->choice = older;
   }
-  return !knows_running;
+  return self->choice > self->engine->base && self->choice < frame ? self->choice : frame;
 }
 
-/* False if the call was seen before. The table forgets when it is crowded. */
-static bool is_new(uint64_t seen[SEEN_SLOTS], uint64_t call) {
-  uint64_t *const pair = &seen[hash_word(HASH_SEED, call) % (SEEN_SLOTS / 2) * 2];
-  if (pair[0] == call || pair[1] == call)
-    return false;
-  pair[1] = pair[0];
-  pair[0] = call;
+/* The code of a meta-call is on the stack, at a new address each time. */
+static uint32_t goal_of(const call_frames *call) {
+  const bool placed = call->callee.return_address && !call->caller.meta_call;
+  const vm_address goal = placed ? call->callee.return_address : call->callee.definition;
+  return (uint32_t)hash_word(goal, call->caller.definition << 1);
+}
+
+static uint32_t identity_of(const call_frames *call) {
+  const vm_frame *const frame = &call->callee;
+  uint64_t hash = hash_word(goal_of(call), frame->definition << 1);
+  hash = hash_word(hash, (uint64_t)frame->level << 32 | (uint32_t)(call->at - frame->parent));
+  hash = hash_word(hash, frame->generation);
+  return (uint32_t)hash_word(hash, call->caller.meta_call ? 0 : call->caller.clause_reference);
+}
+
+static vm_address address_of(const deep_walk *self, uint32_t index) {
+  return self->engine->base + self->known->at[index].offset;
+}
+
+static bool read_known(deep_walk *self, uint32_t index, call_frames *call) {
+  return read_call(self, address_of(self, index), call) &&
+         identity_of(call) == self->known->at[index].identity;
+}
+
+static void drop(deep_walk *self, uint32_t index) {
+  self->work -= (self->known->count - index) / 8;
+  known_frames_drop(self->known, index);
+}
+
+/* Adds a loose entry. One inside it is where the walk has come from. */
+static void note(deep_walk *self, uint32_t index, const call_frames *call) {
+  self->work -= (self->known->count - index) / 8;
+  known_frames_insert(self->known, index,
+                      (known_frame){call->at - self->engine->base, identity_of(call), goal_of(call),
+                                    .loose = true});
+}
+
+/* Two calls of one goal, and what lies between them. */
+typedef struct {
+  uint64_t bytes;
+  uint32_t levels, callers;
+} recursion_turn;
+
+static bool recurs(deep_walk *self, const call_frames *from, recursion_turn turn, uint64_t turns,
+                   call_frames *found) {
+  return self->work > 0 && read_call(self, from->at - turns * turn.bytes, found) &&
+         found->callee.level == from->callee.level - turns * turn.levels &&
+         found->callee.definition == from->callee.definition && goal_of(found) == goal_of(from);
+}
+
+/* Moves `call` outward by as many equal turns as there are above `limit`, and returns them. */
+static uint64_t leap(deep_walk *self, call_frames *call, recursion_turn turn, vm_address limit) {
+  const vm_address choice = choice_below(self, call->at);
+  const uint64_t room = (call->at - (choice > limit ? choice : limit)) / turn.bytes;
+  call_frames found;
+  if (room <= SHORTEST_LEAP || !recurs(self, call, turn, SHORTEST_LEAP, &found))
+    return 0;
+  const call_frames from = *call;
+  uint64_t turns = SHORTEST_LEAP;
+  *call = found;
+  for (uint64_t beyond = room, next = room - 1; next > turns; next = (turns + beyond) / 2) {
+    if (recurs(self, &from, turn, next, &found)) {
+      turns = next;
+      *call = found;
+    } else {
+      beyond = next;
+    }
+  }
+  return turns;
+}
+
+/* Looks for a turn of a recursion in the steps of a walk. */
+typedef struct {
+  vm_address at; /* of a call that is to come again, or 0 */
+  uint32_t goal, level, callers;
+} turn_search;
+
+/* Returns the callers that were leapt over. */
+static uint64_t try_leap(deep_walk *self, turn_search *search, call_frames *call, uint32_t goal,
+                         vm_address limit) {
+  if (!search->at || goal != search->goal)
+    return 0;
+  const recursion_turn turn = {search->at - call->at, search->level - call->callee.level,
+                               search->callers};
+  search->at = 0;
+  return leap(self, call, turn, limit) * turn.callers;
+}
+
+/* Drops the entries outside `*index` until one is whole and not above `frame`. Returns its address,
+ * or the stack's base if none is left. */
+static vm_address next_known(deep_walk *self, uint32_t *index, vm_address frame) {
+  call_frames call;
+  while (*index > 0 && self->work > 0 &&
+         (address_of(self, *index - 1) > frame || !read_known(self, *index - 1, &call)))
+    drop(self, --*index);
+  return *index > 0 ? address_of(self, *index - 1) : self->engine->base;
+}
+
+static void tie(deep_walk *self, uint32_t index, vm_address last_callee) {
+  self->known->at[index].loose = false;
+  self->known->at[index].adjacent = last_callee == address_of(self, index);
+}
+
+/* Walks outward from a loose entry, until it meets the next, or the work or the table is used up.
+ * False if a frame cannot be read. */
+static bool follow(deep_walk *self, call_filter *filter, uint32_t index) {
+  call_frames call;
+  if (!read_known(self, index, &call)) {
+    drop(self, index);
+    return true;
+  }
+  turn_search search = {0};
+  vm_address meeting = UINT64_MAX;
+  self->known->at[index].callers = 0;
+  call_filter_passes(filter, goal_of(&call), false);
+  for (uint32_t step = 1; self->known->count < MAX_KNOWN_FRAMES; step++) {
+    const vm_address last = call.at;
+    const bool counts = !call.caller.boundary && !call.caller.meta_call;
+    self->known->at[index].callers += counts;
+    search.callers += counts;
+    call.at = call.callee.parent;
+    call.callee = call.caller;
+    if (meeting > call.at) {
+      meeting = next_known(self, &index, call.callee.parent ? call.at : 0);
+      if (self->work <= 0)
+        return true;
+    }
+    if (meeting == call.at || !call.callee.parent) {
+      tie(self, index, last);
+      return true;
+    }
+    if (!read_frame(self, call.callee.parent, &call.caller))
+      return false;
+    const uint32_t goal = goal_of(&call);
+    const bool passes = call_filter_passes(filter, goal, true);
+    const uint64_t leapt = passes ? 0 : try_leap(self, &search, &call, goal, meeting);
+    self->known->at[index].callers += (uint32_t)leapt;
+    if (step % LEAP_EVERY == SHORTEST_LEAP)
+      search = (turn_search){call.at, goal, call.callee.level, 0};
+    if (passes || leapt || step % NOTE_EVERY == 0 || self->work <= 0) {
+      tie(self, index, leapt ? 0 : last);
+      note(self, index, &call);
+    }
+    if (self->work <= 0)
+      break;
+  }
   return true;
 }
 
-static void walk_to_root(deep_stack *self, vm_engine *engine, vm_address at) {
-  uint64_t seen[SEEN_SLOTS] = {0};
-  vm_frame callee;
-  vm_frame caller;
-  uint64_t repeats = 0;
-  self->count = 0;
-  self->walked_offset = at - engine->base;
-  self->walked_frames = 1;
-  if (!vm_engine_frame(engine, at, &callee))
+static void make_room(deep_walk *self) {
+  if (self->known->count < MAX_KNOWN_FRAMES)
     return;
-  while (callee.parent && vm_engine_frame(engine, callee.parent, &caller)) {
-    /* The code of a meta-call is on the stack, at a new address each time. */
-    const bool placed = callee.return_address && !caller.meta_call;
-    const uint64_t call = (placed ? callee.return_address : callee.definition) ^ caller.definition
-                                                                                     << 1;
-    repeats = is_new(seen, call) ? 0 : repeats + 1;
-    if (repeats <= KEPT_REPEATS)
-      self->found[self->count++ % MAX_OUTER_CALLS] =
-          (outer_call){at - engine->base, callee.parent - engine->base, caller.definition};
-    self->walked_frames += !caller.boundary && !caller.meta_call;
-    at = callee.parent;
-    callee = caller;
+  known_frames_thin(self->known);
+  self->work -= THINNING_WORK;
+}
+
+/* Follows the loose entries, innermost first. */
+static void tie_loose_ends(deep_walk *self) {
+  call_filter filter = {0};
+  while (self->work > 0) {
+    make_room(self);
+    uint32_t end = self->known->count;
+    while (end > 0 && !self->known->at[end - 1].loose)
+      end--;
+    self->work -= (self->known->count - end) / 8;
+    if (end == 0 || !follow(self, &filter, end - 1))
+      return;
+  }
+}
+
+/* Chooses the entries to show and checks them, outermost first. False if one was gone. */
+static bool check_shown(const deep_walk *walk) {
+  deep_walk self = *walk;
+  self.work = DEEP_CHECK_WORK;
+  const uint32_t count = self.known->count;
+  known_frames_choose(self.known);
+  for (uint32_t i = 0; i < self.known->count;) {
+    known_frame *const frame = &self.known->at[i];
+    call_frames call;
+    frame->shown = frame->shown && self.work > 0;
+    if (frame->shown && !read_known(&self, i, &call))
+      drop(&self, i);
+    else
+      i++;
+  }
+  return self.known->count == count;
+}
+
+/* Hides what lies beyond a loose end, unless it is above `choice`. */
+static void hide_unproven(const deep_walk *self, vm_address frame, vm_address choice) {
+  bool proven = false;
+  for (uint32_t i = self->known->count; i-- > 0;) {
+    known_frame *const known = &self->known->at[i];
+    const vm_address at = address_of(self, i);
+    proven = proven || (known->shown && (at == frame || at > choice));
+    known->shown = known->shown && proven;
+    proven = proven && !known->loose;
   }
 }
 
 void deep_stack_update(deep_stack *self, vm_engine *engine, vm_address frame) {
-  const int64_t start = clock_now();
-  const int64_t elapsed = start - self->walked_at;
-  const int64_t overdraft = self->overdraft - elapsed / BUDGET_SHARE;
-  if (overdraft > MAX_OVERDRAFT ||
-      (elapsed < REFRESH_SHARE * self->walk_time && !are_stale(self, engine, frame)))
-    return;
-  /* On the thread's own clock, so that being preempted is not held against the budget. */
-  const int64_t before = clock_read(CLOCK_THREAD_CPUTIME_ID);
-  walk_to_root(self, engine, frame);
-  self->walk_time = clock_read(CLOCK_THREAD_CPUTIME_ID) - before;
-  self->walked_at = start;
-  self->overdraft = (overdraft > 0 ? overdraft : 0) + self->walk_time;
+  deep_walk walk = {&self->known, engine, DEEP_WALK_WORK, frame, engine->choice};
+  call_frames call;
+  while (self->known.count > 0 && address_of(&walk, self->known.count - 1) > frame)
+    self->known.count--;
+  if (self->known.count > 0 && address_of(&walk, self->known.count - 1) == frame &&
+      !read_known(&walk, self->known.count - 1, &call))
+    self->known.count--;
+  make_room(&walk);
+  if ((self->known.count == 0 || address_of(&walk, self->known.count - 1) != frame) &&
+      read_call(&walk, frame, &call))
+    note(&walk, self->known.count, &call);
+  const vm_address choice = choice_below(&walk, frame);
+  tie_loose_ends(&walk);
+  if (!check_shown(&walk)) {
+    walk.choice = engine->choice;
+    tie_loose_ends(&walk);
+    check_shown(&walk);
+  }
+  hide_unproven(&walk, frame, choice);
 }
 
-uint64_t deep_stack_depth(const deep_stack *self, const vm_engine *engine, vm_address frame) {
-  return self->walked_offset ? self->walked_frames * (frame - engine->base) / self->walked_offset
-                             : 0;
+bool deep_stack_next(const deep_stack *self, vm_engine *engine, uint32_t *passed, vm_frame *callee,
+                     vm_frame *caller) {
+  while (*passed < self->known.count) {
+    const known_frame *const known = &self->known.at[self->known.count - ++*passed];
+    if (known->shown)
+      return vm_engine_frame(engine, engine->base + known->offset, callee) &&
+             vm_engine_frame(engine, callee->parent, caller);
+  }
+  return false;
+}
+
+uint64_t deep_stack_depth(const deep_stack *self) {
+  uint64_t callers = 0;
+  uint64_t walked = 0;
+  uint64_t end = 0;
+  for (uint32_t i = 0; i < self->known.count; i++) {
+    const known_frame *const known = &self->known.at[i];
+    callers += known->loose ? 0 : known->callers;
+    walked += known->loose ? 0 : known->offset - end;
+    end = known->offset;
+  }
+  return walked ? callers + callers * (end - walked) / walked : 0;
 }

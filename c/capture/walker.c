@@ -130,16 +130,13 @@ static void add_outer_frames(walker *self, channel *to, deep_stack *outer, vm_ad
   if (atomic_flag_test_and_set(&outer->taken))
     return;
   deep_stack_update(outer, &self->engine, last);
-  const uint64_t depth =
-      self->message.header.sample.depth + deep_stack_depth(outer, &self->engine, last);
+  const uint64_t depth = self->message.header.sample.depth + deep_stack_depth(outer);
   self->message.header.sample.depth = depth < UINT32_MAX ? (uint32_t)depth : UINT32_MAX;
   vm_address recursive = 0; /* the definition of the frame added last, if it called itself */
   vm_address above = 0;     /* that frame's parent */
-  for (uint32_t i = 0; i < deep_stack_count(outer); i++) {
-    vm_frame callee;
-    vm_frame caller;
-    if (!deep_stack_read(outer, i, &self->engine, last, &callee, &caller))
-      continue;
+  vm_frame callee;
+  vm_frame caller;
+  for (uint32_t passed = 0; deep_stack_next(outer, &self->engine, &passed, &callee, &caller);) {
     /* Only a direct recursion may stand for frames that are skipped. Two frames of catch/3, say,
      * have different goals. */
     if (above && callee.parent != above && recursive != callee.definition) {
@@ -151,8 +148,9 @@ static void add_outer_frames(walker *self, channel *to, deep_stack *outer, vm_ad
     add_caller(self, to, &caller, &callee);
     above = caller.parent;
     recursive = caller.definition == callee.definition ? caller.definition : 0;
-    last = callee.parent;
   }
+  if (above)
+    add_gap(self); /* the walk has not reached the root yet */
   atomic_flag_clear(&outer->taken);
 }
 

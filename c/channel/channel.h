@@ -90,7 +90,9 @@ typedef struct {
 typedef struct {
   ring queue;
   sem_t wakeup;
-  int64_t start;               /* of the run, on the monotonic clock */
+  _Atomic size_t
+      wake_at;   /* the bytes in the queue at which a sender wakes the writer; 0 for never */
+  int64_t start; /* of the run, on the monotonic clock */
   _Atomic uint64_t lost_ticks; /* not yet written */
   _Atomic uint64_t lost_weight;
   _Atomic bool broken; /* the writer has given up, so sampling is pointless */
@@ -112,5 +114,9 @@ void channel_send_borrowed(channel *to, uint32_t thread, log_state state, uint64
 bool channel_send_event(channel *to, const log_event *event, log_text text);
 
 void channel_count_lost(channel *to, uint64_t ticks, uint64_t weight);
+
+/* For the writer, before it waits for `wakeup`: asks for it at the next message, or else only when
+ * the queue is an eighth full. */
+void channel_ask_wakeup(channel *from, bool at_next_message);
 
 #endif

@@ -30,6 +30,28 @@ uint32_t predicate_tag(const vm_predicate *predicate);
 bool describe_clause(const vm_target *target, const vm_clause *clause, code_description *code);
 bool describe_predicate(const vm_target *target, vm_address definition, code_description *code);
 
+/* The source file that a sketch was last made from. Zeroed, it is none. */
+typedef struct {
+  uint32_t index, length;
+  uint64_t newest; /* clauses created up to this generation that have `index` are of this file */
+  vm_address record;
+  uint64_t atom;
+  char path[224];
+} known_source;
+
+enum { KNOWN_SOURCES = 32 };
+
+/* The same with a third of the checked reads, for the handler. A sketch lacks the texts that can
+ * never be collected: the predicate's name, and the module's unless that is temporary.
+ * `sources` has KNOWN_SOURCES entries, or is NULL. */
+bool sketch_clause(const vm_target *target, known_source *sources, const vm_clause *clause,
+                   code_description *code);
+bool sketch_predicate(const vm_target *target, known_source *sources, vm_address definition,
+                      code_description *code);
+
+/* Adds the texts that a sketch lacks. */
+void description_complete(const vm_target *target, code_description *code);
+
 /* Gives the description another source file. */
 void description_move(const vm_target *target, code_description *code, const vm_source *source);
 

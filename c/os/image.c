@@ -30,13 +30,15 @@ static struct dl_phdr_info image_at(os_address inside) {
 
 os_address image_find_static(os_address inside, image_test test, void *closure) {
   const struct dl_phdr_info image = image_at(inside);
-  for (size_t i = 0; i < image.dlpi_phnum; i++) {
+  for (size_t i = image.dlpi_phnum; i-- > 0;) {
     const ElfW(Phdr) *const segment = &image.dlpi_phdr[i];
     if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W))
       continue;
     const os_address start = image.dlpi_addr + segment->p_vaddr;
     const os_address end = start + segment->p_memsz;
-    for (os_address at = (start + OS_WORD - 1) & -OS_WORD; at + OS_WORD <= end; at += OS_WORD)
+    /* From the end, where the variables lie. The constant tables before them are full of pointers.
+     */
+    for (os_address at = (end & -OS_WORD) - OS_WORD; at >= start; at -= OS_WORD)
       if (test(at, load_u64(os_pointer(at), 0), closure))
         return at;
   }

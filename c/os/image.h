@@ -7,7 +7,7 @@
 
 typedef bool (*image_test)(os_address place, uint64_t word, void *closure);
 
-/* The first word of writable static data that passes `test`, or 0. */
+/* The last word of writable static data that passes `test`, or 0. */
 os_address image_find_static(os_address inside, image_test test, void *closure);
 
 /* The start of the calling thread's thread-local data, or 0 if it has none yet. */

@@ -15,6 +15,9 @@ typedef uint64_t os_address;
 
 bool memory_read(pid_t process, os_address from, void *to, size_t size);
 
+/* Fills `2 * size` bytes with two readings, one after the other, in one system call. */
+bool memory_read_twice(pid_t process, os_address from, void *to, size_t size);
+
 /* The word at `from`, or 0 if it cannot be read. */
 uint64_t memory_read_word(pid_t process, os_address from);
 

@@ -76,6 +76,9 @@ void graph_refresh(call_graph *self, uint32_t node) {
 static void explore(call_graph *self, uint32_t number) {
   graph_node node = *graph_at(self, number);
   vm_predicate predicate;
+  /* Clauses that are newer than the batch's samples may be newer than the copies of their pages. */
+  if (node.definition.modified > self->now->generation)
+    vm_forget_copies(self->target);
   node.explored = true;
   node.calls_stand_in = false;
   node.built_in = vm_predicate_read(self->target, node.address, &predicate) &&

@@ -40,7 +40,7 @@ static void release(run *self) {
   if (atomic_fetch_sub(&self->owners, 1) > 1)
     return;
   pages_free(self->channel.queue.words, QUEUE_BYTES);
-  pieces_clear(&self->writer.files);
+  writer_free(&self->writer);
   free(self);
 }
 

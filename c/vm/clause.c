@@ -6,10 +6,7 @@
 /* Far above any real clause, and it keeps sizes within 32 bits. */
 enum { MAX_CODE_WORDS = 1 << 26 };
 
-bool vm_clause_read(const vm_target *target, vm_address start, vm_clause *clause) {
-  char header[VM_CLAUSE_CODE];
-  if (start % VM_WORD != 0 || !vm_read(target, start, header, sizeof header))
-    return false;
+bool vm_clause_from(const void *header, vm_address start, vm_clause *clause) {
   const uint64_t words = load_u64(header, CLAUSE_CODE_WORDS);
   *clause = (vm_clause){
       .start = start,
@@ -23,6 +20,12 @@ bool vm_clause_read(const vm_target *target, vm_address start, vm_clause *clause
       .erased = (load_u32(header, CLAUSE_FLAGS) & CLAUSE_IS_ERASED) != 0,
   };
   return words > 0 && words < MAX_CODE_WORDS;
+}
+
+bool vm_clause_read(const vm_target *target, vm_address start, vm_clause *clause) {
+  char header[VM_CLAUSE_CODE];
+  return start % VM_WORD == 0 && vm_read(target, start, header, sizeof header) &&
+         vm_clause_from(header, start, clause);
 }
 
 /* Searches back for the header, so that the number of clauses does not matter. A chunk never

@@ -24,6 +24,9 @@ typedef struct {
 /* False if what lies at `start` cannot be a clause. */
 bool vm_clause_read(const vm_target *target, vm_address start, vm_clause *clause);
 
+/* The same from a copy of its first VM_CLAUSE_CODE bytes. */
+bool vm_clause_from(const void *header, vm_address start, vm_clause *clause);
+
 /* A hash that differs from that of any other clause that had or gets this address. */
 uint32_t vm_clause_tag(const vm_clause *clause);
 

@@ -73,6 +73,7 @@ bool vm_engine_open(const vm_target *target, vm_engine *engine, vm_address addre
   engine->target = target;
   engine->info = load_u64(copy, target->layout.engine_info);
   engine->leaf = load_u64(copy, ENGINE_FRAME);
+  engine->choice = load_u64(copy, ENGINE_CHOICE);
   engine->base = load_u64(copy, ENGINE_STACK_BASE);
   engine->max = load_u64(copy, ENGINE_STACK_MAX);
   engine->global_base = load_u64(copy, ENGINE_GLOBAL_BASE);
@@ -135,6 +136,12 @@ bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame) {
   }
   /* Parents lie lower, so every walk ends. */
   return frame->parent < address;
+}
+
+vm_address vm_engine_older_choice(vm_engine *engine, vm_address choice) {
+  const void *const link = stack_bytes(engine, choice + CHOICE_PARENT, VM_WORD);
+  const vm_address older = link ? load_u64(link, 0) : 0;
+  return older >= engine->base && older < choice ? older : 0;
 }
 
 vm_address vm_engine_saved_pc(vm_engine *engine) {

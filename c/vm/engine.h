@@ -21,8 +21,9 @@ enum { VM_WINDOW_SIZE = 8192 };
 /* A view of one engine at one instant. */
 typedef struct {
   const vm_target *target;
-  vm_address leaf; /* the running frame, or 0 */
-  vm_address base; /* of the stack of frames */
+  vm_address leaf;   /* the running frame, or 0 */
+  vm_address choice; /* the youngest choice point */
+  vm_address base;   /* of the stack of frames */
   vm_address max;
   vm_address global_base, global_top; /* of the stack of terms */
   vm_address query;
@@ -57,6 +58,9 @@ typedef struct {
 
 /* False if there is no whole frame at `address`. */
 bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame);
+
+/* The choice point before this one, or 0 if there is none in its query. */
+vm_address vm_engine_older_choice(vm_engine *engine, vm_address choice);
 
 /* The running frame's program counter, if the VM has saved it before calling out; else 0. */
 vm_address vm_engine_saved_pc(vm_engine *engine);

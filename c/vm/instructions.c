@@ -3,19 +3,12 @@
 #include "vm/layout.h"
 #include "vm/names.h"
 
+/* A binary search with no branch to mispredict: the writer decodes many thousands of words. */
 const vm_instruction *vm_instruction_of(const vm_target *target, uint64_t opcode) {
-  size_t low = 0;
-  size_t high = target->instructions.count;
-  while (low < high) {
-    const size_t middle = (low + high) / 2;
-    if (target->instructions.all[middle].opcode == opcode)
-      return &target->instructions.all[middle];
-    if (target->instructions.all[middle].opcode < opcode)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return NULL;
+  const vm_instruction *first = target->instructions.all;
+  for (size_t count = target->instructions.count; count > 1; count -= count / 2)
+    first += first[count / 2].opcode <= opcode ? count / 2 : 0;
+  return target->instructions.count > 0 && first->opcode == opcode ? first : NULL;
 }
 
 size_t vm_instruction_length(const vm_instruction *instruction, const uint64_t *code,

@@ -45,6 +45,7 @@ enum {
 
 /* A foreign predicate's choice point follows its frame and arguments; this is for one argument. */
 enum { CHOICE_AFTER_UNARY_FRAME = FRAME_SIZE + 8 };
+enum { CHOICE_PARENT = 8 };
 
 enum { CLAUSE_REF_NEXT = 0, CLAUSE_REF_CLAUSE = 16, CLAUSE_REF_SIZE = 24 };
 

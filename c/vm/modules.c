@@ -17,16 +17,16 @@ typedef struct {
 /* A copy to free, or NULL. A table that has begun to grow has lost entries to its successor. */
 static table_entry *copy_table(const vm_target *target, vm_address table, uint32_t *count) {
   char header[ENTRIES_SIZE];
-  const vm_address entries = vm_read_word(target, table + TABLE_ENTRIES);
-  if (!entries || !vm_read(target, entries, header, sizeof header))
+  const vm_address entries = memory_read_word(target->process, table + TABLE_ENTRIES);
+  if (!entries || !vm_read_now(target, entries, header, sizeof header))
     return NULL;
   *count = load_u32(header, ENTRIES_COUNT);
   if (*count == 0 || *count > MAX_ENTRIES || (*count & (*count - 1)) != 0)
     return NULL;
   table_entry *const copy = malloc(*count * sizeof *copy);
-  if (copy && vm_read(target, load_u64(header, ENTRIES_ARRAY), copy, *count * sizeof *copy) &&
-      vm_read_word(target, entries + ENTRIES_NEXT) == 0 &&
-      vm_read_word(target, table + TABLE_ENTRIES) == entries)
+  if (copy && vm_read_now(target, load_u64(header, ENTRIES_ARRAY), copy, *count * sizeof *copy) &&
+      memory_read_word(target->process, entries + ENTRIES_NEXT) == 0 &&
+      memory_read_word(target->process, table + TABLE_ENTRIES) == entries)
     return copy;
   free(copy);
   return NULL;

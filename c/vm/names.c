@@ -94,6 +94,7 @@ bool vm_predicate_read(const vm_target *target, vm_address definition, vm_predic
       .foreign = (flags & DEFINITION_IS_FOREIGN) != 0,
       .dynamic = (flags & DEFINITION_IS_DYNAMIC) != 0,
       .grammar = (flags & DEFINITION_IS_GRAMMAR) != 0,
+      .temporary = module_class == target->addresses.atom_temporary,
       .nil = load_u64(functor, FUNCTOR_NAME) == target->addresses.atom_nil,
   };
   return is_atom(target, predicate->module) && is_atom(target, predicate->name) &&
@@ -108,13 +109,19 @@ vm_address vm_procedure_definition(const vm_target *target, vm_address procedure
   return vm_read_word(target, procedure + PROCEDURE_DEFINITION);
 }
 
+vm_address vm_source_record(const vm_target *target, uint32_t index) {
+  return index ? vm_read_word(target,
+                              table_entry(target, target->addresses.source_blocks, index, VM_WORD))
+               : 0;
+}
+
 bool vm_source_read(const vm_target *target, uint32_t index, vm_source *source) {
+  return vm_source_at(target, vm_source_record(target, index), source);
+}
+
+bool vm_source_at(const vm_target *target, vm_address record, vm_source *source) {
   char copy[SOURCE_SIZE];
-  if (index == 0 ||
-      !vm_read(target,
-               vm_read_word(target,
-                            table_entry(target, target->addresses.source_blocks, index, VM_WORD)),
-               copy, sizeof copy))
+  if (!vm_read(target, record, copy, sizeof copy))
     return false;
   source->path = load_u64(copy, SOURCE_NAME);
   memcpy(&source->modified, copy + SOURCE_MODIFIED, sizeof source->modified);

@@ -24,7 +24,8 @@ typedef struct {
   uint32_t arity;
   vm_module_class module_class;
   bool foreign, dynamic, grammar;
-  bool nil; /* its name is the empty list */
+  bool temporary; /* its module can be destroyed, and that module's name collected */
+  bool nil;       /* its name is the empty list */
 } vm_predicate;
 
 /* False if what lies at `definition` cannot be a predicate. */
@@ -43,5 +44,9 @@ typedef struct {
 } vm_source;
 
 bool vm_source_read(const vm_target *target, uint32_t index, vm_source *source);
+
+/* The same in two steps. A file's record stays in its place while any of its clauses exists. */
+vm_address vm_source_record(const vm_target *target, uint32_t index);
+bool vm_source_at(const vm_target *target, vm_address record, vm_source *source);
 
 #endif

@@ -37,6 +37,7 @@ const char *vm_probe(const vm_specimens *known) {
   target->addresses.atom_nil = ATOM_nil;
   target->addresses.atom_system = PL_new_atom("system");
   target->addresses.atom_library = PL_new_atom("library");
+  target->addresses.atom_temporary = PL_new_atom("temporary");
   target->addresses.meta_call = system_definition(target, "<meta-call>", 1);
   target->addresses.collect_atoms = system_definition(target, "garbage_collect_atoms", 0);
   target->addresses.collect_clauses = system_definition(target, "garbage_collect_clauses", 0);

@@ -67,11 +67,13 @@ bool probe_choices(vm_target *target, const vm_specimens *known) {
   const qid_t query = PL_open_query(NULL, PL_Q_NODEBUG, known->choice, PL_new_term_ref());
   if (!query)
     return false;
+  const vm_address older = vm_read_word(target, current_engine() + ENGINE_CHOICE);
   const bool solved = PL_next_solution(query);
   const vm_address owner =
       vm_read_word(target, current_engine() + ENGINE_CHOICE) - CHOICE_AFTER_UNARY_FRAME;
   const bool placed =
-      vm_read_word(target, owner + FRAME_DEFINITION) == definition_of(target, known->choice);
+      vm_read_word(target, owner + FRAME_DEFINITION) == definition_of(target, known->choice) &&
+      vm_read_word(target, owner + CHOICE_AFTER_UNARY_FRAME + CHOICE_PARENT) == older;
   PL_close_query(query);
   return solved && placed;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "os/image.h"
+#include "util/pages.h"
 #include "vm/clause.h"
 #include "vm/instructions.h"
 #include "vm/probe_parts.h"
@@ -94,6 +95,15 @@ static bool is_name_table(vm_address place, uint64_t word, void *closure) {
   return is_named(target, word, "d_break") && name_stride(target, place) != 0;
 }
 
+/* Thousands of words are tried, and most point into the same few pages of text. */
+static vm_address find_name_table(vm_target *target) {
+  target->copies = pages_allocate(sizeof *target->copies);
+  const vm_address names = image_find_static(inside_prolog(), is_name_table, target);
+  pages_free(target->copies, sizeof *target->copies);
+  target->copies = NULL;
+  return names;
+}
+
 static bool learn_operands(vm_instruction *instruction) {
   const fid_t frame = PL_open_foreign_frame();
   const term_t arguments = PL_new_term_refs(2);
@@ -174,7 +184,7 @@ static void find_interpreter(vm_target *target) {
 
 /* `first` and `last` are the opcodes of i_enter and i_exit. */
 static bool learn_instructions(vm_target *target, uint64_t first, uint64_t last) {
-  const vm_address names = image_find_static(inside_prolog(), is_name_table, target);
+  const vm_address names = find_name_table(target);
   const size_t stride = name_stride(target, names);
   opcode_specimens known = {.target = target, .enter_opcode = first, .exit_opcode = last};
   size_t count = 0;

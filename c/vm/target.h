@@ -3,7 +3,7 @@
 #ifndef TICKPROF_VM_TARGET_H
 #define TICKPROF_VM_TARGET_H
 
-#include "os/memory.h"
+#include "os/page_copies.h"
 #include "vm/instruction_set.h"
 
 typedef os_address vm_address;
@@ -65,7 +65,7 @@ typedef struct {
 
   vm_address static_engine; /* the main thread's, if it lies in static data and so is never freed */
 
-  uint64_t atom_nil, atom_system, atom_library;
+  uint64_t atom_nil, atom_system, atom_library, atom_temporary;
   vm_address meta_call, collect_atoms, collect_clauses; /* definitions */
   uint64_t wakeup_functor;
   uint64_t atom_collected;        /* what the collector leaves in a slot that is no longer needed */
@@ -75,18 +75,32 @@ typedef struct {
 
 typedef struct {
   pid_t process;
+  page_copies *copies; /* NULL unless one thread has this target to itself */
   vm_layout layout;
   vm_addresses addresses;
   vm_instruction_set instructions;
 } vm_target;
 
-/* Checked reads of the target's memory; see os/memory.h. */
+/* Checked reads of the target's memory; see os/memory.h and os/page_copies.h. */
 static inline bool vm_read(const vm_target *target, vm_address from, void *to, size_t size) {
-  return memory_read(target->process, from, to, size);
+  return target->copies ? page_copies_read(target->copies, target->process, from, to, size)
+                        : memory_read(target->process, from, to, size);
 }
 
 static inline uint64_t vm_read_word(const vm_target *target, vm_address from) {
-  return memory_read_word(target->process, from);
+  uint64_t word = 0;
+  return vm_read(target, from, &word, sizeof word) ? word : 0;
+}
+
+/* The same, never from a copy: for reads whose order matters. */
+static inline bool vm_read_now(const vm_target *target, vm_address from, void *to, size_t size) {
+  return memory_read(target->process, from, to, size);
+}
+
+/* Makes all later reads newer than all earlier ones. */
+static inline void vm_forget_copies(const vm_target *target) {
+  if (target->copies)
+    page_copies_forget(target->copies);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "write/code_ids.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "vm/goals.h"
 #include "vm/numbering.h"
@@ -70,7 +71,7 @@ static void write_register(code_ids *self, const code_description *code, bool cl
   output_event(self->names.out, &event);
 }
 
-void code_ids_add(code_ids *self, const code_description *code) {
+static void add_range(code_ids *self, const code_description *code) {
   if (find_range(self, code->start, code->tag) || !make_room(self))
     return;
   const vm_address end = code->start + code->size;
@@ -86,6 +87,13 @@ void code_ids_add(code_ids *self, const code_description *code) {
   write_register(self, code, clause);
 }
 
+void code_ids_add(code_ids *self, const code_description *sketch) {
+  code_description code;
+  memcpy(&code, sketch, description_size(sketch));
+  description_complete(self->names.target, &code);
+  add_range(self, &code);
+}
+
 /* Reads a forgotten range again from the VM, since the handler describes code only once. */
 static const code_range *recover_range(code_ids *self, code_place place) {
   code_description code;
@@ -95,7 +103,7 @@ static const code_range *recover_range(code_ids *self, code_place place) {
   if ((is_clause ? describe_clause(self->names.target, &clause, &code)
                  : describe_predicate(self->names.target, place.start, &code)) &&
       code.tag == place.tag)
-    code_ids_add(self, &code);
+    add_range(self, &code);
   return find_range(self, place.start, place.tag);
 }
 

@@ -28,7 +28,7 @@ typedef struct {
   uint32_t untold_site;
 } code_ids;
 
-void code_ids_add(code_ids *self, const code_description *code);
+void code_ids_add(code_ids *self, const code_description *sketch);
 
 /* The id of the site at `place`, or 0 if that cannot be known. See sample_header for `stray_pc`. */
 uint32_t code_ids_site(code_ids *self, code_place place, vm_address stray_pc);

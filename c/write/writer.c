@@ -7,6 +7,7 @@
 
 #include "count/units.h"
 #include "os/clock.h"
+#include "util/pages.h"
 #include "write/count_events.h"
 
 /* Often enough that the code of a short-lived clause is usually still there to be read. */
@@ -18,7 +19,7 @@
 /* Creates a piece and starts its ids afresh. */
 static int begin_piece(writer *self, const char *path) {
   self->code.site_count = 0;
-  self->code.names = (name_ids){.target = self->target,
+  self->code.names = (name_ids){.target = &self->copying,
                                 .out = &self->out,
                                 .library = self->library,
                                 .start_time = (double)self->header.start_time * 1e-6};
@@ -33,6 +34,8 @@ static int begin_piece(writer *self, const char *path) {
 int writer_open(writer *self, const vm_target *target, channel *from, const log_options *options,
                 const log_header *header) {
   self->target = target;
+  memcpy(&self->copying, target, sizeof *target);
+  self->copying.copies = pages_allocate(sizeof(page_copies));
   self->from = from;
   self->options = *options;
   self->header = *header;
@@ -41,11 +44,16 @@ int writer_open(writer *self, const vm_target *target, channel *from, const log_
     self->header.script.length = 0;
   memcpy(self->script, header->script.bytes, self->header.script.length);
   self->preamble = preamble_empty();
-  recovery_init(&self->recovery, target);
+  recovery_init(&self->recovery, &self->copying);
   (void)snprintf(self->library, sizeof self->library, "%s", options->library);
   self->flushed = clock_now();
   units_start_from_now(SINCE_RUN_OPENED);
   return begin_piece(self, options->path);
+}
+
+void writer_free(writer *self) {
+  pages_free(self->copying.copies, sizeof(page_copies));
+  pieces_clear(&self->files);
 }
 
 static void complain(const writer *self, log_text text) {
@@ -240,6 +248,8 @@ static void drain(writer *self) {
   ring *const queue = &self->from->queue;
   const uint64_t end = queue->reserved;
   const void *message;
+  self->had_messages = end != queue->consumed || self->from->lost_ticks || self->from->lost_weight;
+  vm_forget_copies(&self->copying);
   recovery_begin_batch(&self->recovery);
   while (queue->consumed < end && (message = ring_peek(queue))) {
     write_message(self, message);
@@ -249,9 +259,24 @@ static void drain(writer *self) {
   write_lost(self);
 }
 
-void writer_step(writer *self) {
-  const struct timespec deadline = clock_timespec(clock_now() + STEP);
+/* While messages come, the writer takes them a step at a time. After a step with none it sleeps
+ * until the next, or until what it holds is due. A piece that has failed is retried by the clock.
+ */
+static void await_work(writer *self) {
+  const bool has_failed = self->out.failure[0];
+  const bool steps = self->had_messages || (has_failed && self->options.rotate);
+  channel_ask_wakeup(self->from, !steps);
+  if (!steps && (has_failed || log_encoder_pending(self->out.encoder) == 0)) {
+    sem_wait(&self->from->wakeup);
+    return;
+  }
+  const struct timespec deadline =
+      clock_timespec(steps ? clock_now() + STEP : self->flushed + FLUSH_AFTER);
   sem_clockwait(&self->from->wakeup, CLOCK_MONOTONIC, &deadline);
+}
+
+void writer_step(writer *self) {
+  await_work(self);
   const uint64_t wanted = self->flush_wanted;
   drain(self);
   report_failure(self);

@@ -18,7 +18,8 @@ typedef struct {
 #define NOT_WHOLE UINT64_MAX
 
 typedef struct {
-  const vm_target *target;
+  const vm_target *target; /* for any thread */
+  vm_target copying;       /* the same for the writer's, with copies that last for one batch */
   channel *from;
   log_options options;
   log_header header;
@@ -29,6 +30,7 @@ typedef struct {
   preamble preamble;
   recovery recovery;
   code_ids code;
+  bool had_messages;                /* in its last step */
   int64_t flushed;                  /* when the last block was written */
   uint64_t next_piece;              /* the run's time from which that is due */
   char complaint[MAX_FAILURE_TEXT]; /* the failure last told, until a piece is whole */
@@ -42,11 +44,13 @@ typedef struct {
 int writer_open(writer *self, const vm_target *target, channel *from, const log_options *options,
                 const log_header *header);
 
-/* Waits a moment, or for the wakeup, and writes what has come. */
+/* Waits for messages or the wakeup, and writes what has come. */
 void writer_step(writer *self);
 
-/* Writes the rest and the run's end, and closes the log. `files` is left for the caller to clear.
- */
+/* Writes the rest and the run's end, and closes the log. */
 void writer_close(writer *self);
+
+/* Also after writer_open() has failed. Until then `files` can be read. */
+void writer_free(writer *self);
 
 #endif

@@ -1,6 +1,7 @@
 /* Preloaded by the benchmark, it stands between the kernel and the SIGPROF handler.
  * After shim_empty() the handler is not called, which gives the floor: the cost of the timer alone.
- * With SHIM_RESULT set it is timed, and the median in nanoseconds goes to that file. */
+ * With SHIM_RESULT set it is timed, and the median in nanoseconds goes to that file. With
+ * SHIM_LONGEST, the longest call does, in CPU time so that losing the core does not count. */
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -15,6 +16,7 @@ enum { MOST_TIMES = 1 << 16 };
 
 static void (*real_handler)(int, siginfo_t *, void *);
 static bool timing;
+static clockid_t timing_clock;
 static atomic_bool empty;
 static long times[MOST_TIMES];
 static atomic_size_t time_count;
@@ -29,7 +31,7 @@ void shim_full(void) {
 
 static long nanoseconds(void) {
   struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  clock_gettime(timing_clock, &now);
   return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
@@ -55,7 +57,8 @@ int sigaction(int signal, const struct sigaction *action, struct sigaction *old)
     *(void **)&real = dlsym(RTLD_NEXT, "sigaction");
   struct sigaction shimmed;
   if (signal == SIGPROF && action && (action->sa_flags & SA_SIGINFO)) {
-    timing = getenv("SHIM_RESULT") != NULL;
+    timing = getenv("SHIM_RESULT") || getenv("SHIM_LONGEST");
+    timing_clock = getenv("SHIM_LONGEST") ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
     real_handler = action->sa_sigaction;
     shimmed = *action;
     shimmed.sa_sigaction = shim;
@@ -72,13 +75,14 @@ static int ascending(const void *left, const void *right) {
          (*(const long *)left < *(const long *)right);
 }
 
-__attribute__((destructor)) static void write_median(void) {
+__attribute__((destructor)) static void write_result(void) {
   const size_t count = time_count < MOST_TIMES ? time_count : MOST_TIMES;
-  const char *const path = getenv("SHIM_RESULT");
+  const char *const longest = getenv("SHIM_LONGEST");
+  const char *const path = longest ? longest : getenv("SHIM_RESULT");
   FILE *const result = count > 0 && path ? fopen(path, "w") : NULL;
   if (!result)
     return;
   qsort(times, count, sizeof *times, ascending);
-  (void)fprintf(result, "%ld.\n", times[count / 2]);
+  (void)fprintf(result, "%ld.\n", times[longest ? count - 1 : count / 2]);
   (void)fclose(result);
 }

@@ -13,7 +13,9 @@ Each figure is taken in a fresh process, by a goal of a module that is named aft
 %   figure(?Name, ?Goals)
 
 figure(cost,     [slices:cost(noise), slices:cost(250)]).
-figure(deep,     [slices:deep]).
+figure(deep,     [ slices:deep, deep_stacks:kept(regular), deep_stacks:kept(irregular),
+                   deep_stacks:kept(with_choices), stop(regular), stop(irregular)
+                 ]).
 figure(floor,    [slices:over_floor(250), slices:over_floor(1000), slices:over_floor(10000)]).
 figure(idle,     [slices:idle(cpu), slices:idle(wall)]).
 figure(handler,  [ handler(main, 250), handler(main, 10000), handler(thread, 250),
@@ -45,6 +47,14 @@ measure_in(Directory, handler(Where, Rate)) :-
     read_file_to_terms(Result, [Nanoseconds], []),
     Microseconds is Nanoseconds / 1000,
     format("Handler, 30 frames, ~w at ~D Hz: median ~2f us~n", [Where, Rate, Microseconds]).
+measure_in(Directory, stop(Shape)) :-
+    !,
+    directory_file_path(Directory, longest, Result),
+    getenv('HANDLER_SHIM', Shim),
+    run_child(Directory, deep_stacks:very_deep(Shape), ['LD_PRELOAD'=Shim, 'SHIM_LONGEST'=Result]),
+    read_file_to_terms(Result, [Nanoseconds], []),
+    Milliseconds is Nanoseconds / 1000000,
+    format("Longest stop under 8,000,000 frames, ~w: ~2f ms~n", [Shape, Milliseconds]).
 measure_in(Directory, slices:over_floor(Rate)) :-
     !,
     getenv('HANDLER_SHIM', Shim),
