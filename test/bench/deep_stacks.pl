@@ -24,13 +24,13 @@ very_deep(Shape) :-
     recorded(outermost(Shape, 8 000 000)).
 
 recorded(Goal) :-
-    profinit,
+    profinit([file(log), overwrite(true)]),
     profon,
     once(Goal),
     profend.
 
 seconds(Options, Name, Seconds) :-
-    prof_load(Profile), prof_rows(Profile, Options, Rows),
+    prof_rows(log, Options, Rows),
     aggregate_all(sum(Total),
                   ( member(Row, Rows), _{predicate:(_:Name/1), total:Total} :< Row ),
                   Seconds).
