@@ -11,9 +11,9 @@
 #include "capture/known_frames.h"
 #include "vm/engine.h"
 
-/* Work is counted in reads of a frame that lies next to the last one, which take about 10 ns. */
+/* Work is counted in reads of a frame that lies next to the last one, which take 10 to 30 ns. */
 enum {
-  DEEP_WALK_WORK = 30000,  /* for each sample's walking */
+  DEEP_WALK_WORK = 18000,  /* for each sample's walking */
   DEEP_CHECK_WORK = 10000, /* for checking the frames that it shows, which it may do twice */
   DEEP_WINDOW_WORK = 400,  /* a checked read */
 };

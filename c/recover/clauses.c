@@ -22,7 +22,7 @@ clause_store clauses_empty(const vm_target *target, const code_age *now) {
 
 static void free_call(clause_call *call) {
   if (call)
-    free((void *)call->code.words);
+    free(call->copy);
   free(call);
 }
 
@@ -48,7 +48,7 @@ static clause_call *read_call(const vm_target *target, const code_place *place) 
   if (!vm_clause_read(target, place->start, &clause) ||
       !vm_code_open(target, place->start, place->tag, &cursor))
     return NULL;
-  clause_call found = {.code = {cursor.code, (uint32_t)cursor.words}};
+  clause_call found = {.code = {cursor.code, (uint32_t)cursor.words}, .copy = cursor.code};
   const uint32_t end = (uint32_t)((place->offset - VM_CLAUSE_CODE) / VM_WORD + 1);
   clause_call *const kept =
       vm_call_ending(target, found.code, end, &found.call) ? malloc(sizeof found) : NULL;

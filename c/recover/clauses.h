@@ -17,6 +17,7 @@ typedef struct {
   uint64_t body_module; /* the atom in Module:Body, or 0 */
   uint64_t context;     /* the name of the call's `context`, or 0 */
   vm_call call;
+  uint64_t *copy; /* the words of `code`, to free */
 } clause_call;
 
 typedef struct {
