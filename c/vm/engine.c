@@ -209,7 +209,8 @@ vm_meta_goal vm_engine_called(vm_engine *engine, const vm_frame *frame, vm_addre
   for (size_t at = 0; code && pc - start <= words * VM_WORD && at < words; at++) {
     if (code[at] == goal.procedure && is_end_of_call(engine->target, code, at)) {
       goal.occurrences++;
-      goal.ordinal += start + at * VM_WORD < pc;
+      if (start + at * VM_WORD < pc)
+        goal.ordinal++;
     }
   }
   return goal;
