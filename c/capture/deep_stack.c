@@ -218,16 +218,34 @@ static void make_room(deep_walk *self) {
   self->work -= THINNING_WORK;
 }
 
-/* Follows the loose entries, innermost first. */
-static void tie_loose_ends(deep_walk *self) {
+/* One more than the index of the loose entry to follow next, or 0. The innermost that hides callers
+ * comes first, or a stack that grows faster than it is walked would never get its root. */
+static uint32_t next_loose_end(const deep_walk *self, vm_address choice) {
+  uint32_t harmless = 0;
+  for (uint32_t end = self->known->count; end > 0; end--) {
+    if (!self->known->at[end - 1].loose)
+      continue;
+    if (end == 1 || address_of(self, end - 2) < choice)
+      return end;
+    harmless = harmless ? harmless : end;
+  }
+  return harmless;
+}
+
+static void tie_loose_ends(deep_walk *self, vm_address choice) {
   call_filter filter = {0};
-  while (self->work > 0) {
+  for (vm_address last = UINT64_MAX; self->work > 0;) {
     make_room(self);
-    uint32_t end = self->known->count;
-    while (end > 0 && !self->known->at[end - 1].loose)
-      end--;
-    self->work -= (self->known->count - end) / 8;
-    if (end == 0 || !follow(self, &filter, end - 1))
+    const uint32_t end = next_loose_end(self, choice);
+    self->work -= self->known->count / 8;
+    if (end == 0)
+      return;
+    if (address_of(self, end - 1) > last) { /* both only move outward */
+      filter = (call_filter){0};
+      self->choice = self->engine->choice;
+    }
+    last = address_of(self, end - 1);
+    if (!follow(self, &filter, end - 1))
       return;
   }
 }
@@ -275,10 +293,10 @@ void deep_stack_update(deep_stack *self, vm_engine *engine, vm_address frame) {
       read_call(&walk, frame, &call))
     note(&walk, self->known.count, &call);
   const vm_address choice = choice_below(&walk, frame);
-  tie_loose_ends(&walk);
+  tie_loose_ends(&walk, choice);
   if (!check_shown(&walk)) {
     walk.choice = engine->choice;
-    tie_loose_ends(&walk);
+    tie_loose_ends(&walk, choice);
     check_shown(&walk);
   }
   hide_unproven(&walk, frame, choice);

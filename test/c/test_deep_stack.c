@@ -159,6 +159,17 @@ START_TEST(callers_stay_while_the_stack_grows_and_shrinks) {
 }
 END_TEST
 
+START_TEST(the_root_is_found_while_the_stack_outgrows_the_walks) {
+  start(true);
+  call(LEFT, 2);
+  for (int i = 0; i < 6; i++) {
+    recurse(IRREGULAR, 2 * DEEP_WALK_WORK);
+    const unsigned shown = sample();
+    ck_assert(i < 3 || shown == UNDER(LEFT));
+  }
+}
+END_TEST
+
 START_TEST(frames_that_only_a_choice_point_keeps_are_not_shown) {
   const uint32_t main_frame = start(true);
   call(LEFT, 2);
@@ -203,6 +214,7 @@ int main(void) {
   tcase_add_loop_test(cases, a_long_walk_goes_on_in_later_samples, 0, 4);
   tcase_add_loop_test(cases, callers_stay_while_the_stack_grows_and_shrinks, 0, 2);
   tcase_add_loop_test(cases, frames_that_only_a_choice_point_keeps_are_not_shown, 0, 3);
+  tcase_add_test(cases, the_root_is_found_while_the_stack_outgrows_the_walks);
   tcase_add_test(cases, another_caller_of_the_same_recursion_is_seen);
   tcase_add_test(cases, many_distinct_calls_keep_the_outermost);
   return run_tests("deep_stack", cases);
