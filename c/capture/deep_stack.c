@@ -177,18 +177,18 @@ static bool follow(deep_walk *self, call_filter *filter, uint32_t index) {
   vm_address meeting = UINT64_MAX;
   self->known->at[index].callers = 0;
   call_filter_passes(filter, goal_of(&call), false);
-  for (uint32_t step = 1; self->known->count < MAX_KNOWN_FRAMES; step++) {
+  for (uint32_t step = 1; self->work > 0 && self->known->count < MAX_KNOWN_FRAMES; step++) {
     const vm_address last = call.at;
     const bool counts = !call.caller.boundary && !call.caller.meta_call;
     self->known->at[index].callers += counts;
     search.callers += counts;
     call.at = call.callee.parent;
     call.callee = call.caller;
-    if (meeting > call.at) {
+    const bool looks_ahead = meeting > call.at;
+    if (looks_ahead)
       meeting = next_known(self, &index, call.callee.parent ? call.at : 0);
-      if (self->work <= 0)
-        return true;
-    }
+    if (looks_ahead && self->work <= 0)
+      return true;
     if (meeting == call.at || !call.callee.parent) {
       tie(self, index, last);
       return true;
@@ -201,12 +201,11 @@ static bool follow(deep_walk *self, call_filter *filter, uint32_t index) {
     self->known->at[index].callers += (uint32_t)leapt;
     if (step % LEAP_EVERY == SHORTEST_LEAP)
       search = (turn_search){call.at, goal, call.callee.level, 0};
+    const vm_address callee = leapt ? 0 : last;
     if (passes || leapt || step % NOTE_EVERY == 0 || self->work <= 0) {
-      tie(self, index, leapt ? 0 : last);
+      tie(self, index, callee);
       note(self, index, &call);
     }
-    if (self->work <= 0)
-      break;
   }
   return true;
 }

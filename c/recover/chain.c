@@ -34,10 +34,12 @@ static uint32_t next_node(const chain_set *set, uint32_t node) {
 #define EACH_NODE(node, set)                                                                       \
   for (uint32_t node = next_node(set, 0); (node) != NO_NODE; (node) = next_node(set, (node) + 1))
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define EACH_EDGE(edge, graph, node)                                                               \
   for (const chain_edge *edge = (graph)->edges + (graph)->nodes[node].first_edge,                  \
                         *const end = (edge) + (graph)->nodes[node].edge_count;                     \
        (edge) < end; (edge)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The only member, or CHAIN_ANY. */
 static uint32_t only_node(const chain_set *set) {
