@@ -276,9 +276,10 @@ prof_summary(Source, Summary) :-
 %     - pools(+Boolean)
 %       Under by(thread), give threads whose names differ only in a final number
 %       one row.
-%     - from(+Seconds)
-%     - to(+Seconds)
-%       Only the samples of this window, counted from the run's start.
+%     - from(+Time)
+%     - to(+Time)
+%       Only the samples of this window. Time is seconds since the run's start, or a
+%       time of day such as 14:05 or '2026-03-01 14:05:30 +01:00'.
 %     - source_map(+Old=New)
 %       Look for the sources that were under the directory Old under New.
 %     - focus(+PredicateIndicator)

@@ -38,7 +38,7 @@ static foreign_t unify_error(term_t result, int error) {
                                   strerror_r(error, text, sizeof text));
 }
 
-/* log(Path, MaxSize, RotateMicroseconds, Keep, Library) */
+/* log(Path, MaxSize, RotateMicroseconds, Keep, Library, SectionSize) */
 static bool get_log_options(term_t log, log_options *options) {
   const term_t part = PL_new_term_ref();
   char *path;
@@ -48,6 +48,7 @@ static bool get_log_options(term_t log, log_options *options) {
       !PL_get_arg(2, log, part) || !PL_get_uint64_ex(part, &options->max_size) ||
       !PL_get_arg(3, log, part) || !PL_get_uint64_ex(part, &options->rotate) ||
       !PL_get_arg(4, log, part) || !PL_get_uint64_ex(part, &options->keep) ||
+      !PL_get_arg(6, log, part) || !PL_get_uint64_ex(part, &options->section_size) ||
       !PL_get_arg(5, log, part) ||
       !PL_get_chars(part, &library, CVT_ATOM | CVT_EXCEPTION | BUF_STACK | REP_UTF8))
     return false;
@@ -140,7 +141,26 @@ static void add_path(const piece *file, void *closure) {
  * it is final. */
 static foreign_t open_pieces(term_t files) {
   path_list list = new_path_list(files);
-  run_visit_pieces(add_path, &list);
+  run_visit_pieces(0, add_path, &list);
+  return list.unified && PL_unify_nil(list.tail);
+}
+
+static void add_section(const piece *file, void *closure) {
+  path_list *const list = closure;
+  list->unified =
+      list->unified && PL_unify_list(list->tail, list->head, list->tail) &&
+      PL_unify_term(list->head, PL_FUNCTOR_CHARS, "section", 3, NUMBER_ARG(file->number),
+                    PL_MBCHARS, file->path, NUMBER_ARG(file->section));
+}
+
+/* '$tickprof_sections'(+First, -Sections): section(Number, File, Offset) for the latest section of
+ * each piece of the open run, from number First on. The newest piece is always among them. */
+static foreign_t open_sections(term_t first, term_t sections) {
+  uint64_t number;
+  if (!PL_get_uint64_ex(first, &number))
+    return FALSE;
+  path_list list = new_path_list(sections);
+  run_visit_pieces(number, add_section, &list);
   return list.unified && PL_unify_nil(list.tail);
 }
 
@@ -218,6 +238,7 @@ void install_recording(void) {
   DEFINE_FOREIGN("$tickprof_flush", 2, flush_run);
   DEFINE_FOREIGN("$tickprof_display_name", 2, set_display_name);
   DEFINE_FOREIGN("$tickprof_pieces", 1, open_pieces);
+  DEFINE_FOREIGN("$tickprof_sections", 2, open_sections);
   DEFINE_FOREIGN("$tickprof_close", 2, close_run);
   DEFINE_FOREIGN("$tickprof_host", 1, host_name);
   DEFINE_FOREIGN("$tickprof_state", 1, current_state);

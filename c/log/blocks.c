@@ -81,3 +81,16 @@ log_status log_read_block(FILE *file, uint8_t events[LOG_MAX_BLOCK], size_t *len
   *length = frame.length;
   return LOG_OK;
 }
+
+bool log_find_section_end(FILE *file) {
+  uint8_t start[LOG_FRAME_SIZE + 1];
+  log_frame frame;
+  while (read_exactly(file, start, sizeof start) == LOG_OK && log_get_frame(start, &frame)) {
+    const uint8_t kind = frame.length ? start[LOG_FRAME_SIZE] : 0;
+    if (kind == LOG_SECTION)
+      return fseeko(file, -(off_t)sizeof start, SEEK_CUR) == 0;
+    if (kind == LOG_HEADER || fseeko(file, (off_t)frame.length - 1, SEEK_CUR) != 0)
+      break;
+  }
+  return false;
+}

@@ -21,6 +21,10 @@ struct log_decoder {
   bool header_read;
   bool run_follows;
   uint64_t start, block_start, block_end; /* offsets in the file */
+  uint64_t jump;                          /* where the second block is, or 0 */
+  uint64_t new_section;                   /* where the latest block is, if it starts one; else 0 */
+  bool skips;
+  uint64_t from, to;
   uint32_t kept_sites;
   log_history history;
   cursor block;
@@ -42,6 +46,16 @@ void log_decoder_free(log_decoder *decoder) {
 
 void log_decoder_start_at(log_decoder *decoder, uint64_t offset) {
   decoder->start = offset;
+}
+
+void log_decoder_jump_to(log_decoder *decoder, uint64_t offset) {
+  decoder->jump = offset;
+}
+
+void log_decoder_skip_outside(log_decoder *decoder, uint64_t from, uint64_t to) {
+  decoder->skips = true;
+  decoder->from = from;
+  decoder->to = to;
 }
 
 uint64_t log_decoder_end(const log_decoder *decoder, bool *run_follows) {
@@ -163,14 +177,50 @@ static void get_sample(log_decoder *decoder, cursor *payload, log_sample *sample
     get_stack(decoder, payload, sample);
 }
 
+/* The offset of the block that ends the new section, if the window needs none before it; else 0.
+ * The size must fit, since damage may have hidden an earlier end. */
+static uint64_t end_of_needless_section(log_decoder *decoder) {
+  if (!log_find_section_end(decoder->file))
+    return 0;
+  const uint64_t end = (uint64_t)ftello(decoder->file);
+  size_t length = 0;
+  if (log_read_block(decoder->file, decoder->events, &length) != LOG_OK || length == 0)
+    return 0;
+  cursor block = {decoder->events + 1, decoder->events + length, LOG_OK};
+  cursor payload = get_bytes(&block, get_number(&block));
+  log_event event = {0};
+  for (const log_field *field = log_fields_of(LOG_SECTION); field->type != FIELD_END; field++)
+    get_field(&payload, field, &event);
+  const log_section *const section = &event.section;
+  const bool is_outside = section->latest < decoder->from || section->earliest >= decoder->to;
+  const bool is_sound = payload.status == LOG_OK && section->size == end - decoder->new_section;
+  return is_sound && is_outside && !section->is_needed ? end : 0;
+}
+
+static bool seek_next_block(log_decoder *decoder) {
+  uint64_t next = decoder->header_read ? decoder->jump : 0;
+  if (next) {
+    decoder->jump = 0;
+  } else if (decoder->skips && decoder->new_section) {
+    const uint64_t end = end_of_needless_section(decoder);
+    next = end ? end : decoder->block_end;
+  }
+  decoder->new_section = 0;
+  return !next || fseeko(decoder->file, (off_t)next, SEEK_SET) == 0;
+}
+
 static log_status next_block(log_decoder *decoder) {
   size_t length = 0;
+  if (!seek_next_block(decoder))
+    return LOG_SYSTEM_ERROR;
   const log_status status = log_read_block(decoder->file, decoder->events, &length);
   decoder->block = (cursor){decoder->events, decoder->events + length, LOG_OK};
   log_history_clear(&decoder->history);
   if (status == LOG_OK) {
     decoder->block_end = (uint64_t)ftello(decoder->file);
     decoder->block_start = decoder->block_end - length - LOG_FRAME_SIZE;
+    if (length > 0 && (decoder->events[0] == LOG_HEADER || decoder->events[0] == LOG_SECTION))
+      decoder->new_section = decoder->block_start;
   }
   return status;
 }

@@ -17,6 +17,13 @@ void log_decoder_free(log_decoder *decoder);
 /* Before the first read: the run to read is the one whose header is in the block at `offset`. */
 void log_decoder_start_at(log_decoder *decoder, uint64_t offset);
 
+/* Before the first read: after the header, go on at the section event in the block at `offset`. */
+void log_decoder_jump_to(log_decoder *decoder, uint64_t offset);
+
+/* Before the first read: of a section that has no sample from `from` up to `to`, give only the
+ * events of its first block, and the event that ends it. */
+void log_decoder_skip_outside(log_decoder *decoder, uint64_t from, uint64_t to);
+
 /* Once finished: where the run's last whole block ends, and whether another run starts there. */
 uint64_t log_decoder_end(const log_decoder *decoder, bool *run_follows);
 

@@ -200,6 +200,15 @@ typedef struct {
   uint64_t choice_points; /* exits that left one */
 } log_count;
 
+/* Ends a section of the log, as the first event of a block. What follows defines all that it uses,
+ * so a reader can start there. */
+typedef struct {
+  uint64_t earliest, latest; /* no sample of the section lies outside these times */
+  uint64_t size;             /* the bytes from the start of its first block to this block */
+  uint32_t period;           /* of its last resume event, or 0 */
+  uint32_t is_needed;        /* it holds something for the readers of any window */
+} log_section;
+
 typedef enum {
   LOG_HEADER = 1,
   LOG_THREAD,
@@ -218,6 +227,7 @@ typedef enum {
   LOG_END, /* the run was closed in good order */
   LOG_COUNT,
   LOG_HIDDEN, /* a predicate may be among untold frames */
+  LOG_SECTION = 20,
 } log_event_kind;
 
 typedef struct {
@@ -237,6 +247,7 @@ typedef struct {
     uint64_t time; /* LOG_PAUSE, LOG_END */
     log_note note;
     log_count count;
+    log_section section;
     uint32_t hidden;
   };
 } log_event;

@@ -35,6 +35,8 @@ static const log_field layouts[][MOST_FIELDS + 1] = {
     [LOG_RESUME] = {U64(resume.time), U32(resume.period), U32(resume.flags)},
     [LOG_PAUSE] = {U64(time)},
     [LOG_NOTE] = {U64(note.time), TEXT(note.text)},
+    [LOG_SECTION] = {U64(section.earliest), U64(section.latest), U64(section.size),
+                     U32(section.period), ENUM(section.is_needed, 1)},
     [LOG_END] = {U64(time)},
     [LOG_COUNT] = {U32(count.predicate), U32(count.clause), U32(count.file), U32(count.line),
                    ENUM(count.level, LOG_UNCOUNTED_COMPILED), U64(count.calls), U64(count.exits),

@@ -6,6 +6,8 @@ name_tables names_empty(void) {
       .files = VECTOR_OF(named_file),
       .predicates = VECTOR_OF(named_predicate),
       .threads = INTERNER_OF(uint32_t, sizeof(uint32_t)),
+      .known_files = INTERNER_OF(named_file, sizeof(named_file)),
+      .known_predicates = INTERNER_OF(named_predicate, sizeof(named_predicate)),
       .file_of_id = EMPTY_ID_TABLE,
       .predicate_of_id = EMPTY_ID_TABLE,
       .instruction_of_id = EMPTY_ID_TABLE,
@@ -17,6 +19,12 @@ void names_clear(name_tables *names) {
   vector_clear(&names->files);
   vector_clear(&names->predicates);
   interner_clear(&names->threads);
+  interner_clear(&names->known_files);
+  interner_clear(&names->known_predicates);
+  names_forget_ids(names);
+}
+
+void names_forget_ids(name_tables *names) {
   id_table_clear(&names->file_of_id);
   id_table_clear(&names->predicate_of_id);
   id_table_clear(&names->instruction_of_id);
@@ -30,11 +38,17 @@ static bool bind_id(id_table *ids, uint32_t id, uint32_t number) {
   return number != 0 && id_table_put(ids, id, number);
 }
 
+static uint32_t add_once(interner *known, vector *list, const void *named) {
+  const uint32_t number = intern(known, named);
+  return number > list->count ? vector_add(list, named) : number;
+}
+
 bool names_define_file(name_tables *names, const log_file *file) {
   if (is_taken(&names->file_of_id, file->id))
     return true;
   const named_file named = {texts_intern(&names->texts, file->path), file->status, file->hash};
-  return named.path && bind_id(&names->file_of_id, file->id, vector_add(&names->files, &named));
+  return named.path && bind_id(&names->file_of_id, file->id,
+                               add_once(&names->known_files, &names->files, &named));
 }
 
 bool names_define_predicate(name_tables *names, const log_predicate *predicate) {
@@ -50,7 +64,8 @@ bool names_define_predicate(name_tables *names, const log_predicate *predicate) 
       .line = predicate->line,
   };
   return named.module && named.name &&
-         bind_id(&names->predicate_of_id, predicate->id, vector_add(&names->predicates, &named));
+         bind_id(&names->predicate_of_id, predicate->id,
+                 add_once(&names->known_predicates, &names->predicates, &named));
 }
 
 bool names_define_instruction(name_tables *names, const log_name *instruction) {

@@ -35,6 +35,8 @@ typedef struct {
   vector files;      /* of named_file */
   vector predicates; /* of named_predicate */
   interner threads;  /* of texts */
+  /* The first two as they were defined, so that what is defined again gets its old number. */
+  interner known_files, known_predicates;
   id_table file_of_id;
   id_table predicate_of_id;
   id_table instruction_of_id; /* gives a text */
@@ -42,6 +44,9 @@ typedef struct {
 
 name_tables names_empty(void);
 void names_clear(name_tables *names);
+
+/* For the next piece of a run, which has ids of its own. */
+void names_forget_ids(name_tables *names);
 
 bool names_define_file(name_tables *names, const log_file *file);
 bool names_define_predicate(name_tables *names, const log_predicate *predicate);

@@ -12,6 +12,7 @@ replay *replay_new(void) {
       .periods = INTERNER_OF(uint32_t, sizeof(uint32_t)),
       .notes = VECTOR_OF(uint32_t),
       .counts = VECTOR_OF(log_count),
+      .earliest = UINT64_MAX,
       .names = names_empty(),
       .code = code_empty(),
       .tracks = VECTOR_OF(thread_track),
@@ -33,8 +34,7 @@ void replay_free(replay *run) {
   code_clear(&run->code);
   sites_clear(&run->sites);
   calls_clear(&run->calls);
-  vector_clear(&run->tracks);
-  id_table_clear(&run->track_of_thread);
+  samples_clear_threads(run);
   free(run);
 }
 
@@ -43,12 +43,19 @@ static void see_time(replay *run, uint64_t time) {
     run->duration = time;
 }
 
+static void see_span(replay *run, uint64_t earliest, uint64_t latest) {
+  if (earliest < run->earliest)
+    run->earliest = earliest;
+  see_time(run, latest);
+}
+
 static bool apply_header(replay *run, const log_header *header) {
   run->start_time = header->start_time;
   run->process = header->process;
   run->prolog_version = header->prolog_version;
   run->clock = header->clock;
-  run->flags = header->flags;
+  if (run->script == 0) /* this is the first piece */
+    run->flags = header->flags;
   run->script = texts_intern(&run->names.texts, header->script);
   return run->script != 0;
 }
@@ -93,6 +100,18 @@ static bool apply_count(replay *run, log_count count) {
   return count.predicate == 0 || run->scope.windowed || vector_add(&run->counts, &count) != 0;
 }
 
+/* The next section names its threads and defines its sites again. */
+static bool forget_section(replay *run) {
+  sites_forget_ids(&run->sites);
+  return samples_forget_threads(run);
+}
+
+static bool apply_section(replay *run, const log_section *section) {
+  see_span(run, section->earliest, section->latest);
+  return forget_section(run) &&
+         (section->period == 0 || intern(&run->periods, &section->period) != 0);
+}
+
 static bool apply_event(replay *run, const log_event *event, const log_decoder *decoder) {
   switch (event->kind) {
   case LOG_HEADER:
@@ -114,10 +133,12 @@ static bool apply_event(replay *run, const log_event *event, const log_decoder *
   case LOG_SITE:
     return sites_define(&run->sites, &event->site, &run->code, &run->names);
   case LOG_SAMPLE:
-    see_time(run, event->sample.time);
+    see_span(run, event->sample.time, event->sample.time);
     return samples_add(run, &event->sample, log_decoder_kept_sites(decoder));
   case LOG_RESUME:
     return apply_resume(run, &event->resume);
+  case LOG_SECTION:
+    return apply_section(run, &event->section);
   case LOG_NOTE:
     return apply_note(run, &event->note);
   case LOG_COUNT:
@@ -155,8 +176,17 @@ log_status replay_advance(replay *run, log_decoder *decoder, size_t limit) {
     }
     if (status != LOG_OK && status != LOG_DAMAGED)
       return status;
+    run->events++;
     if (!(status == LOG_OK ? apply_event(run, &event, decoder) : apply_damage(run)))
       return LOG_NO_MEMORY;
   }
   return LOG_OK;
+}
+
+bool replay_next_piece(replay *run) {
+  vector_clear(&run->notes);
+  run->damaged = 0;
+  run->ended = false;
+  names_forget_ids(&run->names);
+  return forget_section(run) && code_remove_all(&run->code);
 }

@@ -13,4 +13,8 @@ void replay_free(replay *run);
  * other status it is only fit to be freed. */
 log_status replay_advance(replay *run, log_decoder *decoder, size_t limit);
 
+/* After LOG_FINISHED: gets ready to add another piece of the same run. False when memory is short.
+ */
+bool replay_next_piece(replay *run);
+
 #endif

@@ -1,5 +1,8 @@
 #include "replay/samples.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static const latest_stack no_stack = {
     .call = ROOT_CALL, .state = LOG_STATE_UNKNOWN, .innermost = {.point = POINT_UNKNOWN}};
 
@@ -64,20 +67,45 @@ static uint32_t call_of_point(replay *run, uint32_t parent, uint32_t point) {
 }
 
 /* Climbs from the previous stack to the part that is kept, and descends along the new sites. */
-static bool follow_stack(replay *run, latest_stack *stack, const log_sample *sample,
-                         uint32_t kept) {
-  if (kept == 0)
-    *stack = no_stack;
+static bool follow_sites(replay *run, thread_track *track, const uint32_t *sites,
+                         uint32_t site_count, uint32_t kept) {
+  latest_stack *const stack = &track->latest;
+  if (kept == 0 || track->is_put_off) {
+    stack->call = ROOT_CALL;
+    stack->site_count = 0;
+  }
+  track->is_put_off = false;
   for (; stack->site_count > kept; stack->site_count--)
     stack->call = calls_node(&run->calls, stack->call)->parent;
-  for (; stack->site_count < sample->site_count; stack->site_count++) {
-    const resolved_site site = sites_get(&run->sites, sample->sites[stack->site_count]);
+  for (; stack->site_count < site_count; stack->site_count++) {
+    const resolved_site site = sites_get(&run->sites, sites[stack->site_count]);
     stack->call = call_of_point(run, stack->call, site.point);
     if (stack->call == 0)
       return false;
   }
+  stack->innermost =
+      site_count > 0 ? sites_get(&run->sites, sites[site_count - 1]) : no_stack.innermost;
+  return true;
+}
+
+static bool put_off_sites(thread_track *track, const log_sample *sample) {
+  if (!log_stack_reserve(&track->put_off, sample->site_count))
+    return false;
   if (sample->site_count > 0)
-    stack->innermost = sites_get(&run->sites, sample->sites[sample->site_count - 1]);
+    memcpy(track->put_off.sites, sample->sites, sample->site_count * sizeof *sample->sites);
+  track->put_off.count = sample->site_count;
+  track->is_put_off = true;
+  return true;
+}
+
+static bool take_stack(replay *run, thread_track *track, const log_sample *sample, uint32_t kept,
+                       bool wanted) {
+  latest_stack *const stack = &track->latest;
+  /* A thread's first stack may be awaited by borrowed samples inside the window. */
+  if (!(wanted || !track->can_lend
+            ? follow_sites(run, track, sample->sites, sample->site_count, kept)
+            : put_off_sites(track, sample)))
+    return false;
   stack->depth_class = depth_class_of(sample->depth);
   stack->state = sample->state;
   return true;
@@ -85,6 +113,8 @@ static bool follow_stack(replay *run, latest_stack *stack, const log_sample *sam
 
 static bool add_borrowed(replay *run, thread_track *track, log_state state, sample_sum amount) {
   const bool stateless = state == LOG_STATE_RUNNING && amount.ticks == 0;
+  if (track->is_put_off && !follow_sites(run, track, track->put_off.sites, track->put_off.count, 0))
+    return false;
   if (track->can_lend)
     return count(run, track->name, &track->latest, stateless ? track->latest.state : state, amount);
   if (stateless)
@@ -111,7 +141,7 @@ bool samples_add(replay *run, const log_sample *sample, uint32_t kept_sites) {
   run->moment = run->scope.timeline ? saturating_sum(sample->time, 1) : 0;
   if (sample->flags & LOG_SAMPLE_BORROWED)
     return !wanted || add_borrowed(run, track, sample->state, amount);
-  if (!follow_stack(run, &track->latest, sample, kept_sites))
+  if (!take_stack(run, track, sample, kept_sites, wanted))
     return false;
   if (!track->can_lend && !count_waiting(run, track, &track->latest))
     return false;
@@ -132,7 +162,13 @@ bool samples_forget_threads(replay *run) {
   for (uint32_t number = 1; number <= run->tracks.count; number++)
     if (!count_waiting(run, vector_at(&run->tracks, number), &no_stack))
       return false;
+  samples_clear_threads(run);
+  return true;
+}
+
+void samples_clear_threads(replay *run) {
+  for (uint32_t number = 1; number <= run->tracks.count; number++)
+    free(((thread_track *)vector_at(&run->tracks, number))->put_off.sites);
   vector_clear(&run->tracks);
   id_table_clear(&run->track_of_thread);
-  return true;
 }

@@ -13,4 +13,7 @@ bool samples_name_thread(replay *run, const log_thread *thread);
 /* Counts the samples that still wait for a stack, forgets all threads and frees their memory. */
 bool samples_forget_threads(replay *run);
 
+/* Only frees their memory. */
+void samples_clear_threads(replay *run);
+
 #endif

@@ -14,6 +14,10 @@ bool sites_init(site_table *sites) {
 
 void sites_clear(site_table *sites) {
   interner_clear(&sites->points);
+  sites_forget_ids(sites);
+}
+
+void sites_forget_ids(site_table *sites) {
   vector_clear(&sites->sites);
   id_table_clear(&sites->site_of_id);
 }

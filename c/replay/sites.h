@@ -34,6 +34,9 @@ typedef struct {
 bool sites_init(site_table *sites);
 void sites_clear(site_table *sites);
 
+/* Frees the ids for new definitions. The points stay. */
+void sites_forget_ids(site_table *sites);
+
 /* Binds the site to the code that now holds its address. False when memory is short. */
 bool sites_define(site_table *sites, const log_site *site, const code_map *code,
                   const name_tables *names);

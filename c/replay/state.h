@@ -20,21 +20,25 @@ static inline bool scope_holds(const replay_scope *scope, uint64_t time) {
 typedef struct {
   replay_scope scope; /* set before the first event */
   uint64_t moment;    /* in a timeline, 1 + the time of the sample being counted; else 0 */
+  uint64_t events;    /* how many were read */
+
+  /* Of the latest piece. */
   uint64_t end_offset;
   bool run_follows; /* in the file, at `end_offset` */
+  vector notes;     /* of texts */
+  uint64_t damaged;
+  bool ended;
 
   uint64_t start_time;
   uint32_t process;
   uint32_t prolog_version;
   log_clock clock;
-  uint32_t flags;   /* debug if it was ever set, last_call if it always was */
-  uint32_t script;  /* a text */
-  interner periods; /* of uint32_t */
-  vector notes;     /* of texts */
-  vector counts;    /* of log_count, with the numbers of `names` for ids */
+  uint32_t flags;    /* debug if it was ever set, last_call if it always was */
+  uint32_t script;   /* a text */
+  interner periods;  /* of uint32_t */
+  vector counts;     /* of log_count, with the numbers of `names` for ids */
+  uint64_t earliest; /* the time from which the log tells of the run, or UINT64_MAX */
   uint64_t duration;
-  uint64_t damaged;
-  bool ended;
 
   sample_sum total; /* includes `lost` */
   sample_sum lost;

@@ -2,6 +2,7 @@
 #ifndef TICKPROF_REPLAY_THREADS_H
 #define TICKPROF_REPLAY_THREADS_H
 
+#include "log/history.h"
 #include "replay/sample_sum.h"
 #include "replay/sites.h"
 
@@ -19,6 +20,10 @@ typedef struct {
 typedef struct {
   uint32_t name; /* among the replay's threads, or 0 */
   latest_stack latest;
+  /* The sites of `latest`, if it lies outside the window. They enter the trie only if a sample
+   * inside borrows them. */
+  log_stack put_off;
+  bool is_put_off;
   bool can_lend; /* `latest` is this thread's, not that of an earlier one with its number */
   /* Borrowed samples that wait for a stack. */
   sample_sum waiting[STATE_COUNT];

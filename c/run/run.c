@@ -240,11 +240,11 @@ void run_display_name(vm_address definition, log_text display_name) {
   pthread_mutex_unlock(&lock);
 }
 
-void run_visit_pieces(piece_visitor *visit, void *closure) {
+void run_visit_pieces(uint64_t first, piece_visitor *visit, void *closure) {
   pthread_mutex_lock(&lock);
   run *const self = current;
   if (self)
-    pieces_visit(&self->writer.files, visit, closure);
+    pieces_visit(&self->writer.files, first, visit, closure);
   pthread_mutex_unlock(&lock);
 }
 
@@ -264,7 +264,7 @@ void run_close(char failure[MAX_FAILURE_TEXT], piece_visitor *visit, void *closu
       memcpy(failure, self->writer.out.failure, MAX_FAILURE_TEXT);
     else
       memcpy(failure, stalled, sizeof stalled);
-    pieces_visit(&self->writer.files, visit, closure);
+    pieces_visit(&self->writer.files, 0, visit, closure);
     if (atomic_exchange(&unfinished, NULL))
       release(self);
   }

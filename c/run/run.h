@@ -40,8 +40,8 @@ void run_display_name(vm_address definition, log_text display_name);
  * it up for two seconds at most. */
 void run_close(char failure[MAX_FAILURE_TEXT], piece_visitor *visit, void *closure);
 
-/* Visits the open run's files, oldest first, as run_close() does the final ones. */
-void run_visit_pieces(piece_visitor *visit, void *closure);
+/* Visits the open run's files, as pieces_visit() does. */
+void run_visit_pieces(uint64_t first, piece_visitor *visit, void *closure);
 
 /* In a child that is forked while a run is open, `notify` is called before fork() returns, with the
  * state of the parent's run. It must be safe in a signal handler. */

@@ -72,7 +72,12 @@ static void write_register(code_ids *self, const code_description *code, bool cl
 }
 
 static void add_range(code_ids *self, const code_description *code) {
-  if (find_range(self, code->start, code->tag) || !make_room(self))
+  code_range *const known = find_range(self, code->start, code->tag);
+  if (known && known->section != self->names.section) {
+    known->section = self->names.section;
+    write_register(self, code, known->clause);
+  }
+  if (known || !make_room(self))
     return;
   const vm_address end = code->start + code->size;
   const bool clause = code->start != code->definition;
@@ -81,6 +86,7 @@ static void add_range(code_ids *self, const code_description *code) {
                                                    .size = code->size,
                                                    .tag = code->tag,
                                                    .clause = clause,
+                                                   .section = self->names.section,
                                                    .foreign = code->predicate.foreign};
   for (uint64_t mark = mark_from(code->start); mark < mark_from(end); mark++)
     map_put(&self->owners, mark, self->range_count);
@@ -94,6 +100,11 @@ void code_ids_add(code_ids *self, const code_description *sketch) {
   add_range(self, &code);
 }
 
+static const code_range *registered_range(const code_ids *self, code_place place) {
+  const code_range *const range = find_range(self, place.start, place.tag);
+  return range && range->section == self->names.section ? range : NULL;
+}
+
 /* Reads a forgotten range again from the VM, since the handler describes code only once. */
 static const code_range *recover_range(code_ids *self, code_place place) {
   code_description code;
@@ -104,7 +115,7 @@ static const code_range *recover_range(code_ids *self, code_place place) {
                  : describe_predicate(self->names.target, place.start, &code)) &&
       code.tag == place.tag)
     add_range(self, &code);
-  return find_range(self, place.start, place.tag);
+  return registered_range(self, place);
 }
 
 /* What a stray program counter says. A frame with no clause has arrived in its predicate, and one
@@ -149,10 +160,11 @@ static log_phase phase_of(place_kind kind, vm_phase phase) {
                                   : phases[phase];
 }
 
-static uint32_t write_site(code_ids *self, code_place place, const vm_site *meaning) {
+/* `id` is the one that the site had in an earlier section, or 0. */
+static uint32_t write_site(code_ids *self, uint32_t id, code_place place, const vm_site *meaning) {
   const log_event event = {
       .kind = LOG_SITE,
-      .site = {.id = LOG_FIRST_SITE + self->site_count++,
+      .site = {.id = id ? id : LOG_FIRST_SITE + self->site_count++,
                .address = place.start + (place.kind == PLACE_META_CALL ? 0 : place.offset),
                .phase = phase_of(place.kind, meaning->phase),
                .instruction = name_ids_instruction(&self->names, meaning->instruction),
@@ -164,7 +176,7 @@ static uint32_t write_site(code_ids *self, code_place place, const vm_site *mean
 }
 
 static const code_range *range_of(code_ids *self, code_place place) {
-  const code_range *const range = find_range(self, place.start, place.tag);
+  const code_range *const range = registered_range(self, place);
   return range ? range : recover_range(self, place);
 }
 
@@ -181,18 +193,19 @@ static uint32_t site_in(code_ids *self, const code_range *range, code_place plac
                         const vm_instruction *stray) {
   const uint64_t key = (uint64_t)place.kind << 60 | (uint64_t)(range - self->ranges) << 40 |
                        (uint64_t)(stray ? stray->number : 0) << 32 | place.offset;
-  uint32_t site = (uint32_t)map_get(&self->sites, key);
-  if (site == 0) {
+  const uint64_t known = map_get(&self->sites, key);
+  uint32_t site = (uint32_t)known;
+  if (!name_ids_is_defined(&self->names, known)) {
     const vm_site meaning = meaning_of(self, range, place, stray);
-    site = write_site(self, place, &meaning);
-    map_put(&self->sites, key, site);
+    site = write_site(self, site, place, &meaning);
+    map_put(&self->sites, key, name_ids_stamped(&self->names, site));
   }
   return site;
 }
 
 uint32_t code_ids_site(code_ids *self, code_place place, vm_address stray_pc) {
   if (place.kind == PLACE_UNTOLD && !self->untold_site)
-    self->untold_site = write_site(self, place, &(vm_site){0});
+    self->untold_site = write_site(self, 0, place, &(vm_site){0});
   if (place.start == 0)
     return place.kind == PLACE_UNTOLD ? self->untold_site
            : place.kind == PLACE_GAP  ? LOG_SITE_GAP
@@ -218,6 +231,11 @@ void code_ids_remove_erased(code_ids *self) {
          vm_clause_tag(&clause) != range->tag))
       remove_range(self, range);
   }
+}
+
+void code_ids_begin_section(code_ids *self) {
+  self->untold_site = 0;
+  name_ids_begin_section(&self->names);
 }
 
 void code_ids_forget(code_ids *self) {

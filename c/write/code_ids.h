@@ -13,6 +13,7 @@ typedef struct {
   bool clause;
   bool foreign;
   bool removed;
+  uint32_t section; /* the latest one that registered it */
 } code_range;
 
 /* A zeroed code_ids whose name_ids is set up is empty. */
@@ -35,6 +36,10 @@ uint32_t code_ids_site(code_ids *self, code_place place, vm_address stray_pc);
 
 /* Writes a remove event for each clause that is gone. */
 void code_ids_remove_erased(code_ids *self);
+
+/* What is needed again is registered and defined again. Sites keep their ids, which so stay short.
+ */
+void code_ids_begin_section(code_ids *self);
 
 /* Frees the tables. What is needed again is registered again. */
 void code_ids_forget(code_ids *self);

@@ -86,7 +86,7 @@ uint32_t name_ids_predicate(name_ids *self, const code_description *code) {
   const log_text name = description_text(code, PART_NAME);
   const uint64_t key = description_key(code);
   const uint64_t known = map_get(&self->predicates, key);
-  if (known)
+  if (name_ids_is_defined(self, known))
     return (uint32_t)known;
   /* A predicate is placed at its first clause, if it is still there to say where that is. */
   code_description whole;
@@ -95,7 +95,7 @@ uint32_t name_ids_predicate(name_ids *self, const code_description *code) {
   const code_description *const located = alive ? &whole : code;
   const log_event event = {
       .kind = LOG_PREDICATE,
-      .predicate = {.id = ++self->last_predicate,
+      .predicate = {.id = known ? (uint32_t)known : ++self->last_predicate,
                     .module = module,
                     .name = name,
                     .arity = code->predicate.arity,
@@ -105,7 +105,7 @@ uint32_t name_ids_predicate(name_ids *self, const code_description *code) {
                     .file = name_ids_file(self, located),
                     .line = located->line}};
   output_event(self->out, &event);
-  map_put(&self->predicates, key, event.predicate.id);
+  map_put(&self->predicates, key, name_ids_stamped(self, event.predicate.id));
   return event.predicate.id;
 }
 
@@ -116,12 +116,14 @@ uint32_t name_ids_definition(name_ids *self, vm_address definition) {
   if (!definition || !vm_predicate_read(self->target, definition, &predicate))
     return 0;
   const uint64_t key = hash_word(definition, predicate_tag(&predicate));
-  uint32_t id = (uint32_t)map_get(&self->predicates, key);
+  const uint64_t known = map_get(&self->predicates, key);
+  if (name_ids_is_defined(self, known))
+    return (uint32_t)known;
   code_description code;
-  if (!id && describe_predicate(self->target, definition, &code)) {
-    id = name_ids_predicate(self, &code);
-    map_put(&self->predicates, key, id);
-  }
+  if (!describe_predicate(self->target, definition, &code))
+    return 0;
+  const uint32_t id = name_ids_predicate(self, &code);
+  map_put(&self->predicates, key, name_ids_stamped(self, id));
   return id;
 }
 
@@ -141,6 +143,12 @@ void name_ids_display_name(name_ids *self, uint64_t key, log_text display_name) 
   const uint32_t id = (uint32_t)map_get(&self->predicates, key);
   if (id)
     output_event(self->out, &(log_event){.kind = LOG_DISPLAY_NAME, .name = {id, display_name}});
+}
+
+void name_ids_begin_section(name_ids *self) {
+  self->section++;
+  map_clear(&self->files);
+  memset(self->instructions, 0, sizeof self->instructions);
 }
 
 void name_ids_trim(name_ids *self) {

@@ -14,10 +14,23 @@ typedef struct {
   const char *library; /* the path of prolog/tickprof */
   double start_time;   /* of the run, in seconds since 1970 */
   map files;
-  map predicates; /* by name, and by definition */
+  map predicates;   /* stamped ids, by name and by definition */
+  uint32_t section; /* counts those of the log */
   uint32_t last_file, last_predicate, last_instruction;
   uint32_t instructions[VM_MAX_INSTRUCTIONS + 1];
 } name_ids;
+
+/* An id with the section that defined it last. */
+static inline uint64_t name_ids_stamped(const name_ids *self, uint32_t id) {
+  return (uint64_t)self->section << 32 | id;
+}
+
+static inline bool name_ids_is_defined(const name_ids *self, uint64_t stamped) {
+  return stamped != 0 && stamped >> 32 == self->section;
+}
+
+/* What is needed again is defined again. Predicates keep their ids, for their display names. */
+void name_ids_begin_section(name_ids *self);
 
 /* Each gives an id, and defines it in the log if it is new. It is 0 if there is no such thing. */
 uint32_t name_ids_file(name_ids *self, const code_description *code);

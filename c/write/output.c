@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "log/frame.h"
 #include "log/identity.h"
 
 enum {
@@ -97,7 +98,10 @@ static int create_file(output *self, const char *path) {
 }
 
 int output_create(output *self, const char *path, uint64_t max_size, const log_header *header) {
-  *self = (output){.file = -1, .max_size = max_size, .encoder = log_encoder_new()};
+  *self = (output){.file = -1,
+                   .max_size = max_size,
+                   .encoder = log_encoder_new(),
+                   .section_start = LOG_PREAMBLE_SIZE};
   const log_event event = {.kind = LOG_HEADER, .header = *header};
   int error = self->encoder && log_encode(self->encoder, &event) ? 0 : ENOMEM;
   if (!error)
@@ -154,7 +158,19 @@ static void add_unwritten(output *self, log_lost more) {
   self->unwritten.weight += more.weight;
 }
 
+static void add_to_section(log_section *section, const log_event *event) {
+  const uint64_t time = event->kind == LOG_SAMPLE ? event->sample.time
+                        : event->kind == LOG_LOST ? event->lost.time
+                                                  : UINT64_MAX;
+  if (time < section->earliest)
+    section->earliest = time;
+  if (event->kind == LOG_RESUME)
+    section->period = event->resume.period;
+  section->is_needed |= event->kind == LOG_NOTE || event->kind == LOG_DISPLAY_NAME;
+}
+
 void output_event(output *self, const log_event *event) {
+  add_to_section(&self->section, event);
   if (event->kind == LOG_SAMPLE)
     add_unwritten(self, (log_lost){event->sample.time, !(event->sample.flags & LOG_SAMPLE_NO_TICK),
                                    event->sample.weight});
@@ -184,6 +200,16 @@ void output_flush(output *self) {
   }
   self->has_ticks = self->took_tick;
   self->unwritten = (log_lost){0};
+}
+
+void output_end_section(output *self, uint64_t time) {
+  output_flush(self);
+  log_event event = {.kind = LOG_SECTION, .section = self->section};
+  event.section.latest = time;
+  event.section.size = self->size - self->section_start;
+  self->section = (log_section){.earliest = time};
+  self->section_start = self->size;
+  output_event(self, &event);
 }
 
 void output_explain(output *self, uint64_t time) {

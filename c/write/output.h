@@ -14,6 +14,8 @@ typedef struct {
   uint64_t size, max_size;
   log_lost unwritten; /* the samples that it took and the file lacks; the time is the first's */
   bool took_tick, has_ticks; /* it has been given a tick; the file holds one */
+  uint64_t section_start;    /* the offset of the open section's first block */
+  log_section section;       /* what is known of that section so far */
   char path[PATH_MAX];
   char failure[MAX_FAILURE_TEXT]; /* why it takes no more events; empty while it does */
 } output;
@@ -26,6 +28,9 @@ void output_event(output *self, const log_event *event);
 
 /* Writes the open block. */
 void output_flush(output *self);
+
+/* Ends the section at this time, which none of its events may pass, and starts the next. */
+void output_end_section(output *self, uint64_t time);
 
 /* Takes no more events, because of this error number. */
 void output_fail(output *self, int error);

@@ -17,6 +17,8 @@ bool pieces_add(pieces *self, const output *out) {
   added->path = path;
   if (self->made++ == 0)
     memcpy(self->first_path, out->path, sizeof self->first_path);
+  added->number = self->made;
+  added->older = self->newest;
   pthread_mutex_lock(&self->lock);
   *(self->newest ? &self->newest->newer : &self->oldest) = added;
   self->newest = added;
@@ -73,9 +75,7 @@ static void delete_piece(piece *old) {
 
 void pieces_drop_newest(pieces *self) {
   piece *const dropped = self->newest;
-  piece *before = self->oldest;
-  while (before->newer != dropped)
-    before = before->newer;
+  piece *const before = dropped->older;
   pthread_mutex_lock(&self->lock);
   before->newer = NULL;
   self->newest = before;
@@ -90,6 +90,8 @@ static piece *take_oldest(pieces *self) {
   self->oldest = oldest->newer;
   if (--self->kept == 0)
     self->newest = NULL;
+  else
+    self->oldest->older = NULL;
   pthread_mutex_unlock(&self->lock);
   return oldest;
 }
@@ -99,9 +101,12 @@ void pieces_trim(pieces *self, uint64_t keep) {
     delete_piece(take_oldest(self));
 }
 
-void pieces_visit(pieces *self, piece_visitor *visit, void *closure) {
+void pieces_visit(pieces *self, uint64_t first, piece_visitor *visit, void *closure) {
   pthread_mutex_lock(&self->lock);
-  for (const piece *at = self->oldest; at; at = at->newer)
+  const piece *at = self->newest;
+  while (at && at->older && at->older->number >= first)
+    at = at->older;
+  for (; at; at = at->newer)
     visit(at, closure);
   pthread_mutex_unlock(&self->lock);
 }

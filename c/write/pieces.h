@@ -8,7 +8,9 @@
 #include "write/output.h"
 
 typedef struct piece {
-  struct piece *newer;
+  struct piece *older, *newer;
+  uint64_t number;          /* from 1 */
+  _Atomic uint64_t section; /* the offset of its latest section, or 0 during the first */
   dev_t device; /* these four tell the file from another that has taken its name since */
   ino_t inode;
   struct timespec changed;
@@ -44,8 +46,8 @@ void pieces_trim(pieces *self, uint64_t keep);
 
 typedef void piece_visitor(const piece *file, void *closure);
 
-/* For any thread. */
-void pieces_visit(pieces *self, piece_visitor *visit, void *closure);
+/* For any thread. Visits the pieces from number `first` on, and the newest in any case. */
+void pieces_visit(pieces *self, uint64_t first, piece_visitor *visit, void *closure);
 
 /* Frees the list, and leaves the files. */
 void pieces_clear(pieces *self);

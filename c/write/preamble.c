@@ -51,17 +51,20 @@ const sample_header *preamble_note_sample(preamble *self, const sample_header *h
   if (!thread)
     return header;
   if (header->sample.flags & LOG_SAMPLE_BORROWED) {
-    if (thread->in_piece || !thread->sample)
+    if (thread->in_section || !thread->sample)
       return header;
-    thread->in_piece = true;
+    thread->in_section = true;
     return lend(thread->sample, &header->sample);
   }
   const size_t size = sizeof *header + header->sample.site_count * sizeof(code_place);
-  free(thread->sample);
-  thread->sample = malloc(size);
+  if (size > thread->capacity) {
+    free(thread->sample);
+    thread->sample = malloc(size);
+    thread->capacity = thread->sample ? size : 0;
+  }
   if (thread->sample)
     memcpy(thread->sample, header, size);
-  thread->in_piece = true;
+  thread->in_section = true;
   return header;
 }
 
@@ -70,7 +73,7 @@ void preamble_repeat(preamble *self, preamble_writer *write, void *closure) {
     write(closure, &(event_message){.event = self->resume});
   for (uint32_t number = 1; number <= self->threads.count; number++) {
     thread_preamble *const thread = vector_at(&self->threads, number);
-    thread->in_piece = false;
+    thread->in_section = false;
     if (thread->name.event.kind == LOG_THREAD)
       write(closure, &thread->name);
   }

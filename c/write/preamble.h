@@ -1,4 +1,4 @@
-/* What a new piece of the log must repeat in order to be read alone: the period, the threads'
+/* What a new section of the log must repeat in order to be read alone: the period, the threads'
  * names, and the stacks that their next samples may borrow. For the writer. */
 #ifndef TICKPROF_WRITE_PREAMBLE_H
 #define TICKPROF_WRITE_PREAMBLE_H
@@ -9,7 +9,8 @@
 typedef struct {
   event_message name;
   sample_header *sample; /* the latest that had a stack, with its places behind it */
-  bool in_piece;         /* the current piece has a stack of this thread */
+  size_t capacity;       /* of `sample`, in bytes */
+  bool in_section;       /* the current section has a stack of this thread */
 } thread_preamble;
 
 typedef struct {
@@ -27,7 +28,7 @@ const sample_header *preamble_note_sample(preamble *self, const sample_header *h
 
 typedef void preamble_writer(void *closure, const event_message *message);
 
-/* Starts a new piece, and hands over the events that it needs. */
+/* Starts a new section, and hands over the events that it needs. */
 void preamble_repeat(preamble *self, preamble_writer *write, void *closure);
 
 #endif

@@ -168,6 +168,7 @@ static void flush(writer *self) {
 static void end_piece(writer *self) {
   restore_piece(self);
   code_ids_remove_erased(&self->code);
+  output_end_section(&self->out, channel_time(self->from));
   output_event(&self->out, &(log_event){.kind = LOG_END, .time = channel_time(self->from)});
   flush(self);
   if (self->out.file >= 0) {
@@ -186,6 +187,7 @@ static void rotate(writer *self) {
   char path[PATH_MAX + 32];
   end_piece(self);
   const log_lost lost = self->out.unwritten;
+  const uint64_t began = self->out.section.earliest;
   if (self->out.failure[0])
     self->whole_since = channel_time(self->from);
   else
@@ -194,10 +196,28 @@ static void rotate(writer *self) {
   const int error = begin_piece(self, path);
   if (error)
     output_fail(&self->out, error);
+  self->out.section.earliest = began;
   preamble_repeat(&self->preamble, write_event, self);
   if (lost.ticks || lost.weight)
     output_event(&self->out, &(log_event){.kind = LOG_LOST, .lost = lost});
   report_failure(self);
+}
+
+/* From here on, everything is defined again before it is used. So the reader of a window, such as
+ * a scrape, needs nothing of the log before. What begin_piece() forgets, this must forget too. */
+static void begin_section(writer *self) {
+  output_end_section(&self->out, channel_time(self->from));
+  code_ids_begin_section(&self->code);
+  recovery_clear(&self->recovery);
+  preamble_repeat(&self->preamble, write_event, self);
+  flush(self);
+  if (!self->out.failure[0])
+    self->files.newest->section = self->out.section_start;
+}
+
+static bool is_section_full(const writer *self) {
+  return !self->out.failure[0] &&
+         self->out.size - self->out.section_start >= self->options.section_size;
 }
 
 /* A new piece starts with a tick, so a run that is paused or idle stays with the one it has. */
@@ -222,15 +242,14 @@ static void write_message(writer *self, const void *message) {
     if (self->options.rotate)
       write_rotating_sample(self, message);
     else
-      write_sample(self, message);
+      write_sample(self, preamble_note_sample(&self->preamble, message));
     if (code_ids_is_full(&self->code)) {
       code_ids_remove_erased(&self->code);
       code_ids_forget(&self->code);
     }
     break;
   case MESSAGE_EVENT:
-    if (self->options.rotate)
-      preamble_note_event(&self->preamble, message);
+    preamble_note_event(&self->preamble, message);
     write_event(self, message);
     break;
   }
@@ -282,6 +301,8 @@ void writer_step(writer *self) {
   report_failure(self);
   if (self->options.rotate && self->out.failure[0] && channel_time(self->from) >= self->next_piece)
     rotate(self);
+  if (is_section_full(self))
+    begin_section(self);
   const bool is_awaited = wanted != self->flush_done;
   if (is_awaited)
     restore_piece(self);

@@ -9,10 +9,11 @@
 
 typedef struct {
   const char *path;
-  uint64_t max_size;   /* of each piece */
-  uint64_t rotate;     /* microseconds between pieces, or 0 */
-  uint64_t keep;       /* pieces; at least 1 */
-  const char *library; /* the path of prolog/tickprof, in UTF-8 */
+  uint64_t max_size;     /* of each piece */
+  uint64_t rotate;       /* microseconds between pieces, or 0 */
+  uint64_t keep;         /* pieces; at least 1 */
+  uint64_t section_size; /* the bytes after which a new section starts */
+  const char *library;   /* the path of prolog/tickprof, in UTF-8 */
 } log_options;
 
 #define NOT_WHOLE UINT64_MAX

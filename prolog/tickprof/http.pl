@@ -26,6 +26,7 @@ positions, never source text, and asks for no password.
 
 default_seconds(30).
 most_seconds(600).
+most_scrapes(4).
 
 %!  prof_server(?Address:(integer|compound)) is det.
 %
@@ -34,7 +35,9 @@ most_seconds(600).
 
 prof_server(Address) :-
     host_and_port(Address, Listen),
-    http_server(serve, [port(Listen), workers(3), silent(true), timeout(10)]).
+    most_scrapes(Scrapes),
+    Workers is Scrapes + 2,             % the others answer what is refused
+    http_server(serve, [port(Listen), workers(Workers), silent(true), timeout(10)]).
 
 %!  prof_server_stop(+Address:(integer|compound)) is det.
 
@@ -69,9 +72,15 @@ answer(Request) :-
     seconds(Request, Seconds),
     memberchk(input(Client), Request),
     setup_call_cleanup(
-        expect(mutex_trylock(tickprof_http), 429, "another profile is being taken"),
+        expect(take_place(Place), 429, "too many profiles are being taken"),
         with_excerpt(await(Client, Seconds), Profile, reply(Profile)),
-        mutex_unlock(tickprof_http)).
+        mutex_unlock(Place)).
+
+take_place(Mutex) :-
+    most_scrapes(Most),
+    between(1, Most, Number),
+    atom_concat(tickprof_http_, Number, Mutex),
+    mutex_trylock(Mutex).
 
 :- meta_predicate expect(0, +, +).
 
@@ -125,7 +134,7 @@ refusal(refused(Status, Reason), Status, Reason).
 refusal(error(tickprof_excerpt(paused), _), 409, "the open run is not sampling").
 refusal(error(tickprof_excerpt(replaced), _), 409, "the program has started another run").
 refusal(error(tickprof_excerpt(unwritten), _), 503,
-        "the log lacks a part of this time; see the server's messages").
+        "the log lacks a part of this time; see the server's messages, and the option keep").
 refusal(error(permission_error(handle, signal, prof), _), 409, "another profiler is running").
 refusal(error(Formal, Context), 500, "the profile could not be made; see the server's messages") :-
     print_message(warning, error(Formal, Context)).

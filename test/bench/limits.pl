@@ -25,6 +25,8 @@ figure(start,    [load, open]).
 figure(accuracy, [accuracy, lines]).
 figure(memory,   [memory(state_machine, 250), memory(golomb, 10000)]).
 figure(logs,     [log(golomb), log(parsing), log(xref), log(tabling), log(state_machine)]).
+figure(scrapes,  [uptime:scrapes]).
+figure(pieces,   [uptime:pieces]).
 figure(scale,    [ scale:growth(samples), scale:growth(timeline), scale:growth(stacks),
                    scale:growth(clauses)
                  ]).

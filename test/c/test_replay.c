@@ -19,7 +19,8 @@ static void start(void) {
   name_thread("main");
   for (uint32_t id = P; id <= USER_GOAL; id++)
     add_event(&written,
-              (log_event){LOG_PREDICATE, .predicate = {.id = id, .module_class = classes[id]}});
+              (log_event){LOG_PREDICATE,
+                          .predicate = {.id = id, .arity = id, .module_class = classes[id]}});
 }
 
 static void finish(void) {

@@ -46,6 +46,15 @@ with_request(Port, Seconds, Goal) :-
                        ),
                        close(Stream, [force(true)])).
 
+with_requests(0, _, Goal) =>
+    once(Goal).
+with_requests(Count, Port, Goal) =>
+    Others is Count - 1,
+    with_request(Port, 600, with_requests(Others, Port, Goal)).
+
+scrapes(Count) :-
+    predicate_property(tickprof_recording:guest_user(_), number_of_clauses(Count)).
+
 scraped(Port, Lines) :-
     address(Port, '/debug/pprof/profile?seconds=2', Address),
     with_directory(Directory, while_busy(tool_lines([go, tool, pprof, '-top', Address], Directory, Lines))).
@@ -105,12 +114,25 @@ test(other_requests, [ forall(member(Route-Options-Expected,
                      ]) :-
     with_server(Port, reply(Port, Route, Options, Status-_)).
 
-test(one_at_a_time_and_a_disconnect_ends_it, Second == 429-"another profile is being taken\n") :-
+test(four_at_a_time_and_disconnects_end_them, Fifth == 429-"too many profiles are being taken\n") :-
+    with_server(Port,
+                ( with_requests(4, Port,
+                                ( eventually(scrapes(4)),
+                                  reply(Port, '/debug/pprof/profile?seconds=1', [], Fifth)
+                                )),
+                  eventually(nothing_runs)
+                )).
+
+test(a_scrape_outlives_the_one_that_opened_the_run, Status == 200) :-
     with_server(Port,
                 ( with_request(Port, 600,
-                               ( eventually('$profison'),
-                                 reply(Port, '/debug/pprof/profile?seconds=1', [], Second)
+                               ( eventually(scrapes(1)),
+                                 thread_create(( reply(Port, '/debug/pprof/profile?seconds=1', [], Code-_),
+                                                 thread_exit(Code)
+                                               ), Second),
+                                 eventually(scrapes(2))
                                )),
+                  thread_join(Second, exited(Status)),
                   eventually(nothing_runs)
                 )).
 

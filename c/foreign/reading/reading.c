@@ -68,11 +68,20 @@ static bool raise_refusal(term_t file, outcome result) {
          PL_raise_exception(error);
 }
 
-static outcome replay_stream(FILE *stream, uint64_t offset, replay *run) {
+/* Where in a file to read. */
+typedef struct {
+  uint64_t header;  /* 0, or the end_offset of a run that another follows */
+  uint64_t section; /* 0, or the start of the section at which to go on after the header */
+} log_part;
+
+static outcome replay_stream(FILE *stream, log_part part, replay *run) {
   log_decoder *const decoder = log_decoder_new(stream);
   if (!decoder)
     return (outcome){.status = LOG_NO_MEMORY};
-  log_decoder_start_at(decoder, offset);
+  log_decoder_start_at(decoder, part.header);
+  log_decoder_jump_to(decoder, part.section);
+  if (run->scope.windowed)
+    log_decoder_skip_outside(decoder, run->scope.from, run->scope.to);
   log_status status;
   do
     status = replay_advance(run, decoder, EVENTS_BETWEEN_SIGNALS);
@@ -82,49 +91,76 @@ static outcome replay_stream(FILE *stream, uint64_t offset, replay *run) {
   return result;
 }
 
-static outcome replay_path(const char *path, uint64_t offset, replay *run) {
+/* False after raising an exception. */
+static bool replay_file(term_t file, log_part part, replay *run) {
+  char *path;
   FILE *stream;
-  const log_status status = log_open(path, &stream);
-  if (status != LOG_OK)
-    return (outcome){.status = status, .error_number = errno};
-  const outcome result = replay_stream(stream, offset, run);
-  (void)fclose(stream);
-  return result;
+  if (!PL_get_file_name(file, &path, PL_FILE_OSPATH))
+    return false;
+  outcome result = {.status = log_open(path, &stream)};
+  result.error_number = errno;
+  if (result.status == LOG_OK) {
+    result = replay_stream(stream, part, run);
+    (void)fclose(stream);
+  }
+  return result.status == LOG_FINISHED || (result.status != LOG_OK && raise_refusal(file, result));
 }
 
-static foreign_t replay_part(term_t file, uint64_t offset, replay_scope scope, term_t blob) {
-  char *path;
-  if (!PL_get_file_name(file, &path, PL_FILE_OSPATH))
-    return FALSE;
-  replay *const run = replay_new();
-  if (run)
-    run->scope = scope;
-  const outcome result = run ? replay_path(path, offset, run) : (outcome){.status = LOG_NO_MEMORY};
-  if (result.status == LOG_FINISHED)
+static bool get_number_argument(term_t compound, size_t index, uint64_t *number) {
+  const term_t argument = PL_new_term_ref();
+  return argument && PL_get_arg(index, compound, argument) && PL_get_uint64_ex(argument, number);
+}
+
+static bool replay_parts(term_t parts, replay *run, term_t runs) {
+  const term_t rest = PL_copy_term_ref(parts);
+  const term_t tail = PL_copy_term_ref(runs);
+  const term_t given = PL_new_term_ref();
+  const term_t file = PL_new_term_ref();
+  const term_t pairs = PL_new_term_ref();
+  while (PL_get_list(rest, given, rest)) {
+    log_part part;
+    if (!replay_next_piece(run))
+      return PL_resource_error("memory");
+    if (!PL_get_arg(1, given, file) || !get_number_argument(given, 2, &part.header) ||
+        !get_number_argument(given, 3, &part.section) || !replay_file(file, part, run) ||
+        !PL_unify_list(tail, pairs, tail) || !unify_run(pairs, run))
+      return false;
+  }
+  return PL_get_nil_ex(rest) && PL_unify_nil(tail);
+}
+
+static foreign_t publish_if(bool is_ready, replay *run, term_t blob) {
+  if (is_ready)
     return publish_replay(run, blob);
   replay_free(run);
-  return result.status != LOG_OK && raise_refusal(file, result);
+  return FALSE;
 }
 
 /* '$tickprof_replay'(+File, -Replay): all of the file's first run. */
 static foreign_t pl_replay(term_t file, term_t blob) {
-  return replay_part(file, 0, (replay_scope){0}, blob);
+  replay *const run = replay_new();
+  if (!run)
+    return PL_resource_error("memory");
+  return publish_if(replay_file(file, (log_part){0}, run), run, blob);
 }
 
-/* '$tickprof_replay'(+File, +Offset, +Window, +Timeline, -Replay): Window is `all`, or From-To in
- * microseconds. Offset is 0, or the end_offset of a run that another follows. */
-static foreign_t pl_replay_part(term_t file, term_t start, term_t window, term_t timeline,
-                                term_t blob) {
-  const term_t bound = PL_new_term_ref();
+/* '$tickprof_replay'(+Parts, +Window, +Timeline, -Replay, -Runs): Parts are the pieces of one run,
+ * each part(File, Header, Section). Window is `all`, or From-To in microseconds. Runs has what
+ * '$tickprof_run'/2 would have said after each part. */
+static foreign_t pl_replay_parts(term_t parts, term_t window, term_t timeline, term_t blob,
+                                 term_t runs) {
   replay_scope scope = {.windowed = PL_is_compound(window)};
-  uint64_t offset;
   int keep_times;
-  if (!PL_get_uint64_ex(start, &offset) || !PL_get_bool_ex(timeline, &keep_times) ||
-      (scope.windowed && !(PL_get_arg(1, window, bound) && PL_get_uint64_ex(bound, &scope.from) &&
-                           PL_get_arg(2, window, bound) && PL_get_uint64_ex(bound, &scope.to))))
+  if (!PL_get_bool_ex(timeline, &keep_times) ||
+      (scope.windowed &&
+       !(get_number_argument(window, 1, &scope.from) && get_number_argument(window, 2, &scope.to))))
     return FALSE;
   scope.timeline = keep_times;
-  return replay_part(file, offset, scope, blob);
+  replay *const run = replay_new();
+  if (!run)
+    return PL_resource_error("memory");
+  run->scope = scope;
+  return publish_if(replay_parts(parts, run, runs), run, blob);
 }
 
 /* '$tickprof_identify'(+File, -log(StartTime, Process, Size, InUse)): fails unless File is a log.
@@ -142,7 +178,7 @@ static foreign_t pl_identify(term_t file, term_t term) {
 void install_reading(void) {
   DEFINE_FOREIGN("$tickprof_identify", 2, pl_identify);
   install_reading_blob();
-  DEFINE_FOREIGN("$tickprof_replay", 5, pl_replay_part);
+  DEFINE_FOREIGN("$tickprof_replay", 5, pl_replay_parts);
   DEFINE_FOREIGN("$tickprof_replay", 2, pl_replay);
   install_reading_run();
   install_reading_tables();

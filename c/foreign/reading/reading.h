@@ -36,6 +36,9 @@ bool unify_predicate_name(term_t name, const replay *run, const named_predicate 
 /* Unifies `list` with the names of the set bits; `names` starts at bit 0 and ends with NULL. */
 bool unify_flags(term_t list, uint32_t flags, const char *const names[]);
 
+/* What the replay says so far, as a list of Key-Value. */
+bool unify_run(term_t pairs, const replay *run);
+
 void install_reading_blob(void);
 void install_reading_run(void);
 void install_reading_tables(void);

@@ -45,6 +45,9 @@ static bool add_periods(term_t tail, const replay *run) {
 
 static bool add_totals(term_t tail, const replay *run) {
   return add_number(tail, "duration", run->duration) &&
+         add_number(tail, "earliest",
+                    run->earliest < run->duration ? run->earliest : run->duration) &&
+         add_number(tail, "events", run->events) &&
          add_number(tail, "end_offset", run->end_offset) &&
          add_bool(tail, "run_follows", run->run_follows) &&
          add_number(tail, "ticks", run->total.ticks) &&
@@ -66,11 +69,15 @@ static bool add_notes(term_t tail, const replay *run) {
   return ok && PL_unify_nil(list);
 }
 
-static foreign_t pl_run(term_t blob, term_t pairs) {
-  const replay *const run = get_replay(blob);
-  const term_t tail = run ? PL_copy_term_ref(pairs) : 0;
+bool unify_run(term_t pairs, const replay *run) {
+  const term_t tail = PL_copy_term_ref(pairs);
   return tail && add_header(tail, run) && add_periods(tail, run) && add_totals(tail, run) &&
          add_notes(tail, run) && PL_unify_nil(tail);
+}
+
+static foreign_t pl_run(term_t blob, term_t pairs) {
+  const replay *const run = get_replay(blob);
+  return run && unify_run(pairs, run);
 }
 
 void install_reading_run(void) {

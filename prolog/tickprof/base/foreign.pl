@@ -6,6 +6,7 @@
             '$tickprof_flush'/2,
             '$tickprof_display_name'/2,
             '$tickprof_pieces'/1,
+            '$tickprof_sections'/2,
             '$tickprof_close'/2,
             '$tickprof_host'/1,
             '$tickprof_state'/1,

@@ -1,5 +1,6 @@
 :- module(tickprof_messages,
           [ error_cause//1,             % +Error
+            instant_text/2,             % +Instant, -Text
             version_text/2              % +Number, -Text
           ]).
 
@@ -17,6 +18,12 @@ prolog:error_message(tickprof_clocks(File1, Clock1, File2, Clock2)) -->
     [ '~q measures ~w time and ~q measures ~w time, which cannot be added or compared'-
       [File1, Clock1, File2, Clock2]
     ].
+prolog:error_message(tickprof_window(outside(First, Last))) -->
+    { instant_text(First, From), instant_text(Last, To) },
+    [ 'No run was recorded in that window. The logs reach from ~w to ~w'-[From, To] ].
+prolog:error_message(tickprof_window(ambiguous(One, Other))) -->
+    { instant_text(One, Early), instant_text(Other, Late) },
+    [ 'That time comes more than once in the logs. Give it in full, as ~q or ~q'-[Early, Late] ].
 prolog:error_message(tickprof_no_counts(File)) -->
     [ '~q holds no counts. '-[File] ],
     how_to_count.
@@ -46,6 +53,15 @@ error_cause(error(Formal, Context)) -->
     ->  [ 'the stack limit was reached' ]
     ;   prolog:translate_message(error(Formal, _))
     ).
+
+%!  instant_text(+Instant:integer, -Text:atom) is det.
+%
+%   Text is the local time at so many microseconds since 1970, as the option `from` takes it.
+
+instant_text(Instant, Text) :-
+    % Cap the date, since a later one cannot be formatted. Only a forged log gets there.
+    Seconds is min(Instant / 1.0e6, 2.0e11),
+    format_time(atom(Text), '%F %T %z', Seconds).
 
 %!  version_text(+Number:nonneg, -Text:atom) is det.
 

@@ -47,8 +47,8 @@ option(selection, thread, some(thread), -,
        'THREADS', "only these: names or wildcards, between commas").
 option(selection, focus, indicator, -, 'NAME/N', "only the samples under this predicate or <row>").
 option(selection, ignore, indicator, -, 'NAME/N', "drop the samples under this predicate or <row>").
-option(selection, from, seconds(0), -, 'SECONDS', "only from this time since the run's start").
-option(selection, to, seconds(0), -, 'SECONDS', "only up to this time").
+option(selection, from, time, -, 'TIME', "only from 14:05, or from so many seconds into the run").
+option(selection, to, time, -, 'TIME', "only up to this time").
 
 option(sources, source_map, path_pair, -, 'OLD=NEW', "sources have moved; may be repeated").
 

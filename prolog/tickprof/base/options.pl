@@ -10,6 +10,7 @@
 :- use_module(library(lists), [last/2, member/2]).
 :- use_module(option_table, [option_type/3]).
 :- use_module(private, [keeping_source_location/1]).
+:- autoload(time_text, [time_parts/2]).
 
 /** <module> Check the options that users give
 */
@@ -26,6 +27,7 @@ checked_options(Kinds, Given, Options) :-
     checked_list(Given, Kinds, Options),
     (   memberchk(from(From), Options),
         memberchk(to(To), Options),
+        number(From), number(To),
         To < From
     ->  reject(domain_error(between(From, inf), To), to)
     ;   true
@@ -120,6 +122,14 @@ check_value(seconds(Least), Value) :-
     (   Value >= Least, Value =< 1000000000
     ->  true
     ;   domain_error(between(Least, 1000000000), Value)
+    ).
+check_value(time, Value) :-
+    must_be(ground, Value),
+    (   number(Value)
+    ->  check_value(seconds(0), Value)
+    ;   time_parts(Value, _)
+    ->  true
+    ;   type_error(seconds_or_time_of_day, Value)
     ).
 check_value(percent, Value) :-
     must_be(number, Value),

@@ -74,6 +74,7 @@ opt_type(Flag, Name, Type) :-
 parsed_type(integer(_, _), Type) => Type = integer.
 parsed_type(nonneg, Type) => Type = integer.
 parsed_type(seconds(_), Type) => Type = number.
+parsed_type(time, Type) => Type = atom.
 parsed_type(percent, Type) => Type = number.
 parsed_type(Declared, Type),
         memberchk(Declared, [one_of(_), path, file, threads, some(_), indicator, path_pair]) =>
@@ -98,6 +99,8 @@ conversion(threads, Text, Threads) :-
 conversion(some(thread), Text, Threads) :-
     atomic_list_concat([First, Second|More], ',', Text),
     Threads = [First, Second|More].
+conversion(time, Text, Seconds) :-
+    atom_number(Text, Seconds).
 conversion(indicator, Text, Indicator) :-
     catch(text_term(Text, Indicator), error(syntax_error(_), _), fail).
 conversion(path_pair, Text, Old=New) :-

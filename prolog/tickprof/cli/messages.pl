@@ -96,6 +96,8 @@ wrong_value(domain_error(oneof(Values), Value)) -->
     [ 'must be one of ~w, not ~q.'-[List, Value] ].
 wrong_value(domain_error(between(Low, High), Value)) -->
     [ 'must be from ~w to ~w, not ~q.'-[Low, High, Value] ].
+wrong_value(type_error(seconds_or_time_of_day, Value)) -->
+    [ 'must be seconds, or a time such as 14:05 or 2026-03-01T14:05:30Z, not ~q.'-[Value] ].
 wrong_value(Formal) -->
     { Formal =.. [_, Expected, Value] },
     [ 'must be a ~w, not ~q.'-[Expected, Value] ].

@@ -13,7 +13,7 @@
 :- use_module('../base/option_table', [option_value/2]).
 :- use_module('../base/view_table', [view_property/3]).
 :- use_module('../profile/measure', [profile_measure/2]).
-:- use_module('../profile/profile', [profile_logs/2]).
+:- use_module('../profile/profile', [profile_pieces/2]).
 :- use_module('../report/text', [print_lines/1]).
 :- use_module('../rows/views', [first_rows/3, profile_rows/3, viewed_profile/3]).
 :- use_module(arguments, [usage_error/1]).
@@ -108,7 +108,7 @@ load(Logs, Options, Profile) :-
 
 % A report says this in its heading, which other formats lack.
 warn_if_incomplete(Profile) :-
-    profile_logs(Profile, Logs),
+    profile_pieces(Profile, Logs),
     forall(( member(Log, Logs), get_dict(complete, Log, false) ), complain(incomplete(Log.file))).
 
 print_rows(Rows, Options, AsText) :-

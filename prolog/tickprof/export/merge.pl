@@ -6,7 +6,8 @@
 :- use_module('../profile/duplicates', [is_part_of/2]).
 :- use_module('../base/foreign', ['$tickprof_identify'/2]).
 :- use_module('../base/output_file', [with_output_file/3]).
-:- use_module('../profile/profile', [file_logs/2, profile_logs/2, profile_of/2]).
+:- use_module('../profile/pieces', [file_pieces/2]).
+:- use_module('../profile/profile', [profile_of/2, profile_pieces/2]).
 :- use_module('../profile/replays', [freeing_replays/1]).
 
 /** <module> Write one log that holds several runs
@@ -23,7 +24,7 @@ preamble_size(12).
 
 merge_logs(Source, File) :-
     freeing_replays(( profile_of(Source, Profile),
-                      profile_logs(Profile, Logs),
+                      profile_pieces(Profile, Logs),
                       Extends = tickprof_merge:is_within(Logs),
                       with_output_file(File, [type(binary), private(true), extends(Extends)],
                                        write_runs(Logs))
@@ -34,7 +35,7 @@ merge_logs(Source, File) :-
 % Nothing is lost if the merged log holds all that File does, and File will get no more.
 is_within(Logs, File) :-
     '$tickprof_identify'(File, log(_, _, _, false)),
-    catch(file_logs(File, Olds), error(tickprof_log(_, _), _), fail),
+    catch(file_pieces(File, Olds), error(tickprof_log(_, _), _), fail),
     forall(member(Old, Olds), ( member(Log, Logs), is_part_of(Old, Log) )).
 
 % Take the highest version, so that a reader too old for one of the runs refuses the log.

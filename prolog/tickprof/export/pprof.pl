@@ -3,10 +3,11 @@
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3, maplist/4]).
 :- use_module(library(assoc), [get_assoc/3]).
-:- use_module(library(lists), [max_list/2, member/2, min_list/2, nth1/3]).
+:- use_module(library(lists), [member/2, nth1/3]).
 :- use_module('../base/packages', [package_call/1]).
 :- use_module('../profile/measure', [profile_measure/2, profile_quantity/2, weight_amount/3]).
 :- use_module('../profile/profile', [profile_logs/2, profile_weight/3]).
+:- use_module('../profile/windows', [logs_span/3]).
 :- use_module(locations,
               [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_sums/2]).
 
@@ -79,24 +80,14 @@ run_field(Profile, Measure, _, _, unsigned(12, Period)) :-
     Period is round(Amount * (Measure.scale * Measure.finest_scale) / max(1, Ticks)).
 run_field(Profile, _, _, _, Field) :-
     profile_logs(Profile, Logs),
-    maplist(log_span, Logs, Starts, Ends),
-    min_list(Starts, Start),
-    max_list(Ends, End),
+    logs_span(Logs, Start, End),
     Began is 1000 * Start,
-    Lasted is 1000 * max(0, End - Start),
+    Lasted is 1000 * (End - Start),
     member(Field, [unsigned(9, Began), unsigned(10, Lasted)]).
 % A mapping that has functions, files and lines keeps pprof from looking for a binary.
 run_field(_, _, _, Strings, embedded(3, protobuf([unsigned(1, 1), File|Flags]))) :-
     text_field(Strings, 5, "prolog", File),
     Flags = [boolean(7, true), boolean(8, true), boolean(9, true)].
-
-log_span(Log, Start, End) :-
-    (   From-To = Log.window
-    ->  true
-    ;   From = 0, To = Log.duration
-    ),
-    Start is Log.start_time + From,
-    End is Log.start_time + min(To, Log.duration).
 
 stack_field(Stacks, Measure, Strings,
             embedded(2, protobuf([ repeated(1, unsigned(Path)),

@@ -1,6 +1,7 @@
 :- module(tickprof_profile,
           [ profile_of/2,               % +Source, -Profile
             profile_of/3,               % +Source, +Options, -Profile
+            excerpt_profile/4,          % +Files, +Section, +Options, -Profile
             lasting_profile/2,          % +Source, -Profile
             log_table/3,                % +Log, +Name, -Table
             log_calls/2,                % +Log, -Root
@@ -9,20 +10,19 @@
             source_logs/3,              % +Source, +Others, -Logs
             file_logs/2,                % +File, -Logs
             profile_logs/2,             % +Profile, -Logs
+            profile_pieces/2,           % +Profile, -Pieces
             profile_summary/2,          % +Profile, -Summary
             profile_weight/3,           % +Profile, -Ticks, -Weight
             must_share_clock/1,         % +Logs
             describe_log/1              % +File
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [foldl/4, maplist/3, maplist/4]).
 :- use_module(library(error), [must_be/2, existence_error/2, domain_error/2, type_error/2]).
 :- use_module(library(lists), [append/2, append/3, member/2, subtract/3]).
 :- use_module(library(option), [option/3]).
-:- use_module(library(pairs), [pairs_values/2]).
-:- use_module('../base/foreign',
-              [ '$profglobs'/7, '$profnode'/6, '$tickprof_calls'/2, '$tickprof_node'/2,
-                '$tickprof_replay'/2, '$tickprof_replay'/5, '$tickprof_run'/2, '$tickprof_table'/3
-              ]).
+:- use_module('../base/foreign', ['$tickprof_calls'/2, '$tickprof_replay'/2, '$tickprof_table'/3]).
+:- use_module(pieces, [file_pieces/2, parts_log/4, piece_part/2, pieces_runs/2]).
+:- use_module(windows, [runs_windows/3, seconds_window/2]).
 :- use_module(duplicates, [distinct_logs/2]).
 :- use_module('../base/log_names', [warn_of_newer_logs/2]).
 :- use_module(replays, [hold/1, keeping_replays/1]).
@@ -35,7 +35,8 @@ A profile is profile(Handle). The handle is a trie, because that prints short,
 holds any term and is garbage collected. It holds a dict per run, with the keys
 of '$tickprof_run'/2 and:
 
-  - file, offset: the log's absolute path, and where in it the run starts
+  - pieces: as in pieces.pl; they have the notes, and tell of damage
+  - file: the absolute path of the first of them
   - window: `all`, or From-To in microseconds
   - moved: the table of files after source_map(Old=New), or `none`
   - measure: the name of the quantity that is its samples' weight; see measure.pl
@@ -66,12 +67,13 @@ lasting_profile(Source, Profile) :-
 %   profile reads its files again. With compared_to(Files), the caller reads Files too.
 
 profile_of(Source, Options, Profile) :-
-    option_window(Options, Window),
     (   is_profile(Source)
     ->  profile_logs(Source, Whole),
-        maplist(log_in_window(Window), Whole, Logs)
+        maplist(get_dict(pieces), Whole, Runs),
+        runs_windows(Runs, Options, Windows),
+        maplist(log_in_window, Windows, Whole, Logs)
     ;   option(compared_to(Others), Options, []),
-        read_logs(Source, Others, Window, Logs),
+        read_logs(Source, Others, Options, Logs),
         must_share_clock(Logs),
         warn_of_conflicts(Logs)
     ),
@@ -81,15 +83,16 @@ profile_of(Source, Options, Profile) :-
     ;   logs_profile(Mapped, Profile)
     ).
 
-option_window(Options, Window) :-
-    (   ( memberchk(from(_), Options) ; memberchk(to(_), Options) )
-    ->  option(from(From), Options, 0),
-        option(to(To), Options, 1.0e12),
-        Start is round(From * 1000000),
-        End is round(To * 1000000),
-        Window = Start-End
-    ;   Window = all
-    ).
+%!  excerpt_profile(+Files:list(atom), +Section:nonneg, +Options:list, -Profile) is det.
+%
+%   As profile_of/3, for a window in seconds on the pieces of one run. Of the first
+%   file, nothing is read between the header and the section at that offset.
+
+excerpt_profile([First|Later], Section, Options, Profile) :-
+    seconds_window(Options, Window),
+    findall(part(File, 0, 0), member(File, Later), Parts),
+    parts_log([part(First, 0, Section)|Parts], Window, false, Log),
+    logs_profile([Log], Profile).
 
 log_in_window(Window, Log, Log) :-
     ( Window == all ; Window == Log.window ),
@@ -97,13 +100,9 @@ log_in_window(Window, Log, Log) :-
 log_in_window(Window, Whole, Log) :-
     replayed_again(Whole, Window, false, Log).
 
-% Replay Old's run again, with its notes. The file may have grown, but must hold the same run.
 replayed_again(Old, Window, Timeline, Log) :-
-    replayed_log(Old.file, Old.offset, Window, Timeline, New),
-    (   New.start_time =:= Old.start_time
-    ->  with_notes(Old.notes, New.put(_{moved:Old.moved, measure:Old.measure}), Log)
-    ;   existence_error(profile_log, Old.file)
-    ).
+    pieces_log(Timeline, Old.pieces, Window, New),
+    Log = New.put(_{moved:Old.moved, measure:Old.measure}).
 
 with_moved_sources(Options, Log0, Log) :-
     (   memberchk(source_map(_), Options)
@@ -169,30 +168,60 @@ is_profile(Source) :-
 source_logs(Source, Others, Logs) :-
     (   is_profile(Source)
     ->  profile_logs(Source, Logs)
-    ;   read_logs(Source, Others, all, Logs)
+    ;   read_logs(Source, Others, [], Logs)
     ).
 
-read_logs(Source, Others, Window, Logs) :-
+read_logs(Source, Others, Options, Logs) :-
     source_files(Source, Files),
-    foldl(file_logs(0, Window), Files, Plain, []),
-    maplist(with_given_note(Source), Plain, All),
+    files_logs(Files, Options, Plain),
+    maplist(with_given_notes(Source), Plain, Logs),
     given_files(Source, Given),
     given_files(Others, Also),
     append(Files, Also, Read),
-    warn_of_newer_logs(Given, Read),
-    distinct_logs(All, Logs).
+    warn_of_newer_logs(Given, Read).
 
-with_given_note(Source, Log0, Log) :-
-    (   is_list(Source),
-        memberchk(note(Log0.file, Text), Source)
-    ->  with_notes([Text], Log0, Log)
-    ;   Log = Log0
+% Most sources are one file with one piece, which needs no first look.
+files_logs([File], Options, [Log]) :-
+    seconds_window(Options, Window),
+    parts_log([part(File, 0, 0)], Window, false, Log),
+    Log.run_follows == false,
+    !.
+files_logs(Files, Options, Logs) :-
+    maplist(file_pieces, Files, Lists),
+    append(Lists, All),
+    distinct_logs(All, Pieces),
+    pieces_runs(Pieces, Runs),
+    runs_windows(Runs, Options, Windows),
+    maplist(pieces_log(false), Runs, Windows, Logs).
+
+% The files may have grown since Pieces were read, but must hold the same run.
+pieces_log(Timeline, Pieces, Window, Log) :-
+    maplist(piece_part, Pieces, Parts),
+    parts_log(Parts, Window, Timeline, Read),
+    maplist(piece_again, Pieces, Read.pieces, Noted),
+    Log = Read.put(pieces, Noted).
+
+piece_again(Old, New, Piece) :-
+    (   New.start_time =:= Old.start_time
+    ->  with_notes(Old.notes, New, Piece)
+    ;   existence_error(profile_log, Old.file)
     ).
 
-with_notes(More, Log0, Log) :-
-    subtract(More, Log0.notes, New),
-    append(Log0.notes, New, Notes),
-    Log = Log0.put(notes, Notes).
+with_given_notes(Source, Log0, Log) :-
+    maplist(with_given_note(Source), Log0.pieces, Pieces),
+    Log = Log0.put(pieces, Pieces).
+
+with_given_note(Source, Piece0, Piece) :-
+    (   is_list(Source),
+        memberchk(note(Piece0.file, Text), Source)
+    ->  with_notes([Text], Piece0, Piece)
+    ;   Piece = Piece0
+    ).
+
+with_notes(More, Piece0, Piece) :-
+    subtract(More, Piece0.notes, New),
+    append(Piece0.notes, New, Notes),
+    Piece = Piece0.put(notes, Notes).
 
 % The files that a user gave by name.
 given_files(Source, Files) :-
@@ -252,52 +281,16 @@ describe_log(File) :-
 %   The runs of one file. A merged log holds several.
 
 file_logs(File, Logs) :-
-    file_logs(0, all, File, Logs, []).
+    files_logs([File], [], Logs).
 
-file_logs(Offset, Window, File, [Log|Logs], Tail) :-
-    replayed_log(File, Offset, Window, false, Log),
-    (   Log.run_follows == true
-    ->  file_logs(Log.end_offset, Window, File, Logs, Tail)
-    ;   Logs = Tail
-    ).
+%!  profile_pieces(+Profile, -Pieces:list(dict)) is det.
+%
+%   The pieces of all its logs, as pieces.pl describes them.
 
-replayed_log(File, Offset, Window, Timeline, Log) :-
-    with_mutex(tickprof_replay,
-               ( '$tickprof_replay'(File, Offset, Window, Timeline, Replay),
-                 hold(Replay),
-                 walk_tree(Clauses, Accounted)
-               )),
-    '$tickprof_run'(Replay, Pairs),
-    dict_pairs(Run, log, Pairs),
-    Log = Run.put(_{ file:File, offset:Offset, window:Window, replay:Replay, clauses:Clauses,
-                     accounted:Accounted, moved:none, measure:time
-                   }).
-
-% Read the clauses and the accounted ticks off the latest replay's tree of code ranges.
-walk_tree(Clauses, Accounted) :-
-    phrase(tree_clauses(0, 0, InCode), Pairs),
-    keysort(Pairs, Sorted),
-    pairs_values(Sorted, List),
-    compound_name_arguments(Clauses, clauses, List),
-    '$profglobs'(_, Collecting, CodeSpace, Shifting, Malloc, _, Overhead),
-    Accounted is InCode + Collecting + CodeSpace + Shifting + Malloc + Overhead.
-
-tree_clauses(Node, Ticks0, Ticks) -->
-    (   { Node \== [],
-          '$profnode'(Node, _, _, Own, Left, Right)
-        }
-    ->  { Ticks1 is Ticks0 + Own },
-        tree_clauses(Left, Ticks1, Ticks2),
-        node_clause(Node),
-        tree_clauses(Right, Ticks2, Ticks)
-    ;   { Ticks = Ticks0 }
-    ).
-
-node_clause(Node) -->
-    (   { '$tickprof_node'(Node, code(Id, Number, File, Line)) }
-    ->  [ Id-clause(Number, File, Line) ]
-    ;   []
-    ).
+profile_pieces(Profile, Pieces) :-
+    profile_logs(Profile, Logs),
+    maplist(get_dict(pieces), Logs, Lists),
+    append(Lists, Pieces).
 
 %!  profile_logs(+Profile, -Logs:list(dict)) is det.
 

@@ -15,18 +15,19 @@
             latest_pieces/1,            % -Files
             latest_pieces/2,            % -Present, -Gone
             sampling_run/1,             % -Run
-            run_files/2,                % +Run, -Files
+            run_section/2,              % +Run, -Section
+            files_since/3,              % +Run, +Section, -Files
             log_failures/1,             % -Pairs
             log_failure/2               % +File, -Text
           ]).
 :- use_module(library(apply), [maplist/3, partition/4]).
-:- use_module(library(lists), [last/2, member/2]).
+:- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module('../base/option_table', [option_value/2]).
 :- use_module('../count/loaded', [retire_unloaded/0]).
 :- use_module('../base/foreign',
               [ '$tickprof_close'/2, '$tickprof_flush'/2, '$tickprof_kernel_tick'/1,
                 '$tickprof_open'/6, '$tickprof_pause'/0, '$tickprof_pieces'/1, '$tickprof_resume'/2,
-                '$tickprof_state'/1
+                '$tickprof_sections'/2, '$tickprof_state'/1
               ]).
 :- use_module(display_names, [record_display_names/0]).
 :- use_module(last_call, [restore_last_call/0, suspend_last_call/0]).
@@ -43,20 +44,26 @@ A run is closed, paused or sampling. C keeps that state, since a fork or a
 fatal signal changes it too; this module keeps the rest. Each transition
 holds the mutex `tickprof`, and fails quietly where it is not allowed.
 
-A guest run is a scrape's. To the program, no run is open meanwhile, and its own
+A guest run is that of the scrapes. To the program, no run is open meanwhile, and its own
 last run stays the latest.
 */
 
 :- dynamic
     latest/2,                           % Process, Pieces
     guest/2,                            % Run, Piece
+    guest_user/1,                       % Run; a fact for each scrape
     setting/1,                          % of the latest run
     failure/2.                          % File, Text
-:- volatile latest/2, guest/2, setting/1, failure/2.
+:- volatile latest/2, guest/2, guest_user/1, setting/1, failure/2.
 
 :- meta_predicate
     transition(0),
     close_run(0).
+
+% The bytes of a section of the log. A reader of a window reads up to so many before and after it.
+:- dynamic section_size/1.
+
+section_size(0x200000).
 
 % Ctrl-C must not leave C and Prolog with different ideas of the run.
 transition(Goal) :-
@@ -77,7 +84,7 @@ open_run(Options, Lifetime) :-
     log_place(Options, Lifetime, Place),
     ignore(close_run(setting(abandoned))),
     transition(( \+ is_open,
-                 close_guest_run(_),
+                 remove_guest_run,
                  delete_temporary_logs,
                  open_log(Place, Lifetime, Tids, Options),
                  apply_last_call(Options)
@@ -118,8 +125,9 @@ create_log(Place, Tids, Options, piece(File, Start, 0)) :-
     script(Script),
     module_property(tickprof, file(Entry)),
     file_name_extension(Library, _, Entry),
-    '$tickprof_open'(log(Path, MaxSize, Rotate, Keep, Library), ClockNumber, Flags, Script, Tids,
-                     Result),
+    once(section_size(Section)),
+    '$tickprof_open'(log(Path, MaxSize, Rotate, Keep, Library, Section), ClockNumber, Flags, Script,
+                     Tids, Result),
     (   Result = log(File, Start)
     ->  true
     ;   Result = error(Cause, Message),
@@ -271,7 +279,8 @@ continue_in_child(Sampling) :-
 
 reopen(_) :-
     retract(guest(_, _)),
-    !.
+    !,
+    retractall(guest_user(_)).
 reopen(Sampling) :-
     once(setting(opened(Place, Lifetime, Options))),
     once(setting(period(Period))),
@@ -292,33 +301,45 @@ abandon_run :-
 
 %!  open_guest_run(-Guest) is semidet.
 %
-%   Start a run that the program need not know of: its own profinit replaces it.
-%   Fails if a run is open.
+%   Start or share a run that the program need not know of: its own profinit replaces it.
+%   Fails if the program has a run open.
 
 open_guest_run(Run) :-
     must_know_vm,
     log_place([file('PROFILING_%p_scrape')], temporary, Place),
-    transition(( '$tickprof_state'(closed),
-                 create_log(Place, [], [], Piece),
-                 flag(tickprof_runs, Run, Run + 1),
-                 assertz(guest(Run, Piece)),
-                 first_period([], Period),
-                 catch(sample(Period), Error, ( close_guest_run(Run), throw(Error) ))
+    transition(( ( guest(Run, _) -> true ; start_guest_run(Place, Run) ),
+                 assertz(guest_user(Run))
                )).
 
-%!  close_guest_run(?Guest) is det.
+% Scrapes that overlap keep it open for good, so it keeps little more than the longest one needs.
+start_guest_run(Place, Run) :-
+    '$tickprof_state'(closed),
+    create_log(Place, [], [rotate(120), keep(7)], Piece),
+    flag(tickprof_runs, Run, Run + 1),
+    assertz(guest(Run, Piece)),
+    first_period([], Period),
+    catch(sample(Period), Error, ( remove_guest_run, throw(Error) )).
+
+%!  close_guest_run(+Guest) is det.
 %
-%   Remove the run and its log, if it is still there. Guest may be `none`.
+%   Stop sharing the run. The last to do so removes it and its log. Guest may be `none`.
 
 close_guest_run(Run) :-
-    transition(forall(retract(guest(Run, First)), remove_guest(First))).
+    transition((   retract(guest_user(Run))
+               ->  ( guest_user(Run) -> true ; remove_guest_run )
+               ;   true
+               )).
+
+remove_guest_run :-
+    retractall(guest_user(_)),
+    forall(retract(guest(_, First)), remove_guest(First)).
 
 remove_guest(First) :-
     '$tickprof_close'(Sized, _),
     sized_pieces(First, Sized, Pieces),
     forall(member(Piece, Pieces), delete_log(Piece)).
 
-:- at_halt(close_guest_run(_)).
+:- at_halt(transition(remove_guest_run)).
 
 %!  delete_closed_logs is det.
 %!  delete_temporary_logs is det.
@@ -400,17 +421,36 @@ sampling_run(Run) :-
                  ( guest(Run, _) -> true ; latest_run(Run) )
                )).
 
-%!  run_files(+Run:integer, -Files:list(atom)) is semidet.
+%!  run_section(+Run:integer, -Section:compound) is semidet.
 %
-%   As latest_pieces/1, for the latest run or a guest. Fails for any other.
+%   Run is open, and writes the section(PieceNumber, File, Offset) of its log now.
 
-run_files(Run, Files) :-
-    transition((   guest(Run, _)
-               ->  '$tickprof_pieces'(Sized),
-                   maplist(arg(1), Sized, Files)
+run_section(Run, Section) :-
+    transition(( is_open_run(Run), '$tickprof_sections'(0x7fffffffffffffff, [Section]) )).
+
+is_open_run(Run) :-
+    (   guest(Run, _)
+    ->  true
+    ;   latest_run(Run),
+        is_open
+    ).
+
+%!  files_since(+Run:integer, +Section:compound, -Files:list(atom)) is semidet.
+%
+%   Files are the piece with Section and all later ones, or [] if Run no longer keeps
+%   that piece. Fails unless Run is the latest run or a guest.
+
+files_since(Run, section(Number, File, _), Files) :-
+    transition((   is_open_run(Run)
+               ->  '$tickprof_sections'(Number, Sections),
+                   maplist(arg(2), Sections, Kept)
                ;   latest_run(Run),
-                   latest_pieces(Files)
-               )).
+                   latest_pieces(Kept)
+               )),
+    (   append(_, [File|Later], Kept)
+    ->  Files = [File|Later]
+    ;   Files = []
+    ).
 
 %!  log_failure(+File:atom, -Text:string) is semidet.
 %

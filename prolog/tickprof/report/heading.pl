@@ -6,7 +6,10 @@
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [list_to_set/2, max_list/2, member/2]).
 :- use_module('../profile/measure', [profile_measure/2, weight_amount/3]).
-:- use_module('../profile/profile', [profile_logs/2, profile_summary/2, profile_weight/3]).
+:- use_module('../base/messages', [instant_text/2]).
+:- use_module('../profile/profile',
+              [profile_logs/2, profile_pieces/2, profile_summary/2, profile_weight/3]).
+:- use_module('../profile/windows', [logs_span/3]).
 :- use_module('../stacks/selection', [selects_samples/2]).
 :- use_module('../rows/views', [shows_only_counts/1]).
 :- use_module('../profile/texts', [text_conflicts/2]).
@@ -34,14 +37,14 @@ heading(Profile, Counts, Options) -->
     paragraph([bold], "~D ticks, ~D accounted for (~1f%), in ~s ~w of ~w",
               [Summary.ticks, Summary.accounted, Share, Amount, Measure.symbol, Quantity]),
     start_time(Logs),
-    window(Logs),
+    window(Logs, Options),
     (   { shows_only_counts(Options) }
     ->  idle_selection(Options)
     ;   foldl(selection(Measure.name), Options)
     ),
     lost(Summary.lost),
     debug_mode(Logs),
-    faults(Logs),
+    faults(Profile),
     (   { Counts \== [], Summary.ticks =:= 0 }
     ->  caution("There is no timing, since no sample was taken. Rows are ordered by calls.", [])
     ;   few_ticks(Summary, Logs),
@@ -66,7 +69,7 @@ untimed_heading(Profile, Options) -->
     ;   paragraph([bold], "Clause coverage of ~D runs", [Runs])
     ),
     idle_selection(Options),
-    faults(Logs).
+    faults(Profile).
 
 idle_selection(Options) -->
     (   { selects_samples(Options, Option)
@@ -76,9 +79,12 @@ idle_selection(Options) -->
     ;   []
     ).
 
-faults(Logs) -->
-    { text_conflicts(Logs, Conflicts) },
-    foldl(log_faults(Logs), Logs),
+faults(Profile) -->
+    { profile_logs(Profile, Logs),
+      profile_pieces(Profile, Pieces),
+      text_conflicts(Logs, Conflicts)
+    },
+    foldl(log_faults(Pieces), Pieces),
     foldl(conflict, Conflicts).
 
 conflict(different_texts(Path, Log1, Log2)) -->
@@ -96,9 +102,7 @@ counting(_) -->
 start_time(Logs) -->
     { maplist(get_dict(start_time), Logs, Times),
       sort(Times, [First|Later]),
-      % Cap the date, since a later one cannot be formatted. Only a forged log gets there.
-      Seconds is min(First / 1.0e6, 2.0e11),
-      format_time(string(Date), '%F %T %z', Seconds),
+      instant_text(First, Date),
       length([First|Later], Runs)
     },
     (   { Runs =:= 1 }
@@ -106,7 +110,14 @@ start_time(Logs) -->
     ;   paragraph([], "The first of ~D runs started at ~s.", [Runs, Date])
     ).
 
-window(Logs) -->
+window(Logs, Options) -->
+    { member(Option, [from(Time), to(Time)]), memberchk(Option, Options), \+ number(Time),
+      logs_span(Logs, Start, End)
+    },
+    !,
+    { maplist(instant_text, [Start, End], Texts) },
+    paragraph([], "Only the window from ~w to ~w is shown.", Texts).
+window(Logs, _) -->
     (   { Logs = [First|_], From-To = First.window }
     ->  { maplist(get_dict(duration), Logs, Durations),
           max_list(Durations, Last),
@@ -181,8 +192,8 @@ remedy(wall, "sample faster with the option sample_rate(5000)").
 %   Options has temporary(File) for each log that will be deleted.
 
 footing(Profile, Options) -->
-    { profile_logs(Profile, Logs),
-      maplist(get_dict(file), Logs, All),
+    { profile_pieces(Profile, Pieces),
+      maplist(get_dict(file), Pieces, All),
       list_to_set(All, Files)
     },
     foldl(log_line(Options), Files).

@@ -1,11 +1,13 @@
 :- module(tickprof_excerpt,
           [ with_excerpt/3              % :Wait, -Profile, :Use
           ]).
-:- use_module(library(lists), [append/3, last/2, member/2]).
+:- use_module(library(lists), [member/2]).
 :- use_module('../base/foreign', ['$tickprof_flush'/2]).
-:- use_module('../profile/profile', [profile_of/3]).
+:- use_module('../profile/profile', [excerpt_profile/4]).
 :- use_module('../record/recording',
-              [close_guest_run/1, log_failure/2, open_guest_run/1, run_files/2, sampling_run/1]).
+              [ close_guest_run/1, files_since/3, log_failure/2, open_guest_run/1, run_section/2,
+                sampling_run/1
+              ]).
 :- use_module('../profile/replays', [freeing_replays/1]).
 
 /** <module> The profile of the next few seconds, without disturbing the program's own run
@@ -18,19 +20,26 @@
 %   Profile covers the time that Wait takes, and can be read while Use runs. It is
 %   a window on the open run. Without one, a run is opened and removed again.
 %
+%   Several threads can wait at once. They then read in turn, so that together
+%   they take one core from the program, and the memory of one profile.
+%
 %   @error tickprof_excerpt(Why), where Why is `paused`, `replaced` or `unwritten`.
 
 with_excerpt(Wait, Profile, Use) :-
     setup_call_cleanup(
         ( open_guest_run(Guest) -> true ; Guest = none ),
-        freeing_replays(( excerpt(Wait, Profile), Use )),
+        ( awaited(Wait, Files, Offset, Window),
+          with_mutex(tickprof_excerpt,
+                     freeing_replays(( read_excerpt(Files, Offset, Window, Profile), Use )))
+        ),
         close_guest_run(Guest)).
 
-excerpt(Wait, Profile) :-
+% The section is asked for first, so that no earlier one has a sample of the window.
+awaited(Wait, Files, Offset, Window) :-
     (   sampling_run(Run),
-        '$tickprof_flush'(From, WholeAtStart),
-        run_files(Run, Before)
-    ->  last(Before, First)
+        run_section(Run, Section),
+        '$tickprof_flush'(From, WholeAtStart)
+    ->  Section = section(_, _, Offset)
     ;   refuse(paused)
     ),
     must_be_whole(WholeAtStart, From),
@@ -40,15 +49,16 @@ excerpt(Wait, Profile) :-
     ;   Window = [from(From)],          % the run has ended
         WholeSince = From
     ),
-    (   run_files(Run, Pieces)
-    ->  pieces_since(First, Pieces, Wanted)
+    (   files_since(Run, Section, Files)
+    ->  must_be_whole(WholeSince, From)
     ;   refuse(replaced)
-    ),
-    must_be_whole(WholeSince, From),
-    (   member(File, Wanted),
-        ( log_failure(File, _) ; \+ exists_file(File) )
-    ->  refuse(unwritten)
-    ;   profile_of(pieces(Wanted), Window, Profile)
+    ).
+
+read_excerpt(Files, Offset, Window, Profile) :-
+    (   Files \== [],
+        forall(member(File, Files), ( exists_file(File), \+ log_failure(File, _) ))
+    ->  excerpt_profile(Files, Offset, Window, Profile)
+    ;   refuse(unwritten)
     ).
 
 must_be_whole(WholeSince, From) :-
@@ -59,9 +69,3 @@ must_be_whole(WholeSince, From) :-
 
 refuse(Why) :-
     throw(error(tickprof_excerpt(Why), _)).
-
-pieces_since(First, Pieces, Wanted) :-
-    (   append(_, [First|Later], Pieces)
-    ->  Wanted = [First|Later]
-    ;   Wanted = Pieces
-    ).
