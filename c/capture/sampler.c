@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <ucontext.h>
 
+#include "capture/weight.h"
 #include "os/registers.h"
 
 static _Atomic(sampler *) published;
@@ -21,29 +22,56 @@ static walker *take_walker(sampler *self) {
   return NULL;
 }
 
-static void sample_own_thread(sampler *self, uint32_t thread, const ucontext_t *context) {
-  sampled_thread *const shared = &self->threads[thread];
+uint64_t sampler_charge(sampler *self, sample_request request) {
+  sampled_thread *const shared = &self->threads[request.thread];
+  const int64_t period = request.origin == FROM_TIMER ? self->timer_period : self->period;
+  const int64_t nominal = request.origin == FROM_TIMER ? period : request.nominal * MICROSECOND;
+  const bool pooled = shared->pooled;
+  const int64_t own = clock_read(shared->clock) - shared->paid_until;
+  const int64_t weight = weight_of(nominal, period, own + (pooled ? self->pool : 0));
+  /* The pool pays its part at once, since other threads draw on it too. */
+  const int64_t from_pool = pooled ? weight - nominal : 0;
+  self->pool -= from_pool;
+  shared->paid_until += weight - from_pool;
+  return (uint64_t)(weight / MICROSECOND);
+}
+
+bool sampler_deliver(sampler *self, sample_request request, sample_message *message) {
+  sampled_thread *const shared = &self->threads[request.thread];
+  if (request.origin == FROM_AUDIT) {
+    audit_count(&shared->audit.at_random, message);
+    shared->history.shifting = 0; /* no later sample can borrow this stack */
+    return false;
+  }
+  if (request.origin == FROM_TIMER)
+    audit_count(&shared->audit.at_tick, message);
+  message->header.sample.thread = request.thread;
+  message->header.sample.weight = sampler_charge(self, request);
+  return channel_send_sample(self->to, &message->header);
+}
+
+static void sample_own_thread(sampler *self, sample_request request, const ucontext_t *context) {
+  sampled_thread *const shared = &self->threads[request.thread];
   const vm_address slot = vm_own_engine_slot(self->target);
-  if (shared->engine_slot != slot || (self->user_time_only && returns_from_kernel(context)))
+  if (shared->engine_slot != slot ||
+      (self->user_time_only && request.origin != FROM_TIMER && returns_from_kernel(context)))
     return;
-  const uint64_t weight = atomic_exchange(&shared->owed, 0);
-  if (weight == 0)
+  shared->timer_hits += request.origin == FROM_TIMER;
+  const vm_address engine = load_u64(os_pointer(slot), 0);
+  if (!engine)
     return;
   walker *const mine = take_walker(self);
   if (!mine) {
-    channel_count_lost(self->to, 1, weight);
+    if (request.origin != FROM_AUDIT)
+      channel_count_lost(self->to, 1, sampler_charge(self, request));
     return;
   }
   atomic_store_explicit(&shared->in_handler, true, memory_order_relaxed);
-  log_sample *const sample = &mine->message.header.sample;
-  const vm_address engine = load_u64(os_pointer(slot), 0);
   if (vm_engine_open(self->target, &mine->engine, engine, slot, !may_be_shifting(context)))
     walk_stack(mine, self->to, &shared->history, context);
   else
-    *sample = (log_sample){.state = LOG_STATE_UNKNOWN};
-  sample->thread = thread;
-  sample->weight = weight;
-  channel_send_sample(self->to, &mine->message.header);
+    mine->message.header = (sample_header){.sample.state = LOG_STATE_UNKNOWN};
+  sampler_deliver(self, request, &mine->message);
   atomic_store_explicit(&shared->in_handler, false, memory_order_release);
   atomic_flag_clear_explicit(&mine->taken, memory_order_release);
 }
@@ -53,9 +81,10 @@ void sampler_on_sigprof(int signal, siginfo_t *info, void *context) {
   const int saved_errno = errno;
   atomic_fetch_add(&handlers_running, 1);
   sampler *const self = atomic_load(&published);
-  const uint32_t thread = (uint32_t)info->si_value.sival_int;
-  if (self && info->si_code == SI_TIMER && thread < MAX_THREADS)
-    sample_own_thread(self, thread, context);
+  sample_request request;
+  __builtin_memcpy(&request, &info->si_value, sizeof request);
+  if (self && self->sampling && info->si_code == SI_TIMER && request.thread < MAX_THREADS)
+    sample_own_thread(self, request, context);
   atomic_fetch_sub(&handlers_running, 1);
   errno = saved_errno;
 }

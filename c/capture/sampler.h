@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <time.h>
 
+#include "capture/audit.h"
 #include "capture/walker.h"
 
 enum {
@@ -12,27 +13,55 @@ enum {
   WALKERS = 16, /* handlers that can run at once */
 };
 
-/* What the handler knows of a thread. Its index is the thread's number in the log. */
+/* What the handler knows of a thread. Its index is the thread's number in the log. Times are
+ * nanoseconds. */
 typedef struct {
   _Atomic pid_t tid;
   _Atomic vm_address engine_slot;
-  _Atomic uint64_t owed; /* microseconds that its next sample will stand for */
+  _Atomic clockid_t clock;    /* on which its time is counted */
+  _Atomic int64_t paid_until; /* on that clock */
+  _Atomic bool pooled;        /* it runs too little to even out its own luck */
+  _Atomic uint32_t timer_hits;
   _Atomic bool in_handler;
-  walk_history history;
   bool has_timer;
   timer_t timer;
+  audit audit;
+  walk_history history;
 } sampled_thread;
 
 typedef struct {
   const vm_target *target; /* this process */
   channel *to;
   bool user_time_only;
+  _Atomic bool sampling;
+  _Atomic int64_t period, timer_period;
+  _Atomic int64_t pool; /* the unpaid time of pooled threads, and of those that have ended */
   sampled_thread threads[MAX_THREADS];
   walker walkers[WALKERS];
 } sampler;
 
-/* The handler. The signal's value is the number of the thread that receives it. */
+typedef enum {
+  FROM_TIMER,  /* the thread's CPU timer */
+  FROM_TICKER, /* for a sample */
+  FROM_AUDIT,  /* the ticker, for a stack that is not logged */
+} request_origin;
+
+/* What a signal carries. */
+typedef struct {
+  uint16_t thread;
+  uint16_t origin;
+  uint32_t nominal; /* the microseconds that a sample from the ticker stands for */
+} sample_request;
+
+_Static_assert(sizeof(sample_request) == sizeof(union sigval), "it is a signal's value");
+
 void sampler_on_sigprof(int signal, siginfo_t *info, void *context);
+
+/* Charges the thread with one sample, and returns its weight in microseconds. */
+uint64_t sampler_charge(sampler *self, sample_request request);
+
+/* Does with a stack what the request asks for. False if it was not logged. */
+bool sampler_deliver(sampler *self, sample_request request, sample_message *message);
 
 /* Lets the handler use `self`, or with NULL makes it do nothing. */
 void sampler_publish(sampler *self);

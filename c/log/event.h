@@ -166,6 +166,12 @@ typedef struct {
   uint64_t weight;
 } log_lost;
 
+/* Busy threads have waited this many microseconds for a core since the last such event. */
+typedef struct {
+  uint64_t time;
+  uint64_t amount;
+} log_queued;
+
 /* Sampling starts, or goes on with another period. */
 typedef struct {
   uint64_t time;
@@ -228,6 +234,7 @@ typedef enum {
   LOG_COUNT,
   LOG_HIDDEN, /* a predicate may be among untold frames */
   LOG_SECTION = 20,
+  LOG_QUEUED,
 } log_event_kind;
 
 typedef struct {
@@ -249,6 +256,7 @@ typedef struct {
     log_count count;
     log_section section;
     uint32_t hidden;
+    log_queued queued;
   };
 } log_event;
 

@@ -43,6 +43,7 @@ static const log_field layouts[][MOST_FIELDS + 1] = {
                    U64(count.redos), U64(count.fails), U64(count.exceptions),
                    U64(count.choice_points)},
     [LOG_HIDDEN] = {U32(hidden)},
+    [LOG_QUEUED] = {U64(queued.time), U64(queued.amount)},
 };
 
 const log_field *log_fields_of(unsigned kind) {

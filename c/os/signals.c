@@ -4,8 +4,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "os/clock.h"
-
 /* Does not use the alternate stack, which an ending thread frees while it is still enabled. */
 bool signal_claim(int signal, signal_handler *handler) {
   struct sigaction action;
@@ -36,15 +34,16 @@ void signal_unblock(int signal) {
 }
 
 /* Poses as a timer, whose pending signal exec() discards. Any other would kill the new program. */
-int signal_send(pid_t process, pid_t tid, int signal, int value) {
+int signal_send(pid_t process, pid_t tid, int signal, union sigval value) {
   siginfo_t info = {.si_signo = signal, .si_code = SI_TIMER};
-  info.si_value.sival_int = value;
+  info.si_value = value;
   return syscall(SYS_rt_tgsigqueueinfo, process, tid, signal, &info) == 0 ? 0 : errno;
 }
 
-bool signal_timer_create(pid_t tid, int signal, int value, timer_t *timer) {
+bool signal_timer_create(pid_t tid, clockid_t clock, int signal, union sigval value,
+                         timer_t *timer) {
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = signal};
-  event.sigev_value.sival_int = value;
+  event.sigev_value = value;
   event._sigev_un._tid = tid;
-  return timer_create(clock_of_thread(tid, CLOCK_KIND_CPU), &event, timer) == 0;
+  return timer_create(clock, &event, timer) == 0;
 }

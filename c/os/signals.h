@@ -20,9 +20,10 @@ bool signal_has_handler(int signal);
 void signal_unblock(int signal);
 
 /* Sends a signal that looks like a timer's and carries `value`. Returns 0 or an error number. */
-int signal_send(pid_t process, pid_t tid, int signal, int value);
+int signal_send(pid_t process, pid_t tid, int signal, union sigval value);
 
-/* Creates a timer on the thread's CPU clock that sends it the same. */
-bool signal_timer_create(pid_t tid, int signal, int value, timer_t *timer);
+/* Creates a timer that sends the same. */
+bool signal_timer_create(pid_t tid, clockid_t clock, int signal, union sigval value,
+                         timer_t *timer);
 
 #endif

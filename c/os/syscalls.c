@@ -44,13 +44,11 @@ static bool may_sample(progress *trying) {
   siginfo_t info = {.si_code = SI_TIMER};
   void *head;
   size_t size;
-  cpu_set_t cores;
   struct timespec time;
   return ALLOWED(0, process_vm_readv, getpid(), &place, 1L, &place, 1L, 0L) &&
          ALLOWED(0, get_robust_list, gettid(), &head, &size) &&
          ALLOWED(0, rt_tgsigqueueinfo, getpid(), gettid(), 0, &info) &&
          ALLOWED(0, clock_gettime, clock_of_thread(gettid(), CLOCK_KIND_CPU), &time) &&
-         ALLOWED(EINVAL, sched_getaffinity, 0, sizeof cores, &cores) &&
          ALLOWED(EFAULT, clock_nanosleep, CLOCK_REALTIME, 0, NULL, NULL) &&
          ALLOWED(EFAULT, timer_create, CLOCK_THREAD_CPUTIME_ID, NULL, NULL) &&
          ALLOWED(EINVAL, timer_settime, -1, 0, NULL, NULL) && ALLOWED(EINVAL, timer_delete, -1);

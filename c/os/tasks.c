@@ -43,14 +43,18 @@ int64_t task_time_queued(DIR *tasks, pid_t tid) {
   return second ? strtoll(second, NULL, 10) : 0;
 }
 
+static uint64_t status_number(const char *text, const char *field) {
+  const char *const found = strstr(text, field);
+  return found ? strtoull(found + strlen(field), NULL, 10) : 0;
+}
+
 task_status task_status_of(DIR *tasks, pid_t tid) {
-  static const char preemptions[] = "\nnonvoluntary_ctxt_switches:";
   char text[8192];
   read_task_file(tasks, tid, "status", text, sizeof text);
-  const char *const count = strstr(text, preemptions);
   return (task_status){
       .runnable = strstr(text, "\nState:\tR") != NULL,
-      .preemptions = count ? strtoull(count + sizeof preemptions - 1, NULL, 10) : 0,
+      .waits = status_number(text, "\nvoluntary_ctxt_switches:"),
+      .preemptions = status_number(text, "\nnonvoluntary_ctxt_switches:"),
   };
 }
 

@@ -20,7 +20,7 @@ pid_t tasks_next(DIR *tasks);
 
 typedef struct {
   bool runnable;
-  uint64_t preemptions;
+  uint64_t waits, preemptions;
 } task_status;
 
 task_status task_status_of(DIR *tasks, pid_t tid);

@@ -149,6 +149,10 @@ static bool apply_event(replay *run, const log_event *event, const log_decoder *
   case LOG_LOST:
     apply_lost(run, &event->lost);
     break;
+  case LOG_QUEUED:
+    if (scope_holds(&run->scope, event->queued.time))
+      run->queued = saturating_sum(run->queued, event->queued.amount);
+    break;
   case LOG_PAUSE:
     see_time(run, event->time);
     break;

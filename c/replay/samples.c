@@ -35,6 +35,8 @@ static bool count(replay *run, uint32_t thread, const latest_stack *stack, log_s
   } else {
     run->state_ticks[state] += amount.ticks;
   }
+  if (state == LOG_STATE_UNKNOWN)
+    run->unknown_weight = saturating_sum(run->unknown_weight, amount.weight);
   sample_sum_add(&run->total, amount);
   return calls_add_to_leaf(
       &run->calls, (leaf_key){stack->call, thread, state, stack->depth_class, run->moment}, amount);

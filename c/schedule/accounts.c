@@ -1,29 +1,29 @@
 #include "schedule/accounts.h"
 
-#include <stdlib.h>
-
-#include "os/clock.h"
+#include "capture/weight.h"
 #include "schedule/signaller.h"
 
-/* Beyond this many periods, unexplained time is not that of short Prolog threads: one of them
- * would have been sampled. */
-enum { MAX_UNCLAIMED_PERIODS = 64 };
-
-/* A signal that stays undelivered for this long, and for many periods, is blocked. */
-#define BLOCKED_AFTER (500 * MILLISECOND)
-
 /* The process's clock is read a little after those of its threads. */
-#define CLOCKS_DISAGREE_BY (5 * MILLISECOND)
-
-/* Idle Prolog threads wake four times a second, to look for signals. That takes less than this. */
-#define A_MOMENT (200 * MICROSECOND)
+#define CLOCKS_DISAGREE_BY (2 * MILLISECOND)
 
 static clock_kind counted_kind(const accounts *self) {
   return self->clock == LOG_CLOCK_USER ? CLOCK_KIND_USER : CLOCK_KIND_CPU;
 }
 
-static bool has_unclaimed_time(const accounts *self) {
+static bool counts_whole_process(const accounts *self) {
   return self->clock != LOG_CLOCK_WALL && self->selected.count == 0;
+}
+
+static int64_t unpaid_time(const accounts *self, uint32_t number) {
+  const thread_account *const thread = &self->threads[number];
+  return (accounts_on_wall(self, thread) ? thread->looked : thread->counted) -
+         self->sampler->threads[number].paid_until;
+}
+
+/* Returns `amount`, which the thread no longer owes. */
+static int64_t take(accounts *self, uint32_t number, int64_t amount) {
+  self->sampler->threads[number].paid_until += amount;
+  return amount;
 }
 
 static void add_thread(accounts *self, pid_t tid, int64_t born) {
@@ -33,81 +33,64 @@ static void add_thread(accounts *self, pid_t tid, int64_t born) {
   if (number == MAX_THREADS || !map_put(&self->numbers, (uint64_t)tid, number + 1))
     return;
   self->end += number == self->end;
-  self->threads[number] = (thread_account){.tid = tid, .looked = born, .found = clock_now()};
+  self->threads[number] =
+      (thread_account){.tid = tid, .found = clock_now(), .looked = born, .reviewed.time = born};
+  const bool on_wall = self->clock == LOG_CLOCK_WALL;
   sampled_thread *const shared = &self->sampler->threads[number];
   shared->engine_slot = 0;
   shared->tid = tid;
-  cpu_set_t cores;
-  if (sched_getaffinity(tid, sizeof cores, &cores) == 0)
-    CPU_OR(&self->cores, &self->cores, &cores);
+  shared->clock = on_wall ? CLOCK_MONOTONIC : clock_of_thread(tid, counted_kind(self));
+  shared->paid_until = on_wall ? born : 0;
+  shared->pooled = !on_wall;
 }
 
-static void add_new_threads(accounts *self, int64_t born) {
+static bool add_new_threads(accounts *self, int64_t born) {
+  const size_t before = self->numbers.count;
   rewinddir(self->tasks);
   for (pid_t tid = tasks_next(self->tasks); tid != 0; tid = tasks_next(self->tasks))
     if (!map_get(&self->numbers, (uint64_t)tid) &&
         (self->selected.count == 0 || map_get(&self->selected, (uint64_t)tid)))
       add_thread(self, tid, born);
+  return self->numbers.count > before;
 }
 
 void accounts_begin(accounts *self) {
-  add_new_threads(self, 0);
+  const int64_t pool = self->sampler->pool;
+  add_new_threads(self, clock_now());
   for (uint32_t number = 0; number < self->end; number++) {
     thread_account *const thread = &self->threads[number];
-    /* User time that was charged ahead of the kernel stays so, or each pause would add some. */
-    const int64_t credit = thread->debt;
-    if (accounts_update(self, number)) {
-      thread->debt = credit;
-      thread->cpu_at_sample = thread->cpu;
+    /* Time that was charged in advance stays so, or each pause would add some. */
+    const int64_t advance = at_most(0, unpaid_time(self, number));
+    if (accounts_look(self, number)) {
+      take(self, number, unpaid_time(self, number) - advance);
+      self->sampler->threads[number].pooled = false;
+      thread->reviewed = (thread_mark){thread->looked, thread->cpu, 0};
     }
   }
+  self->sampler->pool = pool;
   self->process_counted = clock_read(clock_of_process(counted_kind(self)));
-  self->unclaimed = 0;
+  self->explained = self->ended = 0;
 }
 
-void accounts_discover(accounts *self, int64_t period) {
-  /* A thread is first seen with a chance in proportion to its life, so that look is worth a
-   * whole period of wall time. */
-  if (self->selected.count == 0 && tasks_count(self->tasks) != self->numbers.count)
-    add_new_threads(self, clock_now() - period);
+/* A thread is first seen with a chance in proportion to its life. So on the wall clock, it counts
+ * as born at the last listing. */
+bool accounts_discover(accounts *self, int64_t since) {
+  return self->selected.count == 0 && tasks_count(self->tasks) != self->numbers.count &&
+         add_new_threads(self, since);
 }
 
-static void take_back_owed(accounts *self, uint32_t number) {
-  const uint64_t owed = atomic_exchange(&self->sampler->threads[number].owed, 0);
-  self->threads[number].debt += (int64_t)owed * MICROSECOND;
-}
-
-static void pay_debt(accounts *self, uint32_t number) {
-  thread_account *const thread = &self->threads[number];
-  if (thread->named && thread->debt >= MICROSECOND)
-    channel_send_borrowed(self->sampler->to, number, LOG_STATE_RUNNING,
-                          (uint64_t)(thread->debt / MICROSECOND), LOG_SAMPLE_NO_TICK);
-  if (thread->debt > 0)
-    thread->debt = 0;
-}
-
+/* Its samples since the last look make its unpaid time negative. The process's clock makes up for
+ * that, where it is used. */
 static void remove_thread(accounts *self, uint32_t number) {
   thread_account *const thread = &self->threads[number];
-  take_back_owed(self, number);
-  if (has_unclaimed_time(self)) {
-    self->unclaimed += thread->debt;
-    thread->debt = thread->sampled && self->unclaimed > 0 ? self->unclaimed : 0;
-    self->unclaimed -= thread->debt;
-  }
-  if (thread->sampled)
-    pay_debt(self, number);
+  const int64_t unpaid = unpaid_time(self, number);
+  if (counts_whole_process(self))
+    self->ended += unpaid;
+  else if (thread->named)
+    self->ended += at_least(0, unpaid);
   map_remove(&self->numbers, (uint64_t)thread->tid);
-  signaller_release(self->sampler, number);
-  thread->tid = 0;
-}
-
-int64_t accounts_read_cpu(accounts *self, thread_account *thread) {
-  const int64_t cpu = clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU));
-  if (cpu > thread->latest) {
-    self->explained += cpu - thread->latest;
-    thread->latest = cpu;
-  }
-  return cpu;
+  signaller_stop_timer(self->sampler, number);
+  *thread = (thread_account){0};
 }
 
 /* The user time that the thread has gained. The user clock counts the kernel's ticks, and a thread
@@ -115,21 +98,21 @@ int64_t accounts_read_cpu(accounts *self, thread_account *thread) {
  * the user's. */
 static int64_t gain_user_time(thread_account *thread, int64_t cpu, int64_t user_ticks) {
   const int64_t ticked = clock_read(clock_of_thread(thread->tid, CLOCK_KIND_TICKS));
-  if (ticked <= thread->ticked)
+  if (ticked <= thread->ticked.time)
     return 0;
-  const double share = (double)user_ticks / (double)(ticked - thread->ticked);
-  const int64_t gain = (int64_t)(share * (double)(cpu - thread->cpu_at_tick));
-  thread->ticked = ticked;
-  thread->cpu_at_tick = cpu;
+  const double share = (double)user_ticks / (double)(ticked - thread->ticked.time);
+  const int64_t gain = (int64_t)(share * (double)(cpu - thread->ticked.cpu));
+  thread->ticked = (thread_mark){ticked, cpu, 0};
   return gain;
 }
 
-bool accounts_update(accounts *self, uint32_t number) {
+bool accounts_look(accounts *self, uint32_t number) {
   thread_account *const thread = &self->threads[number];
   if (thread->tid == 0)
     return false;
-  const int64_t cpu = accounts_read_cpu(self, thread);
-  const int64_t counted = self->clock != LOG_CLOCK_USER ? cpu
+  const int64_t cpu = clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU));
+  const bool in_user_time = self->clock == LOG_CLOCK_USER;
+  const int64_t counted = !in_user_time ? cpu
                           : cpu == thread->cpu
                               ? thread->counted
                               : clock_read(clock_of_thread(thread->tid, CLOCK_KIND_USER));
@@ -138,83 +121,82 @@ bool accounts_update(accounts *self, uint32_t number) {
     remove_thread(self, number);
     return false;
   }
+  const int64_t gained = counted - thread->counted;
+  if (in_user_time && cpu != thread->cpu)
+    take(self, number, gained - gain_user_time(thread, cpu, gained));
   const int64_t now = clock_now();
-  if (accounts_on_wall(self, thread))
-    thread->debt += now - thread->looked;
-  else if (self->clock != LOG_CLOCK_USER)
-    thread->debt += cpu - thread->cpu;
-  else if (cpu != thread->cpu)
-    thread->debt += gain_user_time(thread, cpu, counted - thread->counted);
-  self->unclaimed -= counted - thread->counted;
+  self->explained += gained;
+  thread->interval = now - thread->looked;
   thread->moved = cpu - thread->cpu;
-  thread->parked = thread->parked && thread->moved == 0;
+  thread->looked = now;
   thread->cpu = cpu;
   thread->counted = counted;
-  thread->looked = now;
-  if (thread->moved > A_MOMENT)
-    thread->worked = now;
   return true;
 }
 
-void accounts_update_parked(accounts *self, uint32_t number, int64_t now) {
-  thread_account *const thread = &self->threads[number];
-  thread->debt += now - thread->looked;
-  thread->looked = now;
+void accounts_forgive(accounts *self, uint32_t number) {
+  take(self, number, unpaid_time(self, number));
 }
 
-void accounts_update_ticker(accounts *self) {
-  const uint64_t entry = map_get(&self->numbers, (uint64_t)self->ticker);
-  if (entry) {
-    accounts_update(self, (uint32_t)entry - 1);
-    self->threads[entry - 1].debt = 0;
-  }
-}
-
-bool accounts_explains_process(accounts *self, int64_t slack) {
-  const int64_t process = clock_read(clock_of_process(CLOCK_KIND_CPU));
-  if (llabs(process - self->explained) < slack)
-    return true;
-  self->explained = process;
-  return false;
-}
-
-void accounts_balance(accounts *self, int64_t period) {
-  if (!has_unclaimed_time(self))
-    return;
-  const int64_t counted = clock_read(clock_of_process(counted_kind(self)));
-  self->unclaimed += counted - self->process_counted;
-  self->process_counted = counted;
-  const int64_t limit = MAX_UNCLAIMED_PERIODS * (period > MILLISECOND ? period : MILLISECOND);
-  if (self->unclaimed > limit)
-    self->unclaimed = limit;
-}
-
-uint64_t accounts_charge(accounts *self, uint32_t number) {
+void accounts_note_collector(accounts *self, uint32_t number) {
   thread_account *const thread = &self->threads[number];
   sampled_thread *const shared = &self->sampler->threads[number];
-  if ((int64_t)shared->owed * MICROSECOND > BLOCKED_AFTER + 8 * thread->debt)
-    channel_count_lost(self->sampler->to, 1, atomic_exchange(&shared->owed, 0));
-  int64_t weight = thread->debt;
-  if (self->clock == LOG_CLOCK_USER) {
-    /* User time comes in whole kernel ticks. One tick of credit evens that out. */
-    const int64_t cpu = thread->cpu - thread->cpu_at_sample;
-    weight += clock_kernel_tick();
-    weight = weight < cpu ? weight : cpu;
+  if (accounts_on_wall(self, thread)) {
+    shared->clock = clock_of_thread(thread->tid, CLOCK_KIND_CPU);
+    shared->paid_until = thread->cpu;
   }
-  if (weight < MICROSECOND)
-    return 0;
-  thread->debt -= weight - weight % MICROSECOND;
-  thread->cpu_at_sample = thread->cpu;
-  thread->sampled = true;
-  return (uint64_t)(weight / MICROSECOND);
+  thread->collector = true;
+  thread->parked = false;
+}
+
+static void count_lost(accounts *self, int64_t time) {
+  if (time > 0)
+    channel_count_lost(self->sampler->to, (uint64_t)(time / self->sampler->period),
+                       (uint64_t)(time / MICROSECOND));
+}
+
+void accounts_tidy(accounts *self, uint32_t number, bool light, int64_t limit) {
+  const int64_t unpaid = unpaid_time(self, number);
+  const bool pooled = light && self->clock != LOG_CLOCK_WALL;
+  self->sampler->threads[number].pooled = pooled;
+  if (pooled)
+    self->sampler->pool += take(self, number, unpaid);
+  else
+    count_lost(self, take(self, number, at_least(0, unpaid - limit)));
+}
+
+int64_t accounts_balance(accounts *self, int64_t limit) {
+  int64_t unseen = self->ended;
+  if (counts_whole_process(self)) {
+    const int64_t counted = clock_read(clock_of_process(counted_kind(self)));
+    unseen += counted - self->process_counted - self->explained;
+    self->process_counted = counted;
+  }
+  self->explained = self->ended = 0;
+  const int64_t excess = at_least(0, self->sampler->pool + unseen - limit);
+  self->sampler->pool += unseen - excess;
+  count_lost(self, excess);
+  return unseen;
+}
+
+/* A thread's last stack takes what a sample could have weighed, or the whole of a wait. */
+static void settle_thread(accounts *self, uint32_t number) {
+  const thread_account *const thread = &self->threads[number];
+  const int64_t unpaid = at_least(0, unpaid_time(self, number));
+  const int64_t near = thread->parked && thread->moved == 0
+                           ? unpaid
+                           : at_most(MOST_PERIODS * self->sampler->timer_period, unpaid);
+  if (near >= MICROSECOND)
+    channel_send_borrowed(self->sampler->to, number, LOG_STATE_RUNNING,
+                          (uint64_t)(near / MICROSECOND), LOG_SAMPLE_NO_TICK);
+  self->sampler->pool += take(self, number, unpaid) - near;
 }
 
 void accounts_settle(accounts *self) {
-  for (uint32_t number = 0; number < self->end; number++) {
-    take_back_owed(self, number);
-    pay_debt(self, number);
-  }
-  if (has_unclaimed_time(self) && self->unclaimed > CLOCKS_DISAGREE_BY)
-    channel_count_lost(self->sampler->to, 0, (uint64_t)(self->unclaimed / MICROSECOND));
-  self->unclaimed = 0;
+  for (uint32_t number = 0; number < self->end; number++)
+    if (self->threads[number].named)
+      settle_thread(self, number);
+  if (self->sampler->pool > CLOCKS_DISAGREE_BY)
+    channel_count_lost(self->sampler->to, 0,
+                       (uint64_t)(atomic_exchange(&self->sampler->pool, 0) / MICROSECOND));
 }

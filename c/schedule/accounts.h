@@ -1,55 +1,57 @@
-/* The threads of the process, and the time that each has used but not yet been charged with.
+/* The threads of the process, and the time that each has used but no sample has been charged with.
  * Used under the ticker's lock.
  *
  * Threads are found by listing them, so creating one costs the host nothing. One that lives
- * between two ticks is never seen. Its time shows on the process's clock, and goes to the next
- * sampled thread that ends: those are a fair sample of their kind. */
+ * between two listings is never seen. Its time shows on the process's clock and goes to a pool, as
+ * does that of threads which run little. The samples of all such threads pay the pool off: they are
+ * a fair sample of their kind. */
 #ifndef TICKPROF_SCHEDULE_ACCOUNTS_H
 #define TICKPROF_SCHEDULE_ACCOUNTS_H
 
-#include <sched.h>
-
 #include "capture/sampler.h"
 #include "os/tasks.h"
+#include "schedule/policy.h"
 #include "util/map.h"
+
+/* Where a thread stood at some time. */
+typedef struct {
+  int64_t time, cpu;
+  uint64_t count; /* of whatever is being counted since */
+} thread_mark;
 
 /* Times are nanoseconds. */
 typedef struct {
-  pid_t tid;       /* 0 in a free entry */
-  int64_t cpu;     /* its CPU clock at the last look */
-  int64_t latest;  /* the same, at the last reading, which may be later */
-  int64_t moved;   /* how far that had moved since the look before */
-  int64_t counted; /* its CPU or user clock, as the run counts it, at the last look */
-  int64_t looked;  /* when that was */
-  int64_t found;   /* when it was first seen */
-  int64_t worked;  /* when it was last found to have run for more than a moment */
-  int64_t debt;    /* on the run's clock */
-  int64_t cpu_at_sample;
-  int64_t ticked, cpu_at_tick; /* the clock of the kernel's ticks, and the CPU's when that moved */
-  int64_t queued;              /* for a core, as it stood when the ticker stepped aside */
+  pid_t tid;               /* 0 in a free entry */
+  int64_t found;           /* when it was first seen */
+  int64_t looked, cpu;     /* the last look, and its CPU clock then */
+  int64_t interval, moved; /* how far those two were from the look before */
+  int64_t counted;         /* its CPU or user clock, as the run counts it */
+  thread_mark ticked;      /* when the kernel's tick last found it; `time` adds those ticks up */
+  thread_mark reviewed;    /* counts its time in the queue for a core, or is 0 */
+  thread_mark timed;       /* since when the hits of its timer are counted */
+  thread_mark stretched;   /* counts its waits */
+  int64_t timer_fails_until;
   uint64_t preemptions;
+  uint32_t hits_at_look;
   uint64_t name_hash;
+  method method;
+  thread_habits habits;
   bool named;      /* it has been seen to run Prolog, and the log has its name */
   bool name_final; /* it is past its start, during which it may still get an alias */
-  bool just_woken; /* at this tick it has a core, but may still be inside a wait */
-  bool displaced;  /* at this tick it has no core, perhaps because the ticker took it */
-  bool sampled;
-  bool collector; /* the gc thread, whose waiting is nobody's time */
-  bool parked;    /* its last sample found it waiting, and it has not run since */
+  bool collector;  /* the gc thread, whose waiting is nobody's time */
+  bool parked;     /* its last sample found it waiting */
 } thread_account;
 
 typedef struct {
   sampler *sampler;
   log_clock clock;
   DIR *tasks;
-  pid_t ticker;
   map selected; /* the tids to sample; empty for all */
   map numbers;  /* from tid to its index + 1 */
   uint32_t end; /* of the entries in use */
   int64_t process_counted;
-  int64_t unclaimed; /* time of threads that ended unseen or unsampled */
-  int64_t explained; /* how far the process's CPU clock can be, going by the threads' */
-  cpu_set_t cores;   /* on which any of the threads may run */
+  int64_t explained; /* what the threads' clocks have shown since that reading */
+  int64_t ended;     /* the unpaid time of the threads that have ended since */
   thread_account threads[MAX_THREADS];
 } accounts;
 
@@ -60,33 +62,26 @@ static inline bool accounts_on_wall(const accounts *self, const thread_account *
 /* Lists the threads, and starts their accounts from now. */
 void accounts_begin(accounts *self);
 
-/* Adds threads born since the last call. */
-void accounts_discover(accounts *self, int64_t period);
+/* Adds the threads born since the last call, which was at `since`. True if there was one. */
+bool accounts_discover(accounts *self, int64_t since);
 
 /* Reads a thread's clocks. False if the entry is free, or has just become so. */
-bool accounts_update(accounts *self, uint32_t number);
+bool accounts_look(accounts *self, uint32_t number);
 
-/* The thread's CPU clock, or -1 if it has ended. */
-int64_t accounts_read_cpu(accounts *self, thread_account *thread);
+/* These four go by the last look. This one drops the thread's unpaid time as not Prolog's. */
+void accounts_forgive(accounts *self, uint32_t number);
 
-/* A look at a parked thread that is known not to have run, with no system call. */
-void accounts_update_parked(accounts *self, uint32_t number, int64_t now);
+/* Counts the gc thread's time on its CPU clock. */
+void accounts_note_collector(accounts *self, uint32_t number);
 
-/* The ticker's time is on the process's clock, but is nobody's. */
-void accounts_update_ticker(accounts *self);
+/* Moves a light thread's unpaid time to the pool, and counts what exceeds `limit` as lost. */
+void accounts_tidy(accounts *self, uint32_t number, bool light, int64_t limit);
 
-/* Just after that: whether the process's clock shows less than `slack` beyond what readings of its
- * threads' clocks have shown. If not, the caller must look at every thread. The kernel adds a
- * thread's time to that clock only as it leaves a core, or at the kernel's tick. */
-bool accounts_explains_process(accounts *self, int64_t slack);
+/* After a look at every thread: pools the process's time that none of them explains, and returns
+ * it. What exceeds `limit` there is counted as lost. */
+int64_t accounts_balance(accounts *self, int64_t limit);
 
-/* After a look at every thread: notes the process's time that none of them explains. */
-void accounts_balance(accounts *self, int64_t period);
-
-/* Takes what a sample of the thread would stand for, in microseconds. */
-uint64_t accounts_charge(accounts *self, uint32_t number);
-
-/* Writes down the time that no tick has covered. */
+/* After that: writes down all the time that no sample has covered. */
 void accounts_settle(accounts *self);
 
 #endif

@@ -2,28 +2,12 @@
 
 #include <string.h>
 
-#include "os/clock.h"
+#include "capture/weight.h"
 #include "schedule/signaller.h"
 #include "util/hash.h"
 
-/* By now a woken thread has left the system call in which it waited. */
-#define LEAVES_A_WAIT (25 * MICROSECOND)
-
-/* A thread that went without a core for less than this has not been waiting for a time-out. */
-#define SHORTEST_WAIT (100 * MICROSECOND)
-
-/* A thread that shares the ticker's core goes without it for up to this long at each tick. */
-#define LONGEST_TICK (500 * MICROSECOND)
-
-/* Long enough that a thread which gets its core back runs for most of it. */
-#define STEP_ASIDE (100 * MICROSECOND)
-
 /* A thread with less CPU time than this may still be on its way to Prolog. */
 #define STARTS_PROLOG (2 * MILLISECOND)
-
-static channel *channel_of(const poller *self) {
-  return self->threads.sampler->to;
-}
 
 static vm_address engine_of(poller *self, uint32_t number) {
   sampled_thread *const shared = &self->threads.sampler->threads[number];
@@ -37,211 +21,119 @@ static bool open_from_outside(poller *self, uint32_t number, vm_address engine) 
   return vm_engine_open(self->threads.sampler->target, &self->outside.engine, engine, slot, false);
 }
 
+static int64_t cpu_since_look(const thread_account *thread) {
+  return clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU)) - thread->cpu;
+}
+
 /* Sends the thread's name if it is new. A thread that C starts, as the gc thread, has its engine
  * before it has its alias. */
-static void name_thread(poller *self, uint32_t number, vm_address engine) {
+static void name_thread(poller *self, uint32_t number) {
   thread_account *const thread = &self->threads.threads[number];
-  if (!open_from_outside(self, number, engine))
-    return;
   char name[MAX_EVENT_TEXT];
   const log_text text = {name, vm_engine_thread_name(&self->outside.engine, name, sizeof name)};
   const uint64_t hash = hash_bytes(HASH_SEED, name, text.length);
   const log_event event = {.kind = LOG_THREAD, .thread = {.thread = number}};
   const bool is_new = !thread->named || hash != thread->name_hash;
   /* If the thread has just ended, the name may be that of a new one which took over its slot. */
-  if (is_new && clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU)) < 0)
-    return;
-  if (is_new && !channel_send_event(channel_of(self), &event, text))
+  if (text.length == 0 ||
+      (is_new && (cpu_since_look(thread) < 0 ||
+                  !channel_send_event(self->threads.sampler->to, &event, text))))
     return;
   thread->named = true;
   thread->name_hash = hash;
   thread->name_final = self->outside.engine.leaf &&
                        (thread->cpu > STARTS_PROLOG || thread->looked - thread->found > SECOND);
-  thread->collector = text.length == 2 && memcmp(name, "gc", 2) == 0;
-  if (is_new && thread->collector && self->threads.clock == LOG_CLOCK_WALL)
-    thread->debt = thread->cpu - thread->cpu_at_sample;
+  if (text.length == 2 && memcmp(name, "gc", 2) == 0)
+    accounts_note_collector(&self->threads, number);
 }
 
-/* The thread's engine, or 0 if it runs no Prolog: then its time is not ours to count. */
-static vm_address identify(poller *self, uint32_t number) {
+bool poll_identity(poller *self, uint32_t number) {
   thread_account *const thread = &self->threads.threads[number];
   const vm_address engine = engine_of(self, number);
-  if (engine && !thread->name_final)
-    name_thread(self, number, engine);
+  if (engine && !thread->name_final && open_from_outside(self, number, engine))
+    name_thread(self, number);
   if (!engine && (thread->cpu > STARTS_PROLOG || self->threads.clock == LOG_CLOCK_WALL))
-    thread->debt = 0;
-  return thread->named ? engine : 0;
-}
-
-static bool has_moved(poller *self, thread_account *thread) {
-  return accounts_read_cpu(&self->threads, thread) != thread->cpu;
-}
-
-static void repeat_stack(poller *self, uint32_t number, log_state state) {
-  const uint64_t weight = accounts_charge(&self->threads, number);
-  if (weight)
-    channel_send_borrowed(channel_of(self), number, state, weight, 0);
-}
-
-static void signal_thread(poller *self, uint32_t number) {
-  if (self->threads.sampler->threads[number].in_handler) {
-    repeat_stack(self, number, LOG_STATE_PROFILER);
-    return;
-  }
-  const uint64_t weight = accounts_charge(&self->threads, number);
-  if (weight && self->may_signal)
-    signaller_send(self->threads.sampler, number, weight);
-  else if (weight)
-    channel_count_lost(channel_of(self), 1, weight);
-}
-
-/* Samples a stopped thread with no signal. If it wakes meanwhile, what was read is dropped and its
- * debt stays. */
-static void read_from_outside(poller *self, uint32_t number, bool waiting) {
-  thread_account *const thread = &self->threads.threads[number];
-  log_sample *const sample = &self->outside.message.header.sample;
-  walk_stack(&self->outside, channel_of(self), &self->threads.sampler->threads[number].history,
-             NULL);
-  if (has_moved(self, thread))
-    return;
-  sample->thread = number;
-  sample->weight = accounts_charge(&self->threads, number);
-  if (waiting && sample->state == LOG_STATE_RUNNING)
-    sample->state = LOG_STATE_WAITING;
-  thread->parked = sample->weight &&
-                   channel_send_sample(channel_of(self), &self->outside.message.header) &&
-                   sample->state == LOG_STATE_WAITING;
-}
-
-/* Samples a thread that has no core: it waits, or it was preempted, perhaps by the ticker itself.
- * Asking the kernel which is costly, so one that only stirred in a wait is taken to wait again. */
-static void poll_stopped(poller *self, uint32_t number, vm_address engine, bool only_stirred) {
-  thread_account *const thread = &self->threads.threads[number];
-  if (!open_from_outside(self, number, engine))
-    return;
-  if (only_stirred) {
-    read_from_outside(self, number, true);
-    return;
-  }
-  const task_status status = task_status_of(self->threads.tasks, thread->tid);
-  /* A thread is runnable too when it has been woken and still is in its wait. */
-  const bool preempted = status.runnable && status.preemptions != thread->preemptions;
-  thread->preemptions = status.preemptions;
-  if (preempted && vm_engine_runs_clause(self->threads.sampler->target, engine))
-    signal_thread(self, number);
-  else if (preempted || accounts_on_wall(&self->threads, thread))
-    read_from_outside(self, number, !status.runnable);
-}
-
-/* Has a kernel timer sample a thread whose bursts are too short for a second look. The kernel's
- * tick sees those, but it is the last resort since it locks onto loops. */
-static void leave_to_kernel(poller *self, uint32_t number, int64_t period) {
-  if (self->threads.threads[number].debt < 8 * period || !self->may_signal)
-    return;
-  const uint64_t weight = accounts_charge(&self->threads, number);
-  if (weight)
-    signaller_send_when_running(self->threads.sampler, number, weight);
-}
-
-/* True if a thread that ran while the ticker stepped aside had lost its core to the ticker. One
- * that had queued for long has only gone on from where it lost its core, and a ticker that took
- * long came back at the kernel's tick. */
-static bool was_displaced(const poller *self, const thread_account *thread, int64_t interval) {
-  return interval <= 4 * STEP_ASIDE &&
-         task_time_queued(self->threads.tasks, thread->tid) - thread->queued < LONGEST_TICK;
-}
-
-/* Updates the thread's account, then chooses by how it has run since the last look:
- * - it is on a core: signal it, at once if it was busy, else once it has left its wait;
- * - it has just lost its core inside a clause: signal it;
- * - it has stopped, and was busy, is new or counts wall time: ask the kernel why;
- * - it ran in a burst: look again after stepping aside, or leave it to a kernel timer. */
-void poll_thread(poller *self, uint32_t number, int64_t period, look kind) {
-  thread_account *const thread = &self->threads.threads[number];
-  const int64_t looked_before = thread->looked;
-  const bool was_parked = thread->parked;
-  if (!accounts_update(&self->threads, number))
-    return;
-  if (thread->parked)
-    repeat_stack(self, number, LOG_STATE_WAITING);
-  if (thread->moved == 0 && kind == SECOND_LOOK)
-    leave_to_kernel(self, number, period);
-  if (thread->moved == 0 && (thread->parked || !accounts_on_wall(&self->threads, thread)))
-    return;
-  const vm_address engine = identify(self, number);
-  if (!engine)
-    return;
-  const int64_t interval = thread->looked - looked_before;
-  const int64_t stood = interval - thread->moved;
-  const bool was_busy = stood < SHORTEST_WAIT && stood < thread->moved;
-  if (kind == SECOND_LOOK && !was_displaced(self, thread, interval)) {
-    leave_to_kernel(self, number, period);
-    return;
-  }
-  if (has_moved(self, thread)) {
-    self->on_cores++;
-    thread->just_woken = !was_busy;
-    if (was_busy)
-      signal_thread(self, number);
-  } else if (stood < LONGEST_TICK && stood < thread->moved &&
-             vm_engine_runs_clause(self->threads.sampler->target, engine)) {
-    signal_thread(self, number); /* waits happen in foreign predicates, or outside any query */
-  } else if (was_busy || kind == FIRST_LOOK || accounts_on_wall(&self->threads, thread)) {
-    poll_stopped(self, number, engine, was_parked && thread->moved < SHORTEST_WAIT);
-  } else if (kind == USUAL_LOOK && period > 2 * STEP_ASIDE) {
-    thread->displaced = 4 * thread->debt >= period;
-    thread->queued = thread->displaced ? task_time_queued(self->threads.tasks, thread->tid) : 0;
-  } else {
-    leave_to_kernel(self, number, period);
-  }
-}
-
-void poll_parked(poller *self, uint32_t number, int64_t now) {
-  accounts_update_parked(&self->threads, number, now);
-  repeat_stack(self, number, LOG_STATE_WAITING);
-}
-
-void poll_without_sample(poller *self, uint32_t number) {
-  if (accounts_update(&self->threads, number))
-    identify(self, number);
+    accounts_forgive(&self->threads, number);
+  return engine != 0;
 }
 
 /* Watches the thread until it has surely left its wait, or stops. What it ran before the last look
  * proves nothing: that may have been before its wait. */
-static bool keeps_running(poller *self, thread_account *thread) {
+static bool stays_on_core(const thread_account *thread) {
   for (;;) {
-    const int64_t ran = accounts_read_cpu(&self->threads, thread) - thread->cpu;
+    const int64_t ran = cpu_since_look(thread);
     const int64_t stood = clock_now() - thread->looked - ran;
     if (stood >= LEAVES_A_WAIT || ran >= LEAVES_A_WAIT)
       return stood < LEAVES_A_WAIT;
   }
 }
 
-void poll_woken(poller *self) {
-  for (uint32_t number = 0; number < self->threads.end; number++) {
-    thread_account *const thread = &self->threads.threads[number];
-    if (thread->just_woken && keeps_running(self, thread))
-      signal_thread(self, number);
-    thread->just_woken = false;
+static answer answer_of(bool fact) {
+  return fact ? YES : NO;
+}
+
+static void find_out(poller *self, uint32_t number, step question, sighting *seen) {
+  thread_account *const thread = &self->threads.threads[number];
+  if (question == ASK_ON_CORE) {
+    seen->on_core = answer_of(cpu_since_look(thread) > 0);
+  } else if (question == ASK_STAYS_ON_CORE) {
+    seen->stays_on_core = answer_of(stays_on_core(thread));
+  } else if (question == ASK_IN_CLAUSE) {
+    seen->in_clause =
+        answer_of(vm_engine_runs_clause(self->threads.sampler->target, engine_of(self, number)));
+  } else {
+    const task_status status = task_status_of(self->threads.tasks, thread->tid);
+    seen->runnable = answer_of(status.runnable);
+    /* A thread is runnable too when it has been woken and still is in its wait. */
+    seen->preempted = answer_of(status.runnable && status.preemptions != thread->preemptions);
+    thread->preemptions = status.preemptions;
   }
 }
 
-/* Sleeps briefly, then polls the displaced threads again. A thread without a core may have lost it
- * to the ticker just now. Or it may have stood since it woke another, or since the kernel's tick:
- * sampling it there would blame that place for time in which nothing ran. So the ticker steps
- * aside, to see which kind it is. */
-void poll_displaced(poller *self, int64_t period) {
-  const struct timespec pause = clock_timespec(STEP_ASIDE);
-  bool stepped_aside = false;
-  for (uint32_t number = 0; number < self->threads.end; number++) {
-    thread_account *const thread = &self->threads.threads[number];
-    if (!thread->displaced)
-      continue;
-    if (!stepped_aside)
-      nanosleep(&pause, NULL);
-    stepped_aside = true;
-    thread->displaced = false;
-    poll_thread(self, number, period, SECOND_LOOK);
-  }
-  poll_woken(self);
+/* Samples a stopped thread with no signal. If it has run since `ran`, what was read is dropped.
+ * True if the sample shows it waiting. */
+static bool read_from_outside(poller *self, sample_request request, bool waiting, int64_t ran) {
+  sampler *const to = self->threads.sampler;
+  log_sample *const sample = &self->outside.message.header.sample;
+  if (!open_from_outside(self, request.thread, engine_of(self, request.thread)))
+    return false;
+  walk_stack(&self->outside, to->to, &to->threads[request.thread].history, NULL);
+  if (cpu_since_look(&self->threads.threads[request.thread]) != ran)
+    return false;
+  if (waiting && sample->state == LOG_STATE_RUNNING)
+    sample->state = LOG_STATE_WAITING;
+  return sampler_deliver(to, request, &self->outside.message) && sample->state == LOG_STATE_WAITING;
+}
+
+static void repeat_stack(sampler *to, sample_request request, log_state state) {
+  if (request.origin == FROM_TICKER)
+    channel_send_borrowed(to->to, request.thread, state, sampler_charge(to, request), 0);
+}
+
+void poll_thread(poller *self, uint32_t number, request_origin origin, int64_t span,
+                 bool in_bursts) {
+  sampler *const to = self->threads.sampler;
+  thread_account *const thread = &self->threads.threads[number];
+  sighting seen = {.counts_waiting = accounts_on_wall(&self->threads, thread),
+                   .parked = thread->parked,
+                   .in_bursts = in_bursts,
+                   .in_handler = to->threads[number].in_handler,
+                   .interval = thread->interval,
+                   .moved = thread->moved};
+  step next = policy_step(&seen);
+  for (; next >= ASK_ON_CORE; next = policy_step(&seen))
+    find_out(self, number, next, &seen);
+
+  /* A late tick stands for no more than a few periods, unless the thread has not stirred. */
+  const int64_t limit = next == REPEAT_WAIT ? INT32_MAX * MICROSECOND : MOST_PERIODS * to->period;
+  const sample_request request = {(uint16_t)number, (uint16_t)origin,
+                                  (uint32_t)(at_most(limit, span) / MICROSECOND)};
+  thread->parked = next == REPEAT_WAIT;
+  if (next == REPEAT_WAIT || next == BLAME_PROFILER)
+    repeat_stack(to, request, next == REPEAT_WAIT ? LOG_STATE_WAITING : LOG_STATE_PROFILER);
+  else if (next == SIGNAL && self->may_signal)
+    signaller_send(to, request);
+  else if (next == READ_AS_RUNNING || next == READ_AS_WAITING)
+    thread->parked = read_from_outside(self, request, next == READ_AS_WAITING,
+                                       seen.on_core == YES ? cpu_since_look(thread) : 0);
 }

@@ -10,13 +10,12 @@ bool signaller_claim(void);
 /* Unpublishes the sampler, and returns once no handler uses it. */
 void signaller_stop(void);
 
-/* Asks a thread for a sample that stands for `weight` more microseconds. */
-void signaller_send(sampler *self, uint32_t thread, uint64_t weight);
+void signaller_send(sampler *self, sample_request request);
 
-/* Likewise, but leaves it to the kernel, at its next tick that finds the thread on a core. */
-void signaller_send_when_running(sampler *self, uint32_t thread, uint64_t weight);
+/* Has the kernel signal the thread after `first` nanoseconds of its time, and then once a period.
+ * False if it has no timer to give. */
+bool signaller_start_timer(sampler *self, uint32_t thread, int64_t first);
 
-/* Frees the entry of a thread that has ended, or of any when the run does. */
-void signaller_release(sampler *self, uint32_t thread);
+void signaller_stop_timer(sampler *self, uint32_t thread);
 
 #endif

@@ -4,96 +4,48 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "os/clock.h"
+#include "capture/weight.h"
+#include "schedule/scheduler.h"
 #include "schedule/signaller.h"
-#include "schedule/tick.h"
-#include "util/hash.h"
 #include "util/pages.h"
 
 struct ticker {
   sampler sampler;
-  poller poller;
+  scheduler scheduler;
   pthread_t thread;
   pthread_mutex_t lock;
   pthread_cond_t changed;
-  int64_t period;
-  int64_t next_tick; /* while paused, the time that was left until it */
-  uint64_t random;
-  int postponements; /* of the next tick */
-  bool sampling, stopping;
-  bool clash_reported;
+  int64_t next_waking; /* while paused, the time that was left until it */
+  bool stopping;
 };
 
-static int64_t random_below(ticker *self, int64_t limit) {
-  self->random = hash_word(self->random, (uint64_t)limit) + 1;
-  return (int64_t)(self->random % (uint64_t)limit);
-}
-
-static void watch_for_clash(ticker *self) {
-  static const char clash[] = "another SIGPROF handler, such as that of profile/1, took over: "
-                              "ticks are lost while it is in place";
-  self->poller.may_signal = signaller_claim();
-  if (self->poller.may_signal || self->clash_reported)
-    return;
-  self->clash_reported = true;
-  const log_event note = {.kind = LOG_NOTE, .note = {.time = channel_time(self->sampler.to)}};
-  channel_send_event(self->sampler.to, &note, (log_text){clash, sizeof clash - 1});
-}
-
-static void tick(ticker *self) {
-  /* Beyond this, missed ticks are given up: weights carry their time. */
-  const int64_t max_delay = 8 * self->period;
-  channel *const to = self->sampler.to;
-  watch_for_clash(self);
-  tick_sample(&self->poller, self->period);
-  if (ring_used(&to->queue) > to->queue.capacity)
-    sem_post(&to->wakeup); /* an eighth full: the capacity counts words */
-  /* Jitter that spans one whole period makes each tick's place in a loop of that period
-   * independent of the last. */
-  self->next_tick += self->period / 2 + random_below(self, self->period);
-  const int64_t now = clock_now();
-  if (now - self->next_tick > max_delay)
-    self->next_tick = now + self->period / 2;
-}
-
-/* Puts a late tick off by a random time. A ticker that had to queue for a core gets it at the
- * kernel's tick, which is no random time. At high rates such a tick is one of many, and putting it
- * off would only lose more. */
-static void tick_or_postpone(ticker *self) {
-  enum { MAX_POSTPONEMENTS = 3 };
-  const int64_t now = clock_now();
-  if (self->period > MILLISECOND && now - self->next_tick > 500 * MICROSECOND &&
-      self->postponements < MAX_POSTPONEMENTS) {
-    const int64_t longest = clock_kernel_tick();
-    self->postponements++;
-    self->next_tick = now + random_below(self, self->period < longest ? self->period : longest);
-  } else {
-    self->postponements = 0;
-    tick(self);
-  }
+static void wake(ticker *self) {
+  scheduler_wake(&self->scheduler);
+  /* Ticks that were missed are given up, since they would all find the same stack. */
+  const int64_t sleep = scheduler_sleep(&self->scheduler);
+  self->next_waking = at_least(self->next_waking + sleep, clock_now() + self->sampler.period / 4);
 }
 
 static void *tick_until_stopped(void *argument) {
   ticker *const self = argument;
   task_be_punctual();
   pthread_mutex_lock(&self->lock);
-  self->poller.threads.ticker = gettid();
   while (!self->stopping) {
-    const struct timespec deadline = clock_timespec(self->next_tick);
-    if (!self->sampling || self->sampler.to->broken)
+    const struct timespec deadline = clock_timespec(self->next_waking);
+    if (self->sampler.sampling && self->sampler.to->broken)
+      scheduler_stop(&self->scheduler);
+    if (!self->sampler.sampling)
       pthread_cond_wait(&self->changed, &self->lock);
     else if (pthread_cond_clockwait(&self->changed, &self->lock, CLOCK_MONOTONIC, &deadline) &&
-             self->sampling && clock_now() >= self->next_tick)
-      tick_or_postpone(self);
+             self->sampler.sampling && clock_now() >= self->next_waking)
+      wake(self);
   }
   pthread_mutex_unlock(&self->lock);
   return NULL;
 }
 
 static void free_ticker(ticker *self) {
-  accounts *const threads = &self->poller.threads;
-  for (uint32_t number = 0; number < threads->end; number++)
-    signaller_release(&self->sampler, number);
+  accounts *const threads = &self->scheduler.poller.threads;
   if (threads->tasks)
     closedir(threads->tasks);
   map_clear(&threads->selected);
@@ -108,11 +60,11 @@ ticker *ticker_start(const vm_target *target, channel *to, log_clock clock, cons
     return NULL;
   pthread_mutex_init(&self->lock, NULL);
   pthread_cond_init(&self->changed, NULL);
-  self->random = (uint64_t)clock_now();
+  self->scheduler.random = (uint64_t)clock_now();
   self->sampler.to = to;
   self->sampler.target = target;
   self->sampler.user_time_only = clock == LOG_CLOCK_USER;
-  accounts *const threads = &self->poller.threads;
+  accounts *const threads = &self->scheduler.poller.threads;
   threads->sampler = &self->sampler;
   threads->clock = clock;
   threads->tasks = opendir(TASKS_DIRECTORY);
@@ -135,18 +87,20 @@ bool ticker_resume(ticker *self, uint32_t period, uint32_t flags) {
     return false;
   channel *const to = self->sampler.to;
   pthread_mutex_lock(&self->lock);
-  if (!self->sampling)
-    accounts_begin(&self->poller.threads);
-  /* The time to the next tick outlasts a pause, so that many short spells get their share. */
-  if (period * MICROSECOND != self->period) {
-    self->period = period * MICROSECOND;
-    self->next_tick = clock_now() + random_below(self, self->period);
-  } else if (!self->sampling) {
-    self->next_tick += clock_now();
-  }
-  self->sampling = true;
+  sampler *const shared = &self->sampler;
+  const bool is_new_period = period * MICROSECOND != shared->period;
+  if (shared->sampling && is_new_period)
+    scheduler_stop(&self->scheduler);
   const log_event event = {.kind = LOG_RESUME, .resume = {channel_time(to), period, flags}};
   channel_send_event(to, &event, (log_text){0});
+  if (!shared->sampling) {
+    shared->period = period * MICROSECOND;
+    shared->timer_period = at_least(clock_kernel_tick(), shared->period);
+    scheduler_start(&self->scheduler);
+    /* The time to the next waking outlasts a pause, so that many short spells get their share. */
+    const int64_t sleep = scheduler_sleep(&self->scheduler);
+    self->next_waking = clock_now() + (is_new_period ? sleep : at_most(sleep, self->next_waking));
+  }
   pthread_mutex_unlock(&self->lock);
   pthread_cond_signal(&self->changed);
   return true;
@@ -155,10 +109,9 @@ bool ticker_resume(ticker *self, uint32_t period, uint32_t flags) {
 void ticker_pause(ticker *self) {
   channel *const to = self->sampler.to;
   pthread_mutex_lock(&self->lock);
-  if (self->sampling) {
-    self->sampling = false;
-    self->next_tick -= clock_now();
-    tick_settle(&self->poller, self->period);
+  if (self->sampler.sampling) {
+    self->next_waking -= clock_now();
+    scheduler_stop(&self->scheduler);
     const log_event event = {.kind = LOG_PAUSE, .time = channel_time(to)};
     channel_send_event(to, &event, (log_text){0});
   }
@@ -179,5 +132,5 @@ void ticker_stop(ticker *self) {
 void ticker_forget(ticker *self) {
   sampler_forget();
   /* Its memory stays: another thread may have been changing it at the fork. */
-  close(dirfd(self->poller.threads.tasks));
+  close(dirfd(self->scheduler.poller.threads.tasks));
 }

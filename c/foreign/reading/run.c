@@ -54,6 +54,8 @@ static bool add_totals(term_t tail, const replay *run) {
          add_number(tail, "weight", run->total.weight) &&
          add_number(tail, "lost_ticks", run->lost.ticks) &&
          add_number(tail, "lost_weight", run->lost.weight) &&
+         add_number(tail, "unknown_weight", run->unknown_weight) &&
+         add_number(tail, "queued", run->queued) &&
          add_bool(tail, "complete", run->ended && run->damaged == 0) &&
          add_bool(tail, "ended", run->ended) && add_number(tail, "damaged", run->damaged);
 }

@@ -12,6 +12,7 @@
             profile_logs/2,             % +Profile, -Logs
             profile_pieces/2,           % +Profile, -Pieces
             profile_summary/2,          % +Profile, -Summary
+            profile_sum/3,              % +Profile, +Key, -Sum
             profile_weight/3,           % +Profile, -Ticks, -Weight
             must_share_clock/1,         % +Logs
             describe_log/1              % +File
@@ -325,6 +326,14 @@ profile_summary(Profile, Summary) :-
 profile_weight(Profile, Ticks, Weight) :-
     profile_logs(Profile, Logs),
     maplist(key_sum(Logs), [ticks, weight], [Ticks, Weight]).
+
+%!  profile_sum(+Profile, +Key:atom, -Sum:number) is det.
+%
+%   Sum is that of Key in all its logs.
+
+profile_sum(Profile, Key, Sum) :-
+    profile_logs(Profile, Logs),
+    key_sum(Logs, Key, Sum).
 
 key_sum(Logs, Key, Sum) :-
     foldl(add_key(Key), Logs, 0, Sum).

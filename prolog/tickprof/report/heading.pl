@@ -8,7 +8,9 @@
 :- use_module('../profile/measure', [profile_measure/2, weight_amount/3]).
 :- use_module('../base/messages', [instant_text/2]).
 :- use_module('../profile/profile',
-              [profile_logs/2, profile_pieces/2, profile_summary/2, profile_weight/3]).
+              [ profile_logs/2, profile_pieces/2, profile_sum/3, profile_summary/2,
+                profile_weight/3
+              ]).
 :- use_module('../profile/windows', [logs_span/3]).
 :- use_module('../stacks/selection', [selects_samples/2]).
 :- use_module('../rows/views', [shows_only_counts/1]).
@@ -32,10 +34,15 @@ heading(Profile, Counts, Options) -->
       weight_amount(Measure, Weight, Whole),
       amount_text(Measure, Whole, Amount),
       quantity_text(Measure.name, Summary, Quantity),
-      percent(Summary.accounted, Summary.ticks, Share)
+      profile_sum(Profile, lost_weight, Lost),
+      profile_sum(Profile, unknown_weight, Unknown),
+      Known is Weight - Lost - Unknown,
+      percent(Known, Weight, Share)
     },
-    paragraph([bold], "~D ticks, ~D accounted for (~1f%), in ~s ~w of ~w",
-              [Summary.ticks, Summary.accounted, Share, Amount, Measure.symbol, Quantity]),
+    paragraph([bold], "~D ticks, ~D accounted for (~1f% of the ~w), in ~s ~w of ~w",
+              [ Summary.ticks, Summary.accounted, Share, Measure.name, Amount, Measure.symbol,
+                Quantity
+              ]),
     start_time(Logs),
     window(Logs, Options),
     (   { shows_only_counts(Options) }
@@ -43,6 +50,7 @@ heading(Profile, Counts, Options) -->
     ;   foldl(selection(Measure.name), Options)
     ),
     lost(Summary.lost),
+    busy_machine(Profile, Summary),
     debug_mode(Logs),
     faults(Profile),
     (   { Counts \== [], Summary.ticks =:= 0 }
@@ -148,6 +156,18 @@ lost(0) -->
     !.
 lost(Ticks) -->
     caution("~D ticks were lost, and count as <unknown>.", [Ticks]).
+
+% The margin is that of chance, at 95%, for a share near a half. Samples weigh much the same.
+busy_machine(Profile, Summary) -->
+    { profile_sum(Profile, queued, Microseconds),
+      Queued is Microseconds / 1.0e6
+    },
+    (   { Summary.ticks > 0, Queued > Summary.seconds / 5 }
+    ->  { Margin is min(50, 98 / sqrt(Summary.ticks)) },
+        caution("The machine was busy: threads waited ~3f s for a core. By chance alone a share \c
+                 can be off by ~1f points, and near system calls by more.", [Queued, Margin])
+    ;   []
+    ).
 
 debug_mode(Logs) -->
     (   { member(Log, Logs), memberchk(debug, Log.flags) }

@@ -157,6 +157,7 @@ payload(count(Predicate, Clause, File, Line, Level, Options), 16) -->
     enum(Level, [calls, on, dynamic, multifile, public, generated, compiled]),
     numbers([calls-0, exits-0, redos-0, fails-0, exceptions-0, choice_points-0], Options).
 payload(hidden(Predicate), 17) --> varint(Predicate).
+payload(queued(Time, Amount), 21) --> varints([Time, Amount]).
 payload(raw(Kind, Bytes), Kind) --> bytes(Bytes).
 
 file_status(hash(Hash)) --> varints([0, Hash]).

@@ -1,0 +1,29 @@
+/* Compares a thread's samples at the kernel's tick with a few at random times. They differ if the
+ * program runs in step with that tick. Safe in a signal handler. */
+#ifndef TICKPROF_CAPTURE_AUDIT_H
+#define TICKPROF_CAPTURE_AUDIT_H
+
+#include <stdatomic.h>
+
+#include "channel/channel.h"
+
+enum { AUDIT_BUCKETS = 1024 };
+
+/* How many samples had a clause on their stack, by the clause's hash. */
+typedef struct {
+  _Atomic uint16_t samples;
+  _Atomic uint16_t holding[AUDIT_BUCKETS];
+} audit_counts;
+
+typedef struct {
+  audit_counts at_tick, at_random;
+} audit;
+
+void audit_count(audit_counts *self, const sample_message *sample);
+
+void audit_restart(audit *self);
+
+/* True if some clause is on far more, or far fewer, of the random stacks than chance explains. */
+bool audit_finds_difference(const audit *self);
+
+#endif

@@ -1,0 +1,34 @@
+/* What a sample weighs. Safe in a signal handler.
+ *
+ * A sample stands for the span that chance gave it, its nominal weight. Giving it all the time
+ * since the last one would blame its stack for whatever could not be sampled in between. That time
+ * is spread thinly over the samples that follow, so seconds stay true. */
+#ifndef TICKPROF_CAPTURE_WEIGHT_H
+#define TICKPROF_CAPTURE_WEIGHT_H
+
+#include "os/clock.h"
+
+enum {
+  SPREAD_OVER = 16, /* samples */
+  MOST_PERIODS = 4, /* that a sample weighs, unless all of them were observed */
+};
+
+static inline int64_t at_most(int64_t limit, int64_t value) {
+  return value < limit ? value : limit;
+}
+
+static inline int64_t at_least(int64_t limit, int64_t value) {
+  return value > limit ? value : limit;
+}
+
+/* `unpaid` is the time that no sample has been charged with. All are nanoseconds, and the result
+ * is whole microseconds. */
+static inline int64_t weight_of(int64_t nominal, int64_t period, int64_t unpaid) {
+  const int64_t advance = at_most(2 * MILLISECOND, period / 2);
+  const int64_t spread = nominal + (unpaid - nominal) / SPREAD_OVER;
+  const int64_t limit = at_most(at_least(nominal, MOST_PERIODS * period), unpaid + advance);
+  const int64_t weight = at_least(advance / 2, at_most(limit, spread));
+  return at_least(MICROSECOND, weight - weight % MICROSECOND);
+}
+
+#endif

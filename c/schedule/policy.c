@@ -1,0 +1,99 @@
+#include "schedule/policy.h"
+
+#include "capture/weight.h"
+
+/* A thread that went without a core for less than this has not been waiting for a time-out. */
+#define SHORTEST_WAIT (100 * MICROSECOND)
+
+/* A thread that shares the ticker's core goes without it for up to this long at each tick. */
+#define LONGEST_TICK (500 * MICROSECOND)
+
+/* The ticker is blind for some 40 us around each wait, which is 2% of this. */
+#define SHORTEST_STRETCH (2 * MILLISECOND)
+
+#define LONGEST_SLEEP (200 * MILLISECOND)
+
+/* A timer costs no waking, sees bursts of any length, and cannot disturb a wait. So the ticker
+ * takes only what a timer cannot do. */
+method policy_method(const thread_habits *seen) {
+  if (!seen->runs_prolog)
+    return BY_NOBODY;
+  if (seen->counts_waiting)
+    return BY_TICKER;
+  if (seen->idle)
+    return BY_TIMER;
+  return seen->timer_fails || (seen->timer_is_slow && !seen->waits_often) ? BY_TICKER : BY_TIMER;
+}
+
+bool policy_is_idle(int64_t span, int64_t cpu) {
+  return 100 * cpu < span;
+}
+
+bool policy_is_light(int64_t span, int64_t cpu) {
+  return 8 * cpu < span;
+}
+
+bool policy_waits_often(int64_t cpu, uint64_t waits) {
+  return cpu < (int64_t)waits * SHORTEST_STRETCH;
+}
+
+/* Bursts that follow the clock meet the kernel's tick never, or always. Chance gives a sixth of the
+ * hits, or three times as many, once in a million tries. */
+hit_verdict policy_judge_hits(int64_t periods, uint32_t hits) {
+  enum { ENOUGH = 24 };
+  if (periods < ENOUGH)
+    return hits < 3 * ENOUGH ? TOO_SOON : IN_STEP;
+  return 6 * (int64_t)hits <= periods || hits >= 3 * periods ? IN_STEP : PLAUSIBLE;
+}
+
+/* A thread on a core may have been woken just now, and still be inside its wait. If it stops while
+ * it is watched, its time was spent on entering the place where it stands. */
+static step step_on_core(const sighting *seen, int64_t stood) {
+  if ((stood < SHORTEST_WAIT && stood < seen->moved) || seen->stays_on_core == YES)
+    return SIGNAL;
+  if (seen->stays_on_core == UNASKED)
+    return ASK_STAYS_ON_CORE;
+  return READ_AS_RUNNING;
+}
+
+/* A thread without a core waits, or has lost its core to the ticker, or to someone else. In CPU
+ * time only the second counts: the others stand where no time is spent. Waits happen in foreign
+ * predicates, so a thread in a clause can be signalled, which also tells its instruction. */
+static step step_off_core(const sighting *seen, int64_t stood) {
+  const bool displaced = stood < seen->moved && (stood < LONGEST_TICK || 8 * stood < seen->moved);
+  if ((displaced || seen->preempted == YES) && seen->in_clause != NO)
+    return seen->in_clause == YES ? SIGNAL : ASK_IN_CLAUSE;
+  if (seen->parked && seen->moved < SHORTEST_WAIT)
+    return READ_AS_WAITING; /* it has only stirred, and asking the kernel is costly */
+  if (!displaced && !seen->in_bursts && !seen->counts_waiting)
+    return SKIP;
+  if (seen->runnable == UNASKED)
+    return ASK_KERNEL;
+  if (!seen->counts_waiting)
+    return seen->preempted == YES ? READ_AS_RUNNING : SKIP;
+  return seen->runnable == YES ? READ_AS_RUNNING : READ_AS_WAITING;
+}
+
+step policy_step(const sighting *seen) {
+  if (seen->moved == 0 && (seen->parked || !seen->counts_waiting))
+    return seen->parked ? REPEAT_WAIT : SKIP;
+  if (seen->in_handler)
+    return BLAME_PROFILER;
+  if (seen->on_core == UNASKED)
+    return ASK_ON_CORE;
+  const int64_t stood = seen->interval - seen->moved;
+  return seen->on_core == YES ? step_on_core(seen, stood) : step_off_core(seen, stood);
+}
+
+/* With no thread of its own to sample, the ticker wakes to find new threads. Its first sample of
+ * one then stands for the whole sleep, which must be no more than a sample may weigh. */
+int64_t policy_sleep(int64_t period, bool samples_a_thread, int64_t quiet) {
+  if (samples_a_thread)
+    return period;
+  return at_most(LONGEST_SLEEP, at_least((MOST_PERIODS - 1) * period, quiet / 8));
+}
+
+/* Reading a clock takes about a microsecond, so reviews stay under 0.2% of a core. */
+int64_t policy_review_interval(uint32_t threads) {
+  return at_least(50 * MILLISECOND, 500 * MICROSECOND * threads);
+}

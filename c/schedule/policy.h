@@ -1,0 +1,77 @@
+/* What the ticker does, given what it has observed. These functions read and change nothing else.
+ * Times are nanoseconds. */
+#ifndef TICKPROF_SCHEDULE_POLICY_H
+#define TICKPROF_SCHEDULE_POLICY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "os/clock.h"
+
+/* By now a woken thread has left the system call in which it waited. */
+#define LEAVES_A_WAIT (25 * MICROSECOND)
+
+/* ---- Who samples a thread ---- */
+
+typedef enum { BY_NOBODY, BY_TIMER, BY_TICKER } method;
+
+typedef struct {
+  bool runs_prolog;
+  bool counts_waiting; /* its time is wall time */
+  bool idle;
+  bool timer_fails;   /* it has none, or the thread runs in step with the kernel's tick */
+  bool timer_is_slow; /* the period is shorter than the kernel's tick */
+  bool waits_often;
+} thread_habits;
+
+method policy_method(const thread_habits *seen);
+
+bool policy_is_idle(int64_t span, int64_t cpu);
+
+/* True if the thread has too few samples for its own weights to even out. */
+bool policy_is_light(int64_t span, int64_t cpu);
+
+bool policy_waits_often(int64_t cpu, uint64_t waits);
+
+typedef enum { TOO_SOON, PLAUSIBLE, IN_STEP } hit_verdict;
+
+/* Judges how often a timer has fired while its thread used `periods` of CPU time. */
+hit_verdict policy_judge_hits(int64_t periods, uint32_t hits);
+
+/* ---- How the ticker samples a thread ---- */
+
+typedef enum { UNASKED, NO, YES } answer;
+
+typedef struct {
+  bool counts_waiting;
+  bool parked;    /* its last sample found it waiting */
+  bool in_bursts; /* it seldom runs from one look to the next */
+  bool in_handler;
+  int64_t interval, moved; /* the wall's clock and its own, since the last look */
+  answer on_core, stays_on_core, in_clause, runnable, preempted;
+} sighting;
+
+typedef enum {
+  SKIP,
+  REPEAT_WAIT,
+  BLAME_PROFILER,
+  SIGNAL,
+  READ_AS_RUNNING,
+  READ_AS_WAITING,
+  ASK_ON_CORE, /* from here on: find that out, and ask again */
+  ASK_STAYS_ON_CORE,
+  ASK_IN_CLAUSE,
+  ASK_KERNEL, /* for `runnable` and `preempted` */
+} step;
+
+step policy_step(const sighting *seen);
+
+/* ---- When the ticker wakes ---- */
+
+/* The mean time to the next waking. `quiet` is how long the process has done next to nothing. */
+int64_t policy_sleep(int64_t period, bool samples_a_thread, int64_t quiet);
+
+/* The time between two looks at every thread. */
+int64_t policy_review_interval(uint32_t threads);
+
+#endif

@@ -1,0 +1,255 @@
+#include "schedule/scheduler.h"
+
+#include "capture/weight.h"
+#include "schedule/signaller.h"
+#include "util/hash.h"
+
+/* A new thread is looked at whenever the ticker wakes, since it may not live to a review. */
+#define YOUTH (50 * MILLISECOND)
+
+/* The CPU time over which a thread's waits are counted. */
+#define STRETCH_WINDOW (8 * MILLISECOND)
+
+#define TIMER_IS_TRIED_AGAIN (60 * SECOND)
+
+/* An audit starts afresh after this many samples, since a program changes its ways. */
+enum { AUDIT_LENGTH = 2000 };
+
+static int64_t random_below(scheduler *self, int64_t limit) {
+  self->random = hash_word(self->random, (uint64_t)limit) + 1;
+  return (int64_t)(self->random % (uint64_t)limit);
+}
+
+static sampler *sampler_of(const scheduler *self) {
+  return self->poller.threads.sampler;
+}
+
+static thread_account *account_of(scheduler *self, uint32_t number) {
+  return &self->poller.threads.threads[number];
+}
+
+static thread_mark mark_of(const thread_account *thread, uint64_t count) {
+  return (thread_mark){thread->looked, thread->cpu, count};
+}
+
+static void watch_for_clash(scheduler *self) {
+  static const char clash[] = "another SIGPROF handler, such as that of profile/1, took over: "
+                              "ticks are lost while it is in place";
+  self->poller.may_signal = signaller_claim();
+  if (self->poller.may_signal || self->clash_reported)
+    return;
+  self->clash_reported = true;
+  channel *const to = sampler_of(self)->to;
+  const log_event note = {.kind = LOG_NOTE, .note = {.time = channel_time(to)}};
+  channel_send_event(to, &note, (log_text){clash, sizeof clash - 1});
+}
+
+static void use_method(scheduler *self, uint32_t number, method wanted) {
+  thread_account *const thread = account_of(self, number);
+  sampler *const to = sampler_of(self);
+  if (wanted == thread->method)
+    return;
+  signaller_stop_timer(to, number);
+  thread->method = wanted;
+  if (wanted != BY_TIMER)
+    return;
+  thread->timed = mark_of(thread, to->threads[number].timer_hits);
+  if (to->threads[number].audit.at_tick.samples)
+    audit_restart(&to->threads[number].audit);
+  if (!signaller_start_timer(to, number, 1 + random_below(self, to->timer_period))) {
+    thread->method = BY_TICKER;
+    thread->timer_fails_until = thread->looked + TIMER_IS_TRIED_AGAIN;
+  }
+}
+
+/* Only a rate above the kernel's needs to know. */
+static void count_waits(scheduler *self, thread_account *thread) {
+  const int64_t cpu = thread->cpu - thread->stretched.cpu;
+  if (cpu < STRETCH_WINDOW && thread->stretched.time != 0)
+    return;
+  const uint64_t waits = task_status_of(self->poller.threads.tasks, thread->tid).waits;
+  if (thread->stretched.time != 0) {
+    thread->habits.waits_often = policy_waits_often(cpu, waits - thread->stretched.count);
+    thread->habits.idle = false;
+  }
+  thread->stretched = mark_of(thread, waits);
+}
+
+/* Goes by the last look. */
+static void choose_method(scheduler *self, uint32_t number) {
+  thread_account *const thread = account_of(self, number);
+  const sampler *const to = sampler_of(self);
+  thread_habits *const habits = &thread->habits;
+  if (!thread->name_final && !thread->parked)
+    poll_identity(&self->poller, number);
+  habits->runs_prolog = thread->named;
+  habits->counts_waiting = accounts_on_wall(&self->poller.threads, thread);
+  habits->timer_fails = thread->looked < thread->timer_fails_until;
+  habits->timer_is_slow = to->period < to->timer_period;
+  if (habits->runs_prolog && habits->timer_is_slow && !habits->counts_waiting)
+    count_waits(self, thread);
+  const method wanted = policy_method(habits);
+  use_method(self, number, wanted == BY_TIMER && !self->poller.may_signal ? BY_NOBODY : wanted);
+}
+
+/* Hands the thread to the ticker if it runs in step with the kernel's tick. That tick is what
+ * defines user time, so there it is not doubted. */
+static void check_timer(scheduler *self, uint32_t number) {
+  thread_account *const thread = account_of(self, number);
+  sampler *const to = sampler_of(self);
+  sampled_thread *const shared = &to->threads[number];
+  if (thread->method != BY_TIMER || to->user_time_only)
+    return;
+  const uint32_t hits = shared->timer_hits;
+  const hit_verdict verdict = policy_judge_hits(
+      (thread->cpu - thread->timed.cpu) / to->timer_period, hits - (uint32_t)thread->timed.count);
+  if (verdict != TOO_SOON || thread->habits.idle)
+    thread->timed = mark_of(thread, hits);
+  if (thread->habits.idle)
+    return;
+  if (verdict == IN_STEP || audit_finds_difference(&shared->audit))
+    thread->timer_fails_until = thread->looked + TIMER_IS_TRIED_AGAIN;
+  else if (shared->audit.at_tick.samples > AUDIT_LENGTH)
+    audit_restart(&shared->audit);
+}
+
+/* Time that samples will not pay off soon is counted as lost. */
+static int64_t unpaid_limit(const scheduler *self) {
+  return self->poller.may_signal ? SPREAD_OVER * sampler_of(self)->timer_period : 0;
+}
+
+/* Returns the CPU time that the thread has used since its last review. */
+static int64_t review_thread(scheduler *self, uint32_t number) {
+  thread_account *const thread = account_of(self, number);
+  const int64_t span = thread->looked - thread->reviewed.time;
+  const int64_t cpu = thread->cpu - thread->reviewed.cpu;
+  const bool light = policy_is_light(span, cpu);
+  thread->habits.idle = policy_is_idle(span, cpu);
+  const bool runs_prolog = thread->habits.idle && thread->named
+                               ? true
+                               : poll_identity(&self->poller, number) && thread->named;
+  const uint64_t queued =
+      runs_prolog && !light
+          ? (uint64_t)task_time_queued(self->poller.threads.tasks, thread->tid) + 1
+          : 0;
+  if (queued && thread->reviewed.count)
+    self->queued += (int64_t)(queued - thread->reviewed.count);
+  thread->reviewed = mark_of(thread, queued);
+  if (runs_prolog)
+    accounts_tidy(&self->poller.threads, number, light, unpaid_limit(self));
+  check_timer(self, number);
+  return runs_prolog ? cpu : 0;
+}
+
+static void send_queued(scheduler *self) {
+  channel *const to = sampler_of(self)->to;
+  const log_event event = {.kind = LOG_QUEUED,
+                           .queued = {channel_time(to), (uint64_t)(self->queued / MICROSECOND)}};
+  if (self->queued >= 10 * MILLISECOND && channel_send_event(to, &event, (log_text){0}))
+    self->queued = 0;
+  self->queued_since = self->woke;
+}
+
+/* At a rate above the kernel's, a timer's hit may mean that the ticker should take over. */
+static bool needs_look(scheduler *self, uint32_t number) {
+  const thread_account *const thread = account_of(self, number);
+  const uint32_t hits = sampler_of(self)->threads[number].timer_hits;
+  return thread->method == BY_TICKER || self->woke - thread->found < YOUTH ||
+         (thread->habits.timer_is_slow && hits != thread->hits_at_look);
+}
+
+/* Returns what review_thread() does, or 0. */
+static int64_t visit(scheduler *self, uint32_t number, int64_t span, bool reviewing) {
+  thread_account *const thread = account_of(self, number);
+  const bool is_new = thread->cpu == 0;
+  if (!accounts_look(&self->poller.threads, number))
+    return 0;
+  thread->hits_at_look = sampler_of(self)->threads[number].timer_hits;
+  if (!thread->named && poll_identity(&self->poller, number) && thread->named)
+    poll_thread(&self->poller, number, FROM_TICKER, span, true);
+  else if (thread->method == BY_TICKER)
+    poll_thread(&self->poller, number, FROM_TICKER, span, thread->habits.timer_fails);
+  else if (thread->method == BY_TIMER && reviewing && !thread->habits.idle &&
+           !sampler_of(self)->user_time_only)
+    poll_thread(&self->poller, number, FROM_AUDIT, span, false);
+  const int64_t cpu = reviewing && !is_new ? review_thread(self, number) : 0;
+  choose_method(self, number);
+  self->polled += thread->method == BY_TICKER;
+  return cpu;
+}
+
+void scheduler_wake(scheduler *self) {
+  accounts *const threads = &self->poller.threads;
+  const int64_t before = self->woke;
+  self->woke = clock_now();
+  const int64_t span = self->woke - before;
+  const int64_t unreviewed = self->woke - self->reviewed;
+  const bool could_signal = self->poller.may_signal;
+  watch_for_clash(self);
+  const bool reviewing = unreviewed >= policy_review_interval((uint32_t)threads->numbers.count) ||
+                         could_signal != self->poller.may_signal;
+  int64_t cpu = 0;
+  self->polled = 0;
+  for (uint32_t number = 0; number < threads->end; number++)
+    if (reviewing || needs_look(self, number))
+      cpu += visit(self, number, span, reviewing);
+  /* The ended threads are gone by now, so a wrong count of threads means a birth. */
+  if (accounts_discover(threads, before)) {
+    self->active = self->woke;
+    for (uint32_t number = 0; number < threads->end; number++)
+      if (threads->threads[number].found >= self->woke)
+        visit(self, number, span, false);
+  }
+  if (!reviewing)
+    return;
+  self->reviewed = self->woke;
+  if (accounts_balance(threads, unpaid_limit(self)) > MILLISECOND ||
+      !policy_is_light(unreviewed, cpu))
+    self->active = self->woke;
+  if (self->woke - self->queued_since >= SECOND)
+    send_queued(self);
+}
+
+/* Jitter that spans one whole period makes each tick's place in a loop of that period independent
+ * of the last. */
+int64_t scheduler_sleep(scheduler *self) {
+  const int64_t period = self->polled ? sampler_of(self)->period : sampler_of(self)->timer_period;
+  const int64_t mean = policy_sleep(period, self->polled > 0, self->woke - self->active);
+  const int64_t jitter = at_most(mean, period);
+  return mean - jitter / 2 + random_below(self, jitter);
+}
+
+void scheduler_start(scheduler *self) {
+  accounts *const threads = &self->poller.threads;
+  self->poller.may_signal = true;
+  accounts_begin(threads);
+  self->woke = self->reviewed = self->active = clock_now();
+  self->polled = 0;
+  threads->sampler->sampling = true;
+  for (uint32_t number = 0; number < threads->end; number++) {
+    if (threads->threads[number].tid == 0)
+      continue;
+    threads->threads[number].found = self->woke - YOUTH;
+    threads->threads[number].habits.idle = false;
+    choose_method(self, number);
+    self->polled += threads->threads[number].method == BY_TICKER;
+  }
+}
+
+void scheduler_stop(scheduler *self) {
+  accounts *const threads = &self->poller.threads;
+  threads->sampler->sampling = false;
+  accounts_discover(threads, self->woke);
+  for (uint32_t number = 0; number < threads->end; number++) {
+    use_method(self, number, BY_NOBODY);
+    if (!accounts_look(threads, number))
+      continue;
+    if (!threads->threads[number].named || threads->threads[number].moved)
+      poll_identity(&self->poller, number);
+    if (threads->threads[number].named)
+      accounts_tidy(threads, number, threads->sampler->threads[number].pooled, unpaid_limit(self));
+  }
+  accounts_balance(threads, unpaid_limit(self));
+  accounts_settle(threads);
+  send_queued(self);
+}

@@ -1,0 +1,31 @@
+/* What the ticker does when it wakes: finds threads, keeps each on the method that suits it, and
+ * polls its own. Used under the ticker's lock. */
+#ifndef TICKPROF_SCHEDULE_SCHEDULER_H
+#define TICKPROF_SCHEDULE_SCHEDULER_H
+
+#include "schedule/poller.h"
+
+/* Times are nanoseconds. */
+typedef struct {
+  poller poller;
+  uint64_t random;
+  int64_t woke, reviewed;
+  int64_t active;       /* when the process last did more than next to nothing */
+  int64_t queued;       /* what its threads have waited for a core, and the log lacks */
+  int64_t queued_since; /* when the log was last told */
+  uint32_t polled;      /* threads that are sampled by the ticker */
+  bool clash_reported;
+} scheduler;
+
+/* The period is in the sampler. */
+void scheduler_start(scheduler *self);
+
+void scheduler_wake(scheduler *self);
+
+/* How long to sleep. It is random, so that the ticker cannot lock onto a loop. */
+int64_t scheduler_sleep(scheduler *self);
+
+/* Stops the timers, and writes down the time that no sample has covered. */
+void scheduler_stop(scheduler *self);
+
+#endif
