@@ -10,7 +10,7 @@
 
 enum {
   SPREAD_OVER = 16, /* samples */
-  MOST_PERIODS = 4, /* that a sample weighs, unless all of them were observed */
+  MOST_PERIODS = 4, /* that a sample stands for, unless all of them were observed */
 };
 
 static inline int64_t at_most(int64_t limit, int64_t value) {
@@ -22,11 +22,13 @@ static inline int64_t at_least(int64_t limit, int64_t value) {
 }
 
 /* `unpaid` is the time that no sample has been charged with. All are nanoseconds, and the result
- * is whole microseconds. */
+ * is whole microseconds. At high rates the ticker may get only some of its ticks, so the limit is
+ * no lower than at 250 Hz. */
 static inline int64_t weight_of(int64_t nominal, int64_t period, int64_t unpaid) {
   const int64_t advance = at_most(2 * MILLISECOND, period / 2);
   const int64_t spread = nominal + (unpaid - nominal) / SPREAD_OVER;
-  const int64_t limit = at_most(at_least(nominal, MOST_PERIODS * period), unpaid + advance);
+  const int64_t most = at_least(nominal, MOST_PERIODS * at_least(4 * MILLISECOND, period));
+  const int64_t limit = at_most(most, unpaid + advance);
   const int64_t weight = at_least(advance / 2, at_most(limit, spread));
   return at_least(MICROSECOND, weight - weight % MICROSECOND);
 }

@@ -64,6 +64,7 @@ void accounts_begin(accounts *self) {
     if (accounts_look(self, number)) {
       take(self, number, unpaid_time(self, number) - advance);
       self->sampler->threads[number].pooled = false;
+      thread->parked = false;
       thread->reviewed = (thread_mark){thread->looked, thread->cpu, 0};
     }
   }

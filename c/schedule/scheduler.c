@@ -12,8 +12,10 @@
 
 #define TIMER_IS_TRIED_AGAIN (60 * SECOND)
 
-/* An audit starts afresh after this many samples, since a program changes its ways. */
-enum { AUDIT_LENGTH = 2000 };
+enum {
+  AUDIT_LENGTH = 2000, /* the samples after which it starts afresh, since programs change */
+  QUICK_AUDITS = 16,   /* at its start are taken at each waking; the others wait for reviews */
+};
 
 static int64_t random_below(scheduler *self, int64_t limit) {
   self->random = hash_word(self->random, (uint64_t)limit) + 1;
@@ -150,12 +152,15 @@ static void send_queued(scheduler *self) {
   self->queued_since = self->woke;
 }
 
-/* At a rate above the kernel's, a timer's hit may mean that the ticker should take over. */
+/* A timer's hit shows that the thread is at work. At a rate above the kernel's, the ticker may then
+ * have to take over. */
 static bool needs_look(scheduler *self, uint32_t number) {
   const thread_account *const thread = account_of(self, number);
-  const uint32_t hits = sampler_of(self)->threads[number].timer_hits;
-  return thread->method == BY_TICKER || self->woke - thread->found < YOUTH ||
-         (thread->habits.timer_is_slow && hits != thread->hits_at_look);
+  const sampled_thread *const shared = &sampler_of(self)->threads[number];
+  return thread->tid != 0 &&
+         (thread->method == BY_TICKER || self->woke - thread->found < YOUTH ||
+          (shared->timer_hits != thread->hits_at_look &&
+           (thread->habits.timer_is_slow || shared->audit.at_random.samples < QUICK_AUDITS)));
 }
 
 /* Returns what review_thread() does, or 0. */
@@ -169,8 +174,8 @@ static int64_t visit(scheduler *self, uint32_t number, int64_t span, bool review
     poll_thread(&self->poller, number, FROM_TICKER, span, true);
   else if (thread->method == BY_TICKER)
     poll_thread(&self->poller, number, FROM_TICKER, span, thread->habits.timer_fails);
-  else if (thread->method == BY_TIMER && reviewing && !thread->habits.idle &&
-           !sampler_of(self)->user_time_only)
+  else if (thread->method == BY_TIMER && !thread->habits.idle &&
+           !sampler_of(self)->user_time_only && (reviewing || !thread->habits.timer_is_slow))
     poll_thread(&self->poller, number, FROM_AUDIT, span, false);
   const int64_t cpu = reviewing && !is_new ? review_thread(self, number) : 0;
   choose_method(self, number);

@@ -62,8 +62,9 @@ static bool is_live_engine(const vm_target *target, const char *copy, vm_address
   return owner + target->layout.own_slot_distance == slot;
 }
 
-bool vm_engine_open(const vm_target *target, vm_engine *engine, vm_address address, vm_address slot,
-                    bool stopped) {
+static bool open_live(const vm_target *target, vm_engine *engine, vm_address address,
+                      vm_address slot, bool stopped) {
+  engine->window_start = engine->window_end = 0;
   const bool in_place = stopped && address != 0 && address == target->addresses.static_engine;
   const char *const copy = in_place ? os_pointer(address) : engine->window;
   if ((!in_place && !vm_read(target, address, engine->window, target->layout.engine_size)) ||
@@ -81,10 +82,35 @@ bool vm_engine_open(const vm_target *target, vm_engine *engine, vm_address addre
   engine->query = load_u64(copy, ENGINE_QUERY);
   engine->activity = activity_of(target, copy);
   engine->direct = stopped && engine->base != 0 && engine->activity != VM_SHIFT;
-  engine->window_start = engine->window_end = 0;
+  return true;
+}
 
+static bool read_handle(const vm_target *target, uint64_t symbol, char handle[HANDLE_SIZE]) {
+  return vm_read(target, vm_read_word(target, vm_blob_data(target, symbol)), handle, HANDLE_SIZE);
+}
+
+/* The engine that has called engine_next/2 on this one, or 0. */
+static vm_address host_of(const vm_target *target, vm_address address) {
+  const size_t symbol_at = target->layout.info_symbol;
+  const vm_address info = vm_read_word(target, address + target->layout.engine_info);
+  char handle[HANDLE_SIZE];
+  if (!read_handle(target, vm_read_word(target, info + symbol_at), handle) ||
+      !load_u64(handle, HANDLE_HOST) || !read_handle(target, load_u64(handle, HANDLE_HOST), handle))
+    return 0;
+  return vm_read_word(target, load_u64(handle, HANDLE_INFO) + symbol_at - INFO_SYMBOL_AFTER_ENGINE);
+}
+
+bool vm_engine_open(const vm_target *target, vm_engine *engine, vm_address address, vm_address slot,
+                    bool stopped) {
   vm_frame leaf;
-  if (engine->activity == VM_RUNNING && vm_engine_frame(engine, engine->leaf, &leaf)) {
+  const bool is_live = open_live(target, engine, address, slot, stopped);
+  if (!is_live || !vm_engine_frame(engine, engine->leaf, &leaf) || leaf.parent == 0) {
+    /* An engine that is being entered or left runs no goal: that is its caller's time. */
+    const vm_address host =
+        is_live && engine->activity != VM_RUNNING ? 0 : host_of(target, address);
+    return (host && open_live(target, engine, host, slot, stopped)) || is_live;
+  }
+  if (engine->activity == VM_RUNNING) {
     if (leaf.definition == target->addresses.collect_atoms)
       engine->activity = VM_ATOM_GC;
     else if (leaf.definition == target->addresses.collect_clauses)
@@ -214,10 +240,6 @@ vm_meta_goal vm_engine_called(vm_engine *engine, const vm_frame *frame, vm_addre
     }
   }
   return goal;
-}
-
-static bool read_handle(const vm_target *target, uint64_t symbol, char handle[HANDLE_SIZE]) {
-  return vm_read(target, vm_read_word(target, vm_blob_data(target, symbol)), handle, HANDLE_SIZE);
 }
 
 static size_t write_number(uint32_t number, char *text, size_t capacity) {

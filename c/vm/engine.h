@@ -34,7 +34,8 @@ typedef struct {
   char window[VM_WINDOW_SIZE]; /* the part of the stack that was copied last */
 } vm_engine;
 
-/* False unless `address` is a live engine of the thread that has this `slot`. Give `stopped` only
+/* False unless `address` is a live engine of the thread that has this `slot`. Between two answers
+ * of an engine, it opens the one that has called it. Give `stopped` only
  * in that thread's own signal handler, when it did not interrupt a stack shift. */
 bool vm_engine_open(const vm_target *target, vm_engine *engine, vm_address address, vm_address slot,
                     bool stopped);

@@ -1,0 +1,66 @@
+:- module(serving, []).
+:- use_module(library(aggregate), [aggregate_all/3]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(http/http_dispatch), [http_dispatch/1]).
+:- use_module(library(http/thread_httpd), [http_server/2]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(readutil), [read_file_to_string/3]).
+:- use_module(library(tickprof)).
+:- use_module('../prolog/support/sampling', [sampled/4, share/5]).
+:- use_module('../prolog/support/servers').
+:- use_module('../prolog/support/stopwatch', [taken/2]).
+
+/** <module> The shares of what servers do, and the cost of a server that does nothing
+*/
+
+:- public shares/1, idle/0.
+
+shares(Setting) :-
+    Usual = [sample_rate(250)],
+    sampled(generate(200000), 500, Usual, Engine),
+    percent(Engine, _{kind:unknown}, EngineUnknown),
+    with_workers(400, Workers, sampled(serve_rounds(Workers, 3), 1, Usual, Pool)),
+    percent(Pool, _{kind:unknown}, PoolUnknown),
+    sampled(converse(2000), 1500, [threads([main])|Usual], Messages),
+    maplist(taken, [asks, computes], [Asking, Computing]),
+    percent(Messages, _{predicate:servers:asks/1}, Asks),
+    percent(Messages, _{predicate:servers:computes/0}, Computes),
+    sampled(follow_frames(300), 1, Usual, Frames),
+    percent(Frames, _{predicate:servers:frame/0}, Framing),
+    taken(frames, Framed),
+    prof_summary(Frames, Summary),
+    format("~w: unknown ~1f% in an engine, ~1f% among 400 workers; round trips ~1f% against ~1f%; \c
+            work every 20 ms ~1f% against ~1f%~n",
+           [ Setting, EngineUnknown, PoolUnknown, 100 * Asks / (Asks + Computes),
+             100 * Asking / (Asking + Computing), Framing, 100 * Framed / Summary.seconds
+           ]).
+
+percent(Profile, Pattern, Percent) :-
+    share(Profile, [], Pattern, total, Share),
+    Percent is 100 * Share.
+
+idle :-
+    http_server(http_dispatch, [port('127.0.0.1':_), silent(true)]),
+    profinit,
+    profon,
+    sleep(2),
+    profiler_seconds(Before),
+    sleep(10),
+    profiler_seconds(After),
+    format("An idle server: the profiler's threads use ~3f% of a core~n", [10 * (After - Before)]).
+
+profiler_seconds(Seconds) :-
+    expand_file_name('/proc/self/task/*', Tasks),
+    aggregate_all(sum(Nanoseconds),
+                  ( member(Task, Tasks),
+                    first_word(Task, comm, "tickprof"),
+                    first_word(Task, schedstat, Digits),
+                    number_string(Nanoseconds, Digits)
+                  ),
+                  Sum),
+    Seconds is Sum / 1.0e9.
+
+first_word(Task, Name, Word) :-
+    atomic_list_concat([Task, Name], /, File),
+    read_file_to_string(File, Text, []),
+    split_string(Text, " ", "\n", [Word|_]).

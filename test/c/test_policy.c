@@ -1,0 +1,163 @@
+/* The ticker's policy, the weights of samples and the audit, as tables. */
+#include "capture/audit.h"
+#include "capture/weight.h"
+#include "schedule/policy.h"
+#include "support.h"
+
+#define US MICROSECOND
+#define MS MILLISECOND
+
+static const struct {
+  thread_habits habits;
+  method wanted;
+} methods[] = {
+    {{.counts_waiting = true}, BY_NOBODY},
+    {{.runs_prolog = true}, BY_TIMER},
+    {{.runs_prolog = true, .counts_waiting = true, .idle = true}, BY_TICKER},
+    {{.runs_prolog = true, .timer_is_slow = true}, BY_TICKER},
+    {{.runs_prolog = true, .timer_is_slow = true, .waits_often = true}, BY_TIMER},
+    {{.runs_prolog = true, .timer_is_slow = true, .idle = true}, BY_TIMER},
+    {{.runs_prolog = true, .timer_fails = true, .waits_often = true}, BY_TICKER},
+    {{.runs_prolog = true, .timer_fails = true, .idle = true}, BY_TIMER},
+};
+
+START_TEST(the_ticker_takes_only_what_a_timer_cannot_do) {
+  ck_assert_int_eq(policy_method(&methods[_i].habits), methods[_i].wanted);
+}
+END_TEST
+
+#define BUSY .interval = 4 * MS, .moved = 4 * MS - 20 * US
+#define BURST .interval = 4 * MS, .moved = 300 * US
+#define STILL .interval = 4 * MS
+#define WALL .counts_waiting = true
+
+static const struct {
+  sighting seen;
+  step wanted;
+} steps[] = {
+    {{STILL}, SKIP},
+    {{STILL, WALL, .parked = true}, REPEAT_WAIT},
+    {{STILL, WALL, .on_core = NO}, ASK_KERNEL},
+    {{STILL, WALL, .on_core = NO, .runnable = NO, .preempted = NO}, READ_AS_WAITING},
+    {{STILL, WALL, .on_core = NO, .runnable = YES, .preempted = NO}, READ_AS_RUNNING},
+    {{STILL, WALL, .moved = 20 * US, .parked = true, .on_core = NO}, READ_AS_WAITING},
+    {{BUSY}, ASK_ON_CORE},
+    {{BUSY, .in_handler = true}, BLAME_PROFILER},
+    {{BUSY, .on_core = YES}, SIGNAL},
+    {{BUSY, .on_core = NO}, ASK_IN_CLAUSE},
+    {{BUSY, .on_core = NO, .in_clause = YES}, SIGNAL},
+    {{BUSY, .on_core = NO, .in_clause = NO}, ASK_KERNEL},
+    {{BUSY, .on_core = NO, .in_clause = NO, .runnable = YES, .preempted = YES}, READ_AS_RUNNING},
+    {{BUSY, .on_core = NO, .in_clause = NO, .runnable = NO, .preempted = NO}, SKIP},
+    {{BURST, .on_core = YES}, ASK_STAYS_ON_CORE},
+    {{BURST, .on_core = YES, .stays_on_core = YES}, SIGNAL},
+    {{BURST, .on_core = YES, .stays_on_core = NO}, READ_AS_RUNNING},
+    {{BURST, .on_core = NO}, SKIP},
+    {{BURST, .on_core = NO, .in_bursts = true}, ASK_KERNEL},
+    {{BURST, .on_core = NO, .in_bursts = true, .runnable = YES, .preempted = YES}, ASK_IN_CLAUSE},
+    {{BURST, .on_core = NO, .in_bursts = true, .runnable = YES, .preempted = NO}, SKIP},
+};
+
+START_TEST(each_sighting_has_its_step) {
+  ck_assert_int_eq(policy_step(&steps[_i].seen), steps[_i].wanted);
+}
+END_TEST
+
+/* Answers every question at random. */
+START_TEST(questions_end_and_no_thread_is_signalled_where_it_may_wait) {
+  uint64_t seed = 1;
+  for (int round = 0; round < 100000; round++) {
+    sighting seen = {.counts_waiting = random_below(&seed, 2),
+                     .in_bursts = random_below(&seed, 2),
+                     .interval = 1 + random_below(&seed, 5000) * US};
+    seen.moved = seen.interval - seen.interval * random_below(&seed, 101) / 100;
+    step next = policy_step(&seen);
+    for (; next >= ASK_ON_CORE; next = policy_step(&seen)) {
+      answer *const open[] = {&seen.on_core, &seen.stays_on_core, &seen.in_clause, &seen.runnable};
+      REQUIRE(*open[next - ASK_ON_CORE] == UNASKED);
+      *open[next - ASK_ON_CORE] = random_below(&seed, 2) ? YES : NO;
+      if (next == ASK_KERNEL)
+        seen.preempted = seen.runnable == YES && random_below(&seed, 2) ? YES : NO;
+    }
+    const bool never_stood = seen.on_core == YES && seen.interval - seen.moved < 100 * US;
+    REQUIRE(next != SIGNAL || never_stood || seen.stays_on_core == YES || seen.in_clause == YES);
+  }
+}
+END_TEST
+
+START_TEST(hits_are_judged_once_there_are_enough) {
+  ck_assert_int_eq(policy_judge_hits(23, 0), TOO_SOON);
+  ck_assert_int_eq(policy_judge_hits(24, 4), IN_STEP);
+  ck_assert_int_eq(policy_judge_hits(24, 12), PLAUSIBLE);
+  ck_assert_int_eq(policy_judge_hits(24, 72), IN_STEP);
+  ck_assert_int_eq(policy_judge_hits(10, 72), IN_STEP);
+}
+END_TEST
+
+START_TEST(the_ticker_sleeps_longer_the_less_happens) {
+  ck_assert_int_eq(policy_sleep(4 * MS, true, 60 * SECOND), 4 * MS);
+  ck_assert_int_eq(policy_sleep(4 * MS, false, 0), 12 * MS);
+  ck_assert_int_eq(policy_sleep(4 * MS, false, 400 * MS), 50 * MS);
+  ck_assert_int_eq(policy_sleep(4 * MS, false, 60 * SECOND), 200 * MS);
+}
+END_TEST
+
+static const struct {
+  int64_t nominal, period, unpaid, wanted;
+} weights[] = {
+    {4 * MS, 4 * MS, 4 * MS, 4 * MS},
+    {4 * MS, 4 * MS, 100 * MS, 10 * MS},    /* a sixteenth of what was not observed */
+    {4 * MS, 4 * MS, 10 * SECOND, 16 * MS}, /* never more than four periods ... */
+    {98 * MS, 4 * MS, 98 * MS, 98 * MS},    /* ... unless it is one wait */
+    {SECOND, SECOND, 200 * MS, 202 * MS},   /* little more than was used */
+    {4 * MS, 4 * MS, -20 * MS, MS},
+};
+
+START_TEST(each_sample_has_its_weight) {
+  ck_assert_int_eq(weight_of(weights[_i].nominal, weights[_i].period, weights[_i].unpaid),
+                   weights[_i].wanted);
+}
+END_TEST
+
+/* A stack of one common clause, one of `phases` others, and one of many. */
+static void count_stack(audit_counts *counts, uint64_t *seed, uint32_t phases) {
+  static sample_message sample = {.header.sample.site_count = 3};
+  sample.places[0].start = 1000 + random_below(seed, 300);
+  sample.places[1].start = 100 + random_below(seed, phases);
+  sample.places[2].start = 1;
+  audit_count(counts, &sample);
+}
+
+static int audits_until_difference(uint64_t seed, uint32_t phases_at_tick) {
+  static audit counts;
+  audit_restart(&counts);
+  for (int audits = 1; audits <= 100; audits++) {
+    for (int i = 0; i < 12; i++)
+      count_stack(&counts.at_tick, &seed, phases_at_tick);
+    count_stack(&counts.at_random, &seed, 4);
+    if (audit_finds_difference(&counts))
+      return audits;
+  }
+  return 0;
+}
+
+START_TEST(an_audit_finds_a_locked_timer_and_only_that) {
+  for (uint64_t seed = 1; seed <= 50; seed++) {
+    const int audits = audits_until_difference(seed, 1);
+    REQUIRE(audits >= 5 && audits <= 20);
+    REQUIRE(audits_until_difference(seed, 4) == 0);
+  }
+}
+END_TEST
+
+int main(void) {
+  TCase *const tests = tcase_create("policy");
+  tcase_add_loop_test(tests, the_ticker_takes_only_what_a_timer_cannot_do, 0, COUNT_OF(methods));
+  tcase_add_loop_test(tests, each_sighting_has_its_step, 0, COUNT_OF(steps));
+  tcase_add_test(tests, questions_end_and_no_thread_is_signalled_where_it_may_wait);
+  tcase_add_test(tests, hits_are_judged_once_there_are_enough);
+  tcase_add_test(tests, the_ticker_sleeps_longer_the_less_happens);
+  tcase_add_loop_test(tests, each_sample_has_its_weight, 0, COUNT_OF(weights));
+  tcase_add_test(tests, an_audit_finds_a_locked_timer_and_only_that);
+  return run_tests("policy", tests);
+}
