@@ -184,9 +184,10 @@ static bool follow(deep_walk *self, call_filter *filter, uint32_t index) {
     search.callers += counts;
     call.at = call.callee.parent;
     call.callee = call.caller;
+    const vm_address unless_root = call.callee.parent ? call.at : 0;
     const bool looks_ahead = meeting > call.at;
     if (looks_ahead)
-      meeting = next_known(self, &index, call.callee.parent ? call.at : 0);
+      meeting = next_known(self, &index, unless_root);
     if (looks_ahead && self->work <= 0)
       return true;
     if (meeting == call.at || !call.callee.parent) {

@@ -1,8 +1,10 @@
 :- module(bench_limits, []).
 :- use_module(library(apply), [maplist/2]).
 :- use_module(library(filesex), [directory_file_path/3]).
+:- use_module(library(process), [process_create/3, process_kill/1]).
 :- use_module(library(readutil), [read_file_to_terms/3]).
 :- use_module('../prolog/support/child', [with_directory/2]).
+:- use_module('../prolog/support/cores', [on_one_core/1]).
 :- use_module(process, [run_prolog/3]).
 
 /** <module> The command line of scripts/bench-limits
@@ -17,7 +19,8 @@ figure(deep,     [ slices:deep, deep_stacks:kept(regular), deep_stacks:kept(irre
                    deep_stacks:kept(with_choices), stop(regular), stop(irregular)
                  ]).
 figure(floor,    [slices:over_floor(250), slices:over_floor(1000), slices:over_floor(10000)]).
-figure(idle,     [slices:idle(cpu), slices:idle(wall)]).
+figure(idle,     [slices:idle(cpu), slices:idle(wall), serving:idle]).
+figure(servers,  [serving:shares(quiet), busy(serving:shares(busy)), alone(serving:shares('one core'))]).
 figure(handler,  [ handler(main, 250), handler(main, 10000), handler(thread, 250),
                    handler(thread, 10000)
                  ]).
@@ -57,12 +60,23 @@ measure_in(Directory, stop(Shape)) :-
     read_file_to_terms(Result, [Nanoseconds], []),
     Milliseconds is Nanoseconds / 1000000,
     format("Longest stop under 8,000,000 frames, ~w: ~2f ms~n", [Shape, Milliseconds]).
+measure_in(Directory, busy(Goal)) :-
+    !,
+    setup_call_cleanup(maplist(start_busy_loop, [First, Second]),
+                       measure_in(Directory, Goal),
+                       maplist(process_kill, [First, Second])).
+measure_in(Directory, alone(Goal)) :-
+    !,
+    on_one_core(measure_in(Directory, Goal)).
 measure_in(Directory, slices:over_floor(Rate)) :-
     !,
     getenv('HANDLER_SHIM', Shim),
     run_child(Directory, slices:over_floor(Rate), ['LD_PRELOAD'=Shim]).
 measure_in(Directory, Goal) :-
     run_child(Directory, Goal, []).
+
+start_busy_loop(Process) :-
+    process_create(path(timeout), [600, sh, '-c', 'while :; do :; done'], [process(Process)]).
 
 run_child(Directory, Goal, Environment) :-
     module_property(bench_limits, file(Here)),

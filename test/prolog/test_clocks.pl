@@ -185,16 +185,20 @@ test(the_timer_does_not_lock_onto_a_loop_of_its_period, forall(member(Rate, [320
              between_bounds(0.13, 0.37, Share)
            )).
 
-% A timer that follows the kernel's tick would give one quarter everything. With every core busy,
-% the scheduler itself favours the quarter after that tick, so only the largest share is judged.
+% The kernel's timer gives one quarter everything, until an audit hands the thread to the ticker.
+% With every core busy the ticker too runs at the kernel's tick, and the report must say so.
 test(the_timer_does_not_lock_onto_the_kernels_tick) :-
     tickprof_foreign:'$tickprof_kernel_tick'(Microseconds),
     Rate is round(1000000 / Microseconds),
-    recorded([sample_rate(Rate)], ( profon, follow_clock(Rate, 400) ), Profile),
-    forall(member(Quarter, [first, second, third, fourth]),
-           ( share(Profile, [], _{predicate:test_clocks:Quarter/1}, total, Share),
-             between_bounds(0, 0.8, Share)
-           )).
+    recorded([sample_rate(Rate)], ( profon, follow_clock(Rate, 600) ), Profile),
+    with_output_to(string(Report), prof_report(Profile, [])),
+    (   contains(Report, "The machine was busy")
+    ->  true
+    ;   forall(member(Quarter, [first, second, third, fourth]),
+               ( share(Profile, [], _{predicate:test_clocks:Quarter/1}, total, Share),
+                 between_bounds(0, 0.7, Share)
+               ))
+    ).
 
 test(wall_time_goes_to_the_goal_that_waits) :-
     sampled(timed(wall, all, block), 3000, [time(wall)], Profile),

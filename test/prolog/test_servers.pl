@@ -1,7 +1,7 @@
 :- module(test_servers, []).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(plunit)).
-:- use_module(library(process), [process_create/3]).
+:- use_module(library(process), [process_create/3, process_wait/3]).
 :- use_module('../../prolog/tickprof').
 :- use_module(support/known_logs).
 :- use_module(support/sampling).
@@ -25,20 +25,14 @@ heading_of(Events, Lines) :-
                    Profile),
     report_lines(Profile, [], Lines).
 
-before :- spin_until_cpu(0.05).
-after :- spin_until_cpu(0.05).
-
-spin_until_cpu(Seconds) :-
-    statistics(cputime, Start),
-    once(( repeat, forall(between(1, 1000, _), true),
-           statistics(cputime, Now), Now - Start > Seconds
-         )).
-
-% The whole process stands still, the ticker included, while this thread is in a wait.
-freeze_process :-
+% The whole process stands still for half a second, the ticker included, while this thread computes.
+compute_through_a_stall :-
     current_prolog_flag(pid, Me),
-    format(atom(Script), "kill -STOP ~d; sleep 0.5; kill -CONT ~d", [Me, Me]),
-    process_create(path(sh), ['-c', Script], []).
+    format(atom(Script), "sleep 0.1; kill -STOP ~d; sleep 0.5; kill -CONT ~d", [Me, Me]),
+    process_create(path(sh), ['-c', Script], [process(Shell)]),
+    once(( repeat, forall(between(1, 10000, _), true),
+           process_wait(Shell, Status, [timeout(0)]), Status \== timeout
+         )).
 
 :- begin_tests(servers).
 
@@ -66,13 +60,11 @@ test(lightly_used_workers_get_their_time) :-
     between_bounds(0, 0.25, Unknown).
 
 test(a_stall_is_not_given_to_one_stack) :-
-    thread_self(Me),
-    sampled(( before, freeze_process, after ), 1, [time(wall), sample_rate(250), threads([Me])],
-            Profile),
+    sampled(compute_through_a_stall, 1, [time(wall), sample_rate(250)], Profile),
     prof_summary(Profile, Summary),
-    share(Profile, [], _{predicate:test_servers:after/0}, total, Share),
-    prof_rows(Profile, [focus(test_servers:after/0), by(thread)], [Row]),
-    between_bounds(0, 0.016 * (Row.ticks + 1), Share * Summary.seconds).
+    unknown(Profile, Unknown),
+    between_bounds(0.3, inf, Unknown * Summary.seconds),
+    between_bounds(0, 0.016 * (Summary.ticks + 1), (1 - Unknown) * Summary.seconds).
 
 test(the_heading_counts_seconds) :-
     heading_of([lost(1, 0, 1600000), end(10)], Lines),

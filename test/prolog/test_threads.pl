@@ -5,11 +5,11 @@
 :- use_module(library(http/thread_httpd), [http_server/2, http_stop_server/2]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(plunit)).
-:- use_module(library(process), [process_create/3, process_kill/2]).
-:- use_module(library(readutil), [read_file_to_string/3]).
+:- use_module(library(process), [process_kill/2]).
 :- use_module(library(time), [alarm/4, remove_alarm/1]).
 :- use_module('../../prolog/tickprof').
 :- use_module(support/child).
+:- use_module(support/cores).
 :- use_module(support/invariants).
 :- use_module(support/sampling).
 :- use_module(support/stopwatch).
@@ -21,8 +21,7 @@
     with_worker(+, 0),
     with_driver(0),
     among_idlers(0),
-    beside_rival(0),
-    on_one_core(0).
+    beside_rival(0).
 
 spin(0) :- !.
 spin(N) :- M is N - 1, spin(M).
@@ -163,21 +162,6 @@ among_idlers(Goal) :-
 dismiss(Idler) :-
     thread_send_message(Idler, stop),
     thread_join(Idler).
-
-% Threads inherit the cores of their creator, and so does the profiler's own.
-on_one_core(Goal) :-
-    read_file_to_string('/proc/thread-self/status', Text, []),
-    once(sub_string(Text, _, _, Left, "Cpus_allowed_list:\t")),
-    sub_string(Text, _, Left, 0, Rest),
-    split_string(Rest, "\n", "", [Cores|_]),
-    split_string(Cores, ",-", "", [First|_]),
-    setup_call_cleanup(use_cores(First), once(Goal), use_cores(Cores)).
-
-% The gc thread would keep its cores. It starts again when it is needed.
-use_cores(Cores) :-
-    set_prolog_gc_thread(stop),
-    current_prolog_flag(pid, Main),
-    process_create(path(taskset), ['-pc', Cores, Main], [stdout(null)]).
 
 % The sleeper is idle by the time that it is asked, and the newcomer is born among idle threads.
 late_work :-
