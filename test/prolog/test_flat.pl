@@ -164,7 +164,7 @@ test(names, [ forall(member(Predicate-Expected,
 
 test(heading_rows_and_footing) :-
     lines([top(2)], Lines),
-    Lines = ["184 ticks, 176 accounted for (92.0% of the time), in 0.200 s of cpu time at 920 Hz"|_],
+    Lines = ["184 ticks, 176 accounted for (96.0% of the time), in 0.200 s of cpu time at 920 Hz"|_],
     has_line(Lines, "8 ticks were lost"),
     has_line(Lines, "1 40.0 40.0 80 0.080 40.0 system:msort/2"),
     has_line(Lines, "2 25.0 65.0 50 0.050 75.0 m:walk/1 m.pl:10"),
