@@ -12,6 +12,7 @@
             showprofres/1,              % +TopNOrOptions
             tickprof/1,                 % :Goal
             tickprof/2,                 % :Goal, +Options
+            prof_label/2,               % +Labels, :Goal
             prof_load/2,                % +FileOrFiles, -Profile
             prof_summary/2,             % +Profile, -Summary
             prof_rows/3,                % +Profile, +Options, -Rows
@@ -41,6 +42,7 @@
 :- use_module(tickprof/workflow/goal, [print_latest_report/1, profile_goal/2]).
 :- use_module(tickprof/base/isolation, [isolated/1]).
 :- use_module(tickprof/base/options, [checked_options/3, option_specifiers/2]).
+:- use_module(tickprof/record/labels, [prof_label/2]).
 :- use_module(tickprof/record/recording,
               [ close_run/0, delete_closed_logs/0, latest_log/1, open_run/2, pause_run/0,
                 resume_run/1, toggle_run/0
@@ -128,6 +130,9 @@ or_warn(Goal, Message) :-
 %     - keep(+Count)
 %       Start a new piece of the log this often, and delete all but the newest
 %       Count pieces.
+%     - routes(+Boolean)
+%       If `true`, give each HTTP request the label `route`, with its handler's
+%       declared path.
 %     - last_call(+Boolean)
 %       If `false`, turn last-call optimisation off in this thread and those
 %       that it then creates. Stacks are then complete, but a long loop can
@@ -265,7 +270,7 @@ prof_summary(Source, Summary) :-
 %       `flat` (the default), `tree`, `graph`, `source`, `choices` or `coverage`.
 %     - by(+Unit)
 %       For the flat view: `predicate` (the default), `clause`, `line`,
-%       `instruction`, `module`, `file`, `thread` or `depth`.
+%       `instruction`, `module`, `file`, `thread`, `depth` or label(Key).
 %     - top(+Count)
 %       Keep only the first rows.
 %     - sort(+Key)
@@ -276,6 +281,8 @@ prof_summary(Source, Summary) :-
 %     - pools(+Boolean)
 %       Under by(thread), give threads whose names differ only in a final number
 %       one row.
+%     - label(+Label)
+%       Only the samples that carry Key=Value; see prof_label/2.
 %     - from(+Time)
 %     - to(+Time)
 %       Only the samples of this window. Time is seconds since the run's start, or a

@@ -1,5 +1,6 @@
 #include "capture/walker.h"
 
+#include "capture/sample_labels.h"
 #include "vm/program_counter.h"
 
 /* The frames that every sample reads; they bound the handler's time. */
@@ -168,7 +169,8 @@ static bool borrows_from_shift(const walker *self, walk_history *history, bool h
   return false;
 }
 
-void walk_stack(walker *self, channel *to, walk_history *history, const ucontext_t *context) {
+static void walk_frames(walker *self, channel *to, walk_history *history,
+                        const ucontext_t *context) {
   self->message.header = (sample_header){.sample.state = state_of(self->engine.activity)};
   log_sample *const sample = &self->message.header.sample;
   goal_slots_restart(&self->goals);
@@ -199,4 +201,9 @@ void walk_stack(walker *self, channel *to, walk_history *history, const ucontext
     add_caller(self, to, &frame, &callee);
     sample->depth += !frame.boundary && !frame.meta_call;
   }
+}
+
+void walk_stack(walker *self, channel *to, walk_history *history, const ucontext_t *context) {
+  walk_frames(self, to, history, context);
+  sample_labels_read(&self->engine, &self->message.header);
 }

@@ -23,8 +23,9 @@ typedef struct {
   _Atomic vm_address shifting; /* the stack's limit, if the last one was read in a shift; else 0 */
 } walk_history;
 
-/* Fills in the state, depth and places of `self->message` from `self->engine`, which is open.
- * `history` is that thread's. `context` is NULL unless this is the thread's own signal handler. */
+/* Fills in the state, depth, places and labels of `self->message` from `self->engine`, which is
+ * open. `history` is that thread's. `context` is NULL unless this is the thread's own signal
+ * handler. */
 void walk_stack(walker *self, channel *to, walk_history *history, const ucontext_t *context);
 
 #endif

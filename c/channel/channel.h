@@ -70,6 +70,7 @@ typedef struct {
   message_kind kind;
   log_sample sample;   /* `site_count` counts the places */
   vm_address stray_pc; /* the program counter, if it is outside the innermost place's code */
+  uint16_t labels[LOG_MAX_LABELS]; /* as many as the sample's `label_count` */
 } sample_header;
 
 typedef struct {

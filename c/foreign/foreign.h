@@ -13,6 +13,10 @@
   PL_register_foreign_in_module(FOREIGN_MODULE, name, arity,                                       \
                                 __extension__(pl_function_t)(function), 0)
 
+#define DEFINE_NONDETERMINISTIC(name, arity, function)                                             \
+  PL_register_foreign_in_module(FOREIGN_MODULE, name, arity,                                       \
+                                __extension__(pl_function_t)(function), PL_FA_NONDETERMINISTIC)
+
 /* An argument for PL_unify_term(). */
 #define NUMBER_ARG(number) PL_INT64, (int64_t)(number)
 
@@ -25,6 +29,7 @@ bool is_layout_known(void);
 void install_probing(void);
 void install_recording(void);
 void install_counting(void);
+void install_labelling(void);
 void install_reading(void);
 
 #endif

@@ -10,6 +10,7 @@ install_t install_tickprof(void) {
   install_probing();
   install_recording();
   install_counting();
+  install_labelling();
   install_reading();
   install_exiting();
 }

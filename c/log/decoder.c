@@ -26,6 +26,7 @@ struct log_decoder {
   bool skips;
   uint64_t from, to;
   uint32_t kept_sites;
+  uint32_t labels[LOG_MAX_LABELS]; /* of the latest sample */
   log_history history;
   cursor block;
   uint8_t events[];
@@ -143,6 +144,15 @@ static void get_sites(cursor *payload, uint32_t *sites, uint32_t at, uint32_t en
   }
 }
 
+static void get_labels(log_decoder *decoder, cursor *payload, log_sample *sample) {
+  if (payload->at == payload->end)
+    return;
+  sample->label_count = get_up_to(payload, LOG_MAX_LABELS, LOG_DAMAGED);
+  sample->labels = decoder->labels;
+  for (uint32_t i = 0; i < sample->label_count; i++)
+    decoder->labels[i] = get_up_to(payload, UINT32_MAX, LOG_DAMAGED);
+}
+
 static void get_stack(log_decoder *decoder, cursor *payload, log_sample *sample) {
   log_stack *const stack = log_history_stack(&decoder->history, sample->thread);
   if (!stack) {
@@ -161,6 +171,7 @@ static void get_stack(log_decoder *decoder, cursor *payload, log_sample *sample)
   sample->site_count = count;
   sample->sites = stack->sites;
   decoder->kept_sites = kept;
+  get_labels(decoder, payload, sample);
 }
 
 static void get_sample(log_decoder *decoder, cursor *payload, log_sample *sample) {

@@ -14,7 +14,8 @@ enum {
   EVENTS_AT = LOG_PREAMBLE_SIZE + LOG_FRAME_SIZE,
 };
 
-_Static_assert(5 * LOG_MAX_STACK <= 2 * LOG_MAX_TEXT, "a sample must fit in MAX_PAYLOAD");
+_Static_assert(5 * (LOG_MAX_STACK + LOG_MAX_LABELS) <= 2 * LOG_MAX_TEXT,
+               "a sample must fit in MAX_PAYLOAD");
 
 struct log_encoder {
   log_history history;
@@ -129,6 +130,14 @@ static uint8_t *put_sites(uint8_t *at, const log_sample *sample, uint32_t start)
   return at;
 }
 
+static uint8_t *put_labels(uint8_t *at, const log_sample *sample) {
+  if (sample->label_count > 0)
+    at = put_number(at, sample->label_count);
+  for (uint32_t i = 0; i < sample->label_count; i++)
+    at = put_number(at, sample->labels[i]);
+  return at;
+}
+
 static bool append_with_stack(log_encoder *encoder, const log_sample *sample, uint8_t *at) {
   log_stack *const previous = log_history_stack(&encoder->history, sample->thread);
   if (!previous || !log_stack_reserve(previous, sample->site_count))
@@ -141,6 +150,7 @@ static bool append_with_stack(log_encoder *encoder, const log_sample *sample, ui
   at = put_number(at, kept);
   at = put_number(at, sample->site_count - kept);
   at = put_sites(at, sample, kept);
+  at = put_labels(at, sample);
   if (!append_event(encoder, LOG_SAMPLE, at))
     return false;
   for (uint32_t i = kept; i < sample->site_count; i++)
@@ -151,7 +161,7 @@ static bool append_with_stack(log_encoder *encoder, const log_sample *sample, ui
 
 static bool append_sample(log_encoder *encoder, const log_sample *sample) {
   if (sample->thread > LOG_MAX_THREAD || sample->site_count > LOG_MAX_STACK ||
-      sample->state > LOG_STATE_UNKNOWN)
+      sample->label_count > LOG_MAX_LABELS || sample->state > LOG_STATE_UNKNOWN)
     return false;
   uint8_t *at = put_number(encoder->payload, sample->thread);
   at = put_number(at, zigzag(sample->time - encoder->history.time));

@@ -1,7 +1,8 @@
 /* The events of a log, as values. docs/log-format.md gives their bytes.
  *
- * Ids of files, predicates, instructions and sites start at 1, are defined before their first use
- * and are never defined twice; 0 means "none". Times are microseconds since the run began. */
+ * Ids of files, predicates, instructions, sites and labels start at 1, are defined before their
+ * first use and are never defined twice; 0 means "none". Times are microseconds since the run
+ * began. */
 #ifndef TICKPROF_LOG_EVENT_H
 #define TICKPROF_LOG_EVENT_H
 
@@ -13,6 +14,7 @@ enum {
   LOG_MAX_TEXT = 16384,    /* bytes in a name or a path */
   LOG_MAX_STACK = 4096,    /* sites in a sample */
   LOG_MAX_THREAD = 65535,  /* highest thread number */
+  LOG_MAX_LABELS = 32,     /* of a sample */
   LOG_MAX_BLOCK = 1 << 20, /* bytes of events in a block */
 };
 
@@ -157,7 +159,24 @@ typedef struct {
   uint32_t depth; /* frames on the real stack, which `sites` may abridge */
   uint32_t site_count;
   const uint32_t *sites; /* outermost first; 0 is a frame that could not be identified */
+  uint32_t label_count;
+  const uint32_t *labels; /* a borrowed sample has those of the stack that it takes */
 } log_sample;
+
+/* A key with a value, which a program gave to its samples. */
+typedef struct {
+  uint32_t id;
+  log_text key;
+  log_text value;
+  uint32_t is_overflow; /* it stands for all of the key's values that are past a limit */
+} log_label;
+
+/* A label was entered so often since the previous such event. */
+typedef struct {
+  uint64_t time;
+  uint32_t label;
+  uint64_t count;
+} log_entered;
 
 /* Ticks that were due but could not be recorded. */
 typedef struct {
@@ -233,6 +252,8 @@ typedef enum {
   LOG_END, /* the run was closed in good order */
   LOG_COUNT,
   LOG_HIDDEN, /* a predicate may be among untold frames */
+  LOG_LABEL,
+  LOG_ENTERED,
   LOG_SECTION = 20,
   LOG_QUEUED,
 } log_event_kind;
@@ -256,6 +277,8 @@ typedef struct {
     log_count count;
     log_section section;
     uint32_t hidden;
+    log_label label;
+    log_entered entered;
     log_queued queued;
   };
 } log_event;

@@ -43,6 +43,8 @@ static const log_field layouts[][MOST_FIELDS + 1] = {
                    U64(count.redos), U64(count.fails), U64(count.exceptions),
                    U64(count.choice_points)},
     [LOG_HIDDEN] = {U32(hidden)},
+    [LOG_LABEL] = {U32(label.id), TEXT(label.key), TEXT(label.value), ENUM(label.is_overflow, 1)},
+    [LOG_ENTERED] = {U64(entered.time), U32(entered.label), U64(entered.count)},
     [LOG_QUEUED] = {U64(queued.time), U64(queued.amount)},
 };
 

@@ -24,6 +24,8 @@ typedef struct {
   uint32_t call;
   uint32_t thread;
   log_state state;
+  uint32_t labels;  /* a set */
+  uint32_t padding; /* keys are compared as bytes */
   uint32_t depth_class;
   uint64_t moment; /* see replay_scope */
 } leaf_key;

@@ -14,6 +14,7 @@ replay *replay_new(void) {
       .counts = VECTOR_OF(log_count),
       .earliest = UINT64_MAX,
       .names = names_empty(),
+      .labels = labels_empty(),
       .code = code_empty(),
       .tracks = VECTOR_OF(thread_track),
       .track_of_thread = EMPTY_ID_TABLE,
@@ -31,6 +32,7 @@ void replay_free(replay *run) {
   vector_clear(&run->notes);
   vector_clear(&run->counts);
   names_clear(&run->names);
+  labels_clear(&run->labels);
   code_clear(&run->code);
   sites_clear(&run->sites);
   calls_clear(&run->calls);
@@ -143,6 +145,13 @@ static bool apply_event(replay *run, const log_event *event, const log_decoder *
     return apply_note(run, &event->note);
   case LOG_COUNT:
     return apply_count(run, event->count);
+  case LOG_LABEL:
+    return labels_define(&run->labels, &run->names.texts, &event->label);
+  case LOG_ENTERED:
+    see_time(run, event->entered.time);
+    if (scope_holds(&run->scope, event->entered.time))
+      labels_add_entries(&run->labels, &event->entered);
+    break;
   case LOG_HIDDEN:
     names_mark_hidden(&run->names, event->hidden);
     break;

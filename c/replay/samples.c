@@ -38,8 +38,13 @@ static bool count(replay *run, uint32_t thread, const latest_stack *stack, log_s
   if (state == LOG_STATE_UNKNOWN)
     run->unknown_weight = saturating_sum(run->unknown_weight, amount.weight);
   sample_sum_add(&run->total, amount);
-  return calls_add_to_leaf(
-      &run->calls, (leaf_key){stack->call, thread, state, stack->depth_class, run->moment}, amount);
+  const leaf_key key = {.call = stack->call,
+                        .thread = thread,
+                        .state = state,
+                        .labels = stack->labels,
+                        .depth_class = stack->depth_class,
+                        .moment = run->moment};
+  return calls_add_to_leaf(&run->calls, key, amount);
 }
 
 static bool count_waiting(replay *run, thread_track *track, const latest_stack *stack) {
@@ -110,7 +115,7 @@ static bool take_stack(replay *run, thread_track *track, const log_sample *sampl
     return false;
   stack->depth_class = depth_class_of(sample->depth);
   stack->state = sample->state;
-  return true;
+  return labels_set_of(&run->labels, sample, &stack->labels);
 }
 
 static bool add_borrowed(replay *run, thread_track *track, log_state state, sample_sum amount) {

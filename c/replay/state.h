@@ -4,6 +4,7 @@
 
 #include "log/event.h"
 #include "replay/calls.h"
+#include "replay/labels.h"
 #include "replay/threads.h"
 
 /* Which samples count, and how. Zeroed, it takes all and adds them up. */
@@ -49,6 +50,7 @@ typedef struct {
   uint64_t indexing_ticks; /* a part of the nodes' ticks */
 
   name_tables names;
+  label_tables labels;
   code_map code;
   site_table sites;
   call_trie calls;

@@ -13,6 +13,7 @@ typedef struct {
   uint32_t call;
   uint32_t site_count;
   uint32_t depth_class;
+  uint32_t labels; /* a set */
   log_state state;
   resolved_site innermost;
 } latest_stack;

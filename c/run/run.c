@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "label/entries.h"
 #include "os/clock.h"
 #include "os/signals.h"
 #include "os/tasks.h"
@@ -35,6 +36,11 @@ static _Atomic(run *) current;
 static _Atomic(run *) unfinished; /* the current run, or one that is being closed */
 static _Atomic run_state state;
 static void (*fork_listener)(run_state inherited);
+
+static void set_state(run_state next) {
+  state = next;
+  label_entries_enable(next == RUN_SAMPLING);
+}
 
 static void release(run *self) {
   if (atomic_fetch_sub(&self->owners, 1) > 1)
@@ -146,6 +152,7 @@ static int start(run *self, const run_options *options, char path[PATH_MAX]) {
   sem_init(&self->channel.wakeup, 0, 0);
   sem_init(&self->closed, 0, 0);
   note_handlers(self);
+  label_entries_reset(options->tids, options->tid_count);
   ring_init(&self->channel.queue, pages_allocate(QUEUE_BYTES), QUEUE_BYTES);
   if (!self->channel.queue.words)
     return ENOMEM;
@@ -181,7 +188,7 @@ int run_open(const run_options *options, char path[PATH_MAX], uint64_t *start_ti
     *start_time = self->writer.header.start_time;
     unfinished = self;
     current = self;
-    state = RUN_PAUSED;
+    set_state(RUN_PAUSED);
   }
   pthread_mutex_unlock(&lock);
   return error;
@@ -192,7 +199,7 @@ int run_resume(uint32_t period, uint32_t flags) {
   const run *const self = current;
   const int error = !self ? ENOENT : ticker_resume(self->ticker, period, flags) ? 0 : EBUSY;
   if (!error)
-    state = RUN_SAMPLING;
+    set_state(RUN_SAMPLING);
   pthread_mutex_unlock(&lock);
   return error;
 }
@@ -202,7 +209,7 @@ void run_pause(void) {
   const run *const self = current;
   if (self) {
     ticker_pause(self->ticker);
-    state = RUN_PAUSED;
+    set_state(RUN_PAUSED);
   }
   pthread_mutex_unlock(&lock);
 }
@@ -257,7 +264,7 @@ void run_close(char failure[MAX_FAILURE_TEXT], piece_visitor *visit, void *closu
   failure[0] = '\0';
   pthread_mutex_lock(&lock);
   run *const self = atomic_exchange(&current, NULL);
-  state = RUN_CLOSED;
+  set_state(RUN_CLOSED);
   if (self) {
     ticker_stop(self->ticker);
     if (await_writer(self))
@@ -275,7 +282,7 @@ void run_close(char failure[MAX_FAILURE_TEXT], piece_visitor *visit, void *closu
 void run_close_at_exit(void) {
   const bool was_open = atomic_exchange(&current, NULL) != NULL;
   run *const self = atomic_exchange(&unfinished, NULL);
-  state = RUN_CLOSED;
+  set_state(RUN_CLOSED);
   if (!self)
     return;
   if (was_open) {

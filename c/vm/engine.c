@@ -253,8 +253,12 @@ static size_t write_number(uint32_t number, char *text, size_t capacity) {
   return length;
 }
 
+uint32_t vm_engine_id(const vm_engine *engine) {
+  return (uint32_t)vm_read_word(engine->target, engine->info + INFO_ID);
+}
+
 vm_thread vm_engine_thread(const vm_engine *engine) {
-  vm_thread thread = {.ids = {(uint32_t)vm_read_word(engine->target, engine->info + INFO_ID)}};
+  vm_thread thread = {.ids = {vm_engine_id(engine)}};
   uint64_t symbol = vm_read_word(engine->target, engine->info + engine->target->layout.info_symbol);
   char handle[HANDLE_SIZE];
   /* An engine's handle names whoever is running it. */

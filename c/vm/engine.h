@@ -85,6 +85,9 @@ typedef struct {
   uint64_t alias; /* of the thread, or 0 */
 } vm_thread;
 
+/* Prolog's id of the engine itself, or 0. */
+uint32_t vm_engine_id(const vm_engine *engine);
+
 vm_thread vm_engine_thread(const vm_engine *engine);
 
 /* Writes the alias or else the number of the thread that runs `engine`. Returns the length. */

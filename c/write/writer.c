@@ -19,6 +19,7 @@
 /* Creates a piece and starts its ids afresh. */
 static int begin_piece(writer *self, const char *path) {
   self->code.site_count = 0;
+  label_events_forget(&self->labels);
   self->code.names = (name_ids){.target = &self->copying,
                                 .out = &self->out,
                                 .library = self->library,
@@ -91,6 +92,10 @@ static void write_sample(writer *self, const sample_header *header) {
   log_event event = {.kind = LOG_SAMPLE, .sample = header->sample};
   recover_stack(&self->recovery, header);
   write_hidden(self);
+  uint32_t labels[LOG_MAX_LABELS];
+  for (uint32_t i = 0; i < header->sample.label_count; i++)
+    labels[i] = label_events_define(&self->labels, &self->out, header->labels[i]);
+  event.sample.labels = labels;
   event.sample.sites = sites;
   event.sample.site_count = 0;
   const uint32_t depth = whole->depth - collects_for_caller(whole, header);
@@ -208,6 +213,7 @@ static void rotate(writer *self) {
 static void begin_section(writer *self) {
   output_end_section(&self->out, channel_time(self->from));
   code_ids_begin_section(&self->code);
+  label_events_forget(&self->labels);
   recovery_clear(&self->recovery);
   preamble_repeat(&self->preamble, write_event, self);
   flush(self);
@@ -276,6 +282,7 @@ static void drain(writer *self) {
     self->progress++;
   }
   write_lost(self);
+  label_events_write_entries(&self->labels, &self->out, channel_time(self->from));
 }
 
 /* While messages come, the writer takes them a step at a time. After a step with none it sleeps

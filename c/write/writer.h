@@ -4,6 +4,7 @@
 
 #include "recover/recover.h"
 #include "write/code_ids.h"
+#include "write/label_events.h"
 #include "write/pieces.h"
 #include "write/preamble.h"
 
@@ -31,6 +32,7 @@ typedef struct {
   preamble preamble;
   recovery recovery;
   code_ids code;
+  label_events labels;
   bool had_messages;                /* in its last step */
   int64_t flushed;                  /* when the last block was written */
   uint64_t next_piece;              /* the run's time from which that is due */

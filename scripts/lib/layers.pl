@@ -21,14 +21,16 @@ may_use(c/os,            []).
 may_use(c/log,           []).
 may_use(c/count,         []).
 may_use(c/vm,            [os]).
+may_use(c/label,         [log]).
 may_use(c/replay,        [log]).
 may_use(c/channel,       [vm, os, log]).
-may_use(c/capture,       [channel, vm, os, log]).
+may_use(c/capture,       [channel, vm, os, log, label]).
 may_use(c/schedule,      [capture, channel, vm, os, log]).
 may_use(c/recover,       [channel, vm, os, log]).
-may_use(c/write,         [recover, channel, vm, os, log, count]).
-may_use(c/run,           [schedule, write, capture, channel, vm, os, log, count]).
-may_use(c/foreign,       [run, schedule, write, capture, channel, vm, os, log, count, replay]).
+may_use(c/write,         [recover, channel, vm, os, log, count, label]).
+may_use(c/run,           [schedule, write, capture, channel, vm, os, log, count, label]).
+may_use(c/foreign,       [run, schedule, write, capture, channel, vm, os, log, count, replay,
+                          label]).
 may_use(prolog/base,     []).
 may_use(prolog/count,    []).
 may_use(prolog/record,   [count]).

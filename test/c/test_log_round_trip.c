@@ -7,6 +7,7 @@ enum { EVENTS = 20000, THREADS = 4, DEEPEST = 40 };
 typedef struct {
   uint64_t seed;
   uint32_t stacks[THREADS][DEEPEST];
+  uint32_t labels[LOG_MAX_LABELS];
 } generator;
 
 /* Every length of varint is about as likely as any other. */
@@ -39,6 +40,10 @@ static log_sample any_sample(generator *from) {
     sample.depth = any32(from);
     sample.site_count = below(from, DEEPEST + 1);
     sample.sites = from->stacks[slot];
+    sample.label_count = below(from, 2) ? 0 : below(from, LOG_MAX_LABELS + 1);
+    for (uint32_t i = 0; i < sample.label_count; i++)
+      from->labels[i] = any32(from);
+    sample.labels = from->labels;
   }
   return sample;
 }
@@ -93,7 +98,9 @@ static log_event event_number(generator *from, int number) {
 
 static bool same_sample(const log_sample *a, const log_sample *b) {
   return SAME(thread) && SAME(time) && SAME(weight) && SAME(state) && SAME(flags) && SAME(depth) &&
-         SAME(site_count) &&
+         SAME(site_count) && SAME(label_count) &&
+         (a->label_count == 0 ||
+          memcmp(a->labels, b->labels, a->label_count * sizeof *a->labels) == 0) &&
          (a->site_count == 0 || memcmp(a->sites, b->sites, a->site_count * sizeof *a->sites) == 0);
 }
 

@@ -90,7 +90,7 @@ test(with_damage) :-
 test(unknown_kinds_and_trailing_bytes_are_skipped) :-
     events_replay([raw(200, [1, 2, 3]), raw(15, [5, 255, 255])], Replay),
     replay_has(Replay, [complete-true, duration-5]).
-test(sums_saturate, Leaves == [leaf(1, unknown, 0, 2, Max)]) :-
+test(sums_saturate, Leaves == [leaf(1, unknown, 0, 2, Max, 0)]) :-
     Max is 2**64 - 1,
     events_replay([times(2, sample([], [weight(Max), time(0)])), lost(0, Max, 1)], Replay),
     replay_has(Replay, [ticks-Max, weight-Max]),
@@ -163,13 +163,13 @@ test(no_such_table, error(domain_error(tickprof_table, chairs))) :-
 test(no_samples, Root == call(0, [], [])) :-
     events_replay([], Replay),
     '$tickprof_calls'(Replay, Root).
-test(trie, Root == call(0, [leaf(1, atom_gc, 0, 1, 1000)],
-                        [ call(4, [leaf(1, waiting, 1, 1, 5)],
-                               [ call(5, [leaf(1, shift, 2, 1, 1000), leaf(1, running, 2, 2, 2000)],
+test(trie, Root == call(0, [leaf(1, atom_gc, 0, 1, 1000, 0)],
+                        [ call(4, [leaf(1, waiting, 1, 1, 5, 0)],
+                               [ call(5, [leaf(1, shift, 2, 1, 1000, 0), leaf(1, running, 2, 2, 2000, 0)],
                                       []),
-                                 call(2, [], [call(6, [leaf(1, running, 110, 1, 1000)], [])])
+                                 call(2, [], [call(6, [leaf(1, running, 110, 1, 1000, 0)], [])])
                                ]),
-                          call(1, [leaf(1, unknown, 1, 1, 1000)], [])
+                          call(1, [leaf(1, unknown, 1, 1, 1000, 0)], [])
                         ])) :-
     program_replay([ times(2, sample([2, 3])), block, sample(borrowed, [state(shift)]),
                      sample([2, gap, 4], [depth(111)]), sample([2], [state(waiting), weight(5)]),

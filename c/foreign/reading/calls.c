@@ -5,7 +5,7 @@ static functor_t call_functor, leaf_functor, pair_functor;
 static atom_t state_atoms[STATE_COUNT];
 
 /* Term references that every call reuses. */
-enum { THREAD, STATE, DEPTH, TICKS, WEIGHT, LEAF, POINT, LEAVES, CALL, SCRATCH_SIZE };
+enum { THREAD, STATE, DEPTH, TICKS, WEIGHT, LABELS, LEAF, POINT, LEAVES, CALL, SCRATCH_SIZE };
 
 /* PL_put_uint64() cannot make big integers in every version. */
 static bool put_number(term_t term, uint64_t number) {
@@ -27,6 +27,7 @@ static bool prepend_leaf(term_t scratch, const call_leaf *leaf) {
          put_number(scratch + DEPTH, leaf->key.depth_class) &&
          put_number(scratch + TICKS, leaf->sum.ticks) &&
          put_number(scratch + WEIGHT, leaf->sum.weight) &&
+         put_number(scratch + LABELS, leaf->key.labels) &&
          PL_cons_functor_v(scratch + LEAF, leaf_functor, scratch + THREAD) &&
          PL_cons_list(scratch + LEAVES, scratch + LEAF, scratch + LEAVES);
 }
@@ -80,6 +81,6 @@ void install_reading_calls(void) {
     state_atoms[state] = PL_new_atom(states[state]);
   call_functor = PL_new_functor(PL_new_atom("call"), 3);
   pair_functor = PL_new_functor(PL_new_atom("-"), 2);
-  leaf_functor = PL_new_functor(PL_new_atom("leaf"), 5);
+  leaf_functor = PL_new_functor(PL_new_atom("leaf"), 6);
   DEFINE_FOREIGN("$tickprof_calls", 2, pl_calls);
 }

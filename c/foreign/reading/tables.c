@@ -1,4 +1,4 @@
-/* '$tickprof_table'/3: the threads, files, predicates, points or counts of a replay, as one
+/* '$tickprof_table'/3: the threads, files, predicates, points, counts or labels of a replay, as one
  * compound. */
 #include <string.h>
 
@@ -75,6 +75,25 @@ static bool unify_count(term_t row, const replay *run, uint32_t number) {
                        NUMBER_ARG(count->exceptions), NUMBER_ARG(count->choice_points));
 }
 
+static bool unify_label(term_t row, const replay *run, uint32_t number) {
+  const named_label *const label = vector_at(&run->labels.labels, number);
+  const term_t key = PL_new_term_refs(3);
+  const term_t value = key + 1;
+  const term_t entries = key + 2;
+  return key && unify_text(key, PL_ATOM, run, label->key) &&
+         (label->value ? unify_text(value, PL_STRING, run, label->value)
+                       : PL_unify_atom_chars(value, "overflow")) &&
+         PL_unify_uint64(entries, label->entries) &&
+         PL_unify_term(row, PL_FUNCTOR_CHARS, "label", 3, PL_TERM, key, PL_TERM, value, PL_TERM,
+                       entries);
+}
+
+static bool unify_label_set(term_t row, const replay *run, uint32_t number) {
+  const label_set *const set = vector_at(&run->labels.sets.records, number);
+  return PL_unify_term(row, PL_FUNCTOR_CHARS, "set", 2, NUMBER_ARG(set->rest),
+                       NUMBER_ARG(set->label));
+}
+
 static bool unify_table(term_t table, atom_t name, const replay *run, uint32_t count,
                         row_unifier *unify_row) {
   const term_t row = PL_new_term_ref();
@@ -107,6 +126,8 @@ static foreign_t pl_table(term_t blob, term_t name, term_t table) {
       {"predicates", run->names.predicates.count, unify_predicate},
       {"points", run->sites.points.records.count, unify_point},
       {"counts", run->counts.count, unify_count},
+      {"labels", run->labels.labels.count, unify_label},
+      {"label_sets", run->labels.sets.records.count, unify_label_set},
   };
   char *wanted;
   if (PL_get_atom_chars(name, &wanted))

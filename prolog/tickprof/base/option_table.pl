@@ -27,12 +27,13 @@ option(recording, max_size, integer(4096, 0x7fffffffffffffff), 0x40000000,
        'BYTES', "stop recording at this size (1 GiB)").
 option(recording, rotate, seconds(0.1), 0, 'SECONDS', "start a new piece of the log this often").
 option(recording, keep, integer(1, 1000000000), 1000000000, 'COUNT', "keep only the newest pieces").
+option(recording, routes, boolean, false, '', "label each HTTP request with its handler's path").
 option(recording, last_call, boolean, true, false, "keep the frames of last calls").
 
 option(presentation, view, one_of(Views), flat, 'VIEW', "{values}") :-
     findall(View, view_property(View, rows, _), Views).
 option(presentation, by,
-       one_of([predicate, clause, line, instruction, module, file, thread, depth]), predicate,
+       unit([predicate, clause, line, instruction, module, file, thread, depth]), predicate,
        'UNIT', "{values}").
 option(presentation, split, boolean, false, '', "divide self times into select, head and body").
 option(presentation, pools, boolean, false, '', "with --by=thread, give each pool one row").
@@ -45,6 +46,7 @@ option(presentation, top, nonneg, -, 'COUNT', "only the first rows").
 
 option(selection, thread, some(thread), -,
        'THREADS', "only these: names or wildcards, between commas").
+option(selection, label, label, -, 'KEY=VALUE', "only the samples with this label; may be repeated").
 option(selection, focus, indicator, -, 'NAME/N', "only the samples under this predicate or <row>").
 option(selection, ignore, indicator, -, 'NAME/N', "drop the samples under this predicate or <row>").
 option(selection, from, time, -, 'TIME', "only from 14:05, or from so many seconds into the run").
@@ -106,6 +108,9 @@ option_flag(Group, Name, Type, Placeholder, Help) :-
 
 type_values(integer(Low, High), Text) => format(atom(Text), '~d to ~d', [Low, High]).
 type_values(one_of(Atoms), Text) => alternatives(Atoms, Text).
+type_values(unit(Atoms), Text) =>
+    atomic_list_concat(Atoms, ', ', Plain),
+    atom_concat(Plain, ', label:KEY', Text).
 type_values(oneof(Atoms), Text) => alternatives(Atoms, Text).
 type_values(_, Text) => Text = ''.
 

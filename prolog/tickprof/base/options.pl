@@ -2,6 +2,7 @@
           [ checked_options/3,          % +Kinds, +Given, -Options
             option_specifiers/2,        % +Kinds, -Specifiers
             is_option/1,                % +Option
+            must_be_label/1,            % @Label
             text_term/2,                % +Text, -Term
             indicator_pattern/2         % +Indicator, -Pattern
           ]).
@@ -82,7 +83,7 @@ standard_type(seconds(Least), Type) => Low is float(Least), Type = between(Low, 
 standard_type(percent, Type) => Type = between(0.0, 100.0).
 standard_type(Own, Type), memberchk(Own, [boolean, nonneg]) => Type = Own.
 standard_type(Own, Type), memberchk(Own, [path, file]) => Type = text.
-standard_type(path_pair, Type) => Type = compound.
+standard_type(Own, Type), memberchk(Own, [path_pair, label]) => Type = compound.
 standard_type(_, Type) => Type = any.
 
 %!  is_option(+Option:compound) is semidet.
@@ -92,6 +93,29 @@ standard_type(_, Type) => Type = any.
 is_option(Option) :-
     functor(Option, Name, 1),
     once(option_type(Name, _, _)).
+
+%!  must_be_label(@Label) is det.
+%
+%   @error An ISO error unless Label is Key=Value, as in prof_label/2.
+
+must_be_label(Label) :-
+    must_be(nonvar, Label),
+    (   Label = (Key=Value)
+    ->  must_be_label_key(Key),
+        must_be(nonvar, Value),
+        (   ( atom(Value) ; string(Value) ; number(Value) )
+        ->  true
+        ;   type_error(label_value, Value)
+        )
+    ;   type_error('Key=Value', Label)
+    ).
+
+must_be_label_key(Key) :-
+    must_be(atom, Key),
+    (   Key == ''
+    ->  domain_error(label_key, Key)
+    ;   true
+    ).
 
 %!  text_term(+Text:text, -Term) is det.
 %
@@ -107,6 +131,14 @@ check_value(one_of(Atoms), Value) :-
     ->  true
     ;   domain_error(oneof(Atoms), Value)
     ).
+check_value(unit(Atoms), Value) :-
+    (   subsumes_term(label(_), Value)
+    ->  Value = label(Key),
+        must_be_label_key(Key)
+    ;   check_value(one_of(Atoms), Value)
+    ).
+check_value(label, Value) :-
+    must_be_label(Value).
 check_value(integer(Low, High), Value) :-
     must_be(integer, Value),
     (   between(Low, High, Value)

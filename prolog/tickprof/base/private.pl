@@ -161,7 +161,7 @@ wrap_in_context(Module:Goal, Context, Original, Body) :-
 
 %!  internal_goal(?Purpose:callable, -Goal:compound) is nondet.
 %
-%   The predicates that tickprof wraps, for want of a hook.
+%   The predicates that tickprof wraps, for want of a hook, and those that the wrappers call.
 
 internal_goal(restore_debug_flag, '$toplevel':restore_debug).
 internal_goal(write_answer, '$toplevel':write_bindings(_, _, _, _)).
@@ -175,3 +175,8 @@ internal_goal(rule(Head, _), '$syspreds':rule(Head, _)).
 internal_goal(rule(Head, Reference), '$syspreds':rule(Head, _, Reference)).
 internal_goal(wrap_tabled, '$tabling':'$wrap_tabled'(_, _)).
 internal_goal(wrap_tabled, '$tabling':'$moded_wrap_tabled'(_, _, _, _, _)).
+internal_goal(dispatch(Request), http_dispatch:http_dispatch(Request)).
+internal_goal(run_handler(Request, Options), http_dispatch:time_limit_action(_, Request, Options)).
+internal_goal(path_tree(Tree), http_dispatch:path_tree(Tree)).
+internal_goal(match_segments(After, Path, Pattern),
+              http_dispatch:match_segments(After, Path, Pattern)).

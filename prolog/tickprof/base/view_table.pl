@@ -28,7 +28,7 @@ rows all derive from this table. A declaration has these keys:
 */
 
 view(flat,
-     _{ rows: flat:flat_rows(nodes, counts, options),
+     _{ rows: flat:flat_rows(profile, nodes, counts, options),
         printer: flat:flat_view(unit, options, rows, scale),
         unit: by, basis: samples, defaults: [hide(none), top(20)],
         verb: verb(report, "print the flat view", [table, presentation, selection, sources])

@@ -74,6 +74,8 @@ opt_type(Flag, Name, Type) :-
 parsed_type(integer(_, _), Type) => Type = integer.
 parsed_type(nonneg, Type) => Type = integer.
 parsed_type(seconds(_), Type) => Type = number.
+parsed_type(unit(_), Type) => Type = atom.
+parsed_type(label, Type) => Type = atom.
 parsed_type(time, Type) => Type = atom.
 parsed_type(percent, Type) => Type = number.
 parsed_type(Declared, Type),
@@ -103,6 +105,10 @@ conversion(time, Text, Seconds) :-
     atom_number(Text, Seconds).
 conversion(indicator, Text, Indicator) :-
     catch(text_term(Text, Indicator), error(syntax_error(_), _), fail).
+conversion(unit(_), Text, label(Key)) :-
+    atom_concat('label:', Key, Text).
+conversion(label, Text, Label) :-
+    conversion(path_pair, Text, Label).
 conversion(path_pair, Text, Old=New) :-
     sub_atom(Text, Before, 1, After, =),
     sub_atom(Text, 0, Before, _, Old),

@@ -83,6 +83,9 @@ usage(flag(Verb, Formal, Context)) -->
 flag_problem(opt_error(unknown_option(_:Name)), _, Verb) -->
     { flag_text(Name, Flag) },
     [ '~w has no option ~w.'-[Verb, Flag] ].
+flag_problem(domain_error(oneof(Units), Value), context(_, 'in the option by'), _) -->
+    { atomic_list_concat(Units, ', ', List) },
+    [ '--by must be one of ~w, label:KEY, not ~q.'-[List, Value] ].
 flag_problem(Formal, context(_, Where), _) -->
     { atom(Where),
       atom_concat('in the option ', Name, Where),

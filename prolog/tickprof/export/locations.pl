@@ -2,7 +2,6 @@
           [ export_nodes/4,             % +Profile, +Unit, +Options, -Nodes
             numbered_stacks/4,          % +Unit, +Nodes, -Locations, -Stacks
             each_stack/3,               % +Stacks, -Path, -Samples
-            thread_sums/2,              % +Samples, -Sums
             thread_text/2,              % +Thread, -Text
             indices/2                   % +Keys, -Indices
           ]).
@@ -15,7 +14,6 @@
 :- use_module('../stacks/routines', [routine_caption/2]).
 :- use_module('../rows/flat', [unit_key/4]).
 :- use_module('../stacks/frame', [frame_key/2, frame_memo/2, frame_routine/2]).
-:- use_module('../stacks/samples', [samples_sum/3, samples_thread/2]).
 :- use_module('../rows/views', [profile_nodes/6]).
 
 /** <module> A call tree as exports want it: numbered locations, and each stack once
@@ -108,23 +106,6 @@ each_stack(Stacks, Outer, Path, Samples) :-
         Samples = Own
     ;   each_stack(Inner, [Location|Outer], Path, Samples)
     ).
-
-%!  thread_sums(+Samples:list, -Sums:list(compound)) is det.
-%
-%   Sums has sum(Thread, Ticks, Weight) for each thread, named by a string.
-
-thread_sums(Samples, Sums) :-
-    maplist(thread_pair, Samples, Pairs),
-    keysort(Pairs, Sorted),
-    group_pairs_by_key(Sorted, Groups),
-    maplist(thread_sum, Groups, Sums).
-
-thread_pair(Samples, Thread-Samples) :-
-    samples_thread(Samples, Thread).
-
-thread_sum(Thread-Samples, sum(Text, Ticks, Weight)) :-
-    thread_text(Thread, Text),
-    samples_sum(Samples, Ticks, Weight).
 
 %!  thread_text(+Thread, -Text:string) is det.
 

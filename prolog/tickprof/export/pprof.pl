@@ -4,12 +4,15 @@
 :- use_module(library(apply), [maplist/2, maplist/3, maplist/4]).
 :- use_module(library(assoc), [get_assoc/3]).
 :- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3]).
 :- use_module('../base/packages', [package_call/1]).
+:- use_module('../profile/labels', [value_name/2]).
 :- use_module('../profile/measure', [profile_measure/2, profile_quantity/2, weight_amount/3]).
 :- use_module('../profile/profile', [profile_logs/2, profile_weight/3]).
 :- use_module('../profile/windows', [logs_span/3]).
+:- use_module('../stacks/samples', [samples_labels/2, samples_sum/3, samples_thread/2]).
 :- use_module(locations,
-              [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_sums/2]).
+              [each_stack/3, export_nodes/4, indices/2, numbered_stacks/4, thread_text/2]).
 
 /** <module> pprof's gzipped protocol buffer
 
@@ -45,14 +48,34 @@ write_field(Out, Field) :-
     maplist(put_byte(Out), Bytes).
 
 used_text(Type-Unit, _, _, Text) :-
-    member(Text, [Type, Unit, "samples", "count", "thread", "prolog"]).
+    member(Text, [Type, Unit, "samples", "count", "prolog"]).
 used_text(_, Locations, _, Text) :-
     member(Location, Locations),
     ( function_name(Location, Text) ; file_name(Location, Text) ).
 used_text(_, _, Stacks, Text) :-
     each_stack(Stacks, _, Samples),
-    thread_sums(Samples, Sums),
-    member(sum(Text, _, _), Sums).
+    labelled_sum(Samples, Labels, _, _),
+    member(Key-Value, Labels),
+    ( Text = Key ; Text = Value ).
+
+% Each thread and set of labels has a sum. Labels are pairs of strings, with the thread's first.
+labelled_sum(Samples, ["thread"-Name|Labels], Ticks, Weight) :-
+    map_list_to_pairs(thread_and_labels, Samples, Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    member((Thread-Own)-Group, Groups),
+    thread_text(Thread, Name),
+    maplist(label_texts, Own, Labels),
+    samples_sum(Group, Ticks, Weight).
+
+thread_and_labels(Samples, Thread-Labels) :-
+    samples_thread(Samples, Thread),
+    samples_labels(Samples, Labels).
+
+% Collectors want one value for each key, and the key `thread` is taken.
+label_texts(Key-Value, KeyText-Name) :-
+    ( Key == thread -> KeyText = "label_thread" ; atom_string(Key, KeyText) ),
+    value_name(Value, Name).
 
 % Without a module, pprof would strip `(<)/2` down as if it were C++.
 function_name(Location, Name) :-
@@ -91,14 +114,16 @@ run_field(_, _, _, Strings, embedded(3, protobuf([unsigned(1, 1), File|Flags])))
 
 stack_field(Stacks, Measure, Strings,
             embedded(2, protobuf([ repeated(1, unsigned(Path)),
-                                   repeated(2, unsigned([Ticks, Value])),
-                                   embedded(3, protobuf(Label))
+                                   repeated(2, unsigned([Ticks, Value]))
+                                 | Fields
                                  ]))) :-
     each_stack(Stacks, Path, Samples),
-    thread_sums(Samples, Sums),
-    member(sum(Thread, Ticks, Weight), Sums),
+    labelled_sum(Samples, Labels, Ticks, Weight),
     Value is Measure.finest_scale * Weight,
-    maplist(text_field(Strings), [1, 2], ["thread", Thread], Label).
+    maplist(label_field(Strings), Labels, Fields).
+
+label_field(Strings, Key-Value, embedded(3, protobuf(Fields))) :-
+    maplist(text_field(Strings), [1, 2], [Key, Value], Fields).
 
 % Each location has a function of its own, since a predicate's clauses may be in several files.
 location_field(Locations, Strings, Field) :-

@@ -116,7 +116,7 @@ with_moved_sources(Options, Log0, Log) :-
 %!  log_table(+Log:dict, +Name:atom, -Table:compound) is det.
 %
 %   Table has an argument for each of the log's `predicates`, `points`, `threads` or
-%   `counts`. entries.pl reads their entries.
+%   `counts`, whose entries entries.pl reads; or `labels` or `label_sets`, for labels.pl.
 
 log_table(Log, Name, Table) :-
     '$tickprof_table'(Log.replay, Name, Table).

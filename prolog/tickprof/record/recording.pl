@@ -36,6 +36,7 @@
                 log_place/3, own_piece/2, place_path/2, remember_log/2
               ]).
 :- use_module('../base/probe', [must_know_vm/0]).
+:- use_module(routes, [label_routes/1, prepare_routes/1]).
 :- use_module(threads, [system_threads/2]).
 
 /** <module> The life of a run
@@ -82,11 +83,14 @@ open_run(Options, Lifetime) :-
     option_value(threads(Threads), Options),
     system_threads(Threads, Tids),
     log_place(Options, Lifetime, Place),
+    prepare_routes(Options),
     ignore(close_run(setting(abandoned))),
     transition(( \+ is_open,
                  remove_guest_run,
                  delete_temporary_logs,
                  open_log(Place, Lifetime, Tids, Options),
+                 option_value(routes(Routes), Options),
+                 label_routes(Routes),
                  apply_last_call(Options)
                )).
 
@@ -256,6 +260,7 @@ close_run(Condition) :-
 
 close_log :-
     '$tickprof_pause',
+    label_routes(false),
     record_display_names,
     retire_unloaded,
     '$tickprof_close'(Sized, Failure),

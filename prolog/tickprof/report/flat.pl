@@ -13,13 +13,23 @@
 /** <module> The flat view: a ranked table, with the columns that its rows can fill
 */
 
-%!  flat_view(+Unit:atom, +Options:list, +Rows:list(dict), +Scale:dict)// is det.
+%!  flat_view(+Unit, +Options:list, +Rows:list(dict), +Scale:dict)// is det.
 %
 %   Ports do not fit beside the times, so they get a second table.
 
 flat_view(depth, _, Rows, Scale) -->
     !,
     histogram_view(Rows, Scale).
+flat_view(label(Key), _, Rows, Scale) -->
+    !,
+    { (   include(has(calls), Rows, [])
+      ->  Entries = []
+      ;   Key == route
+      ->  Entries = [requests, per_request]
+      ;   Entries = [calls, per_entry]
+      )
+    },
+    ranked_table(Key, [rank, self, cumulative, ticks, whole_amount|Entries], Rows, Scale).
 flat_view(Unit, Options, Rows, Scale) -->
     { include(has(calls), Rows, Counted),
       include(has(exits), Rows, Ported),
@@ -81,6 +91,10 @@ column(body,           "body",    share(body),          6).
 column(calls,          "calls",   plain(calls),         7).
 column(self_per_call,  "self",    per_call(self),       9).
 column(total_per_call, "total",   per_call(total),      9).
+column(whole_amount,   "total",   amount(total),       10).
+column(requests,       "requests", plain(calls),       10).
+column(per_request,    "per request", per_call(total), 16).
+column(per_entry,      "per call", per_call(total),    13).
 column(exits,          "exits",   plain(exits),         7).
 column(redos,          "redos",   plain(redos),         7).
 column(fails,          "fails",   plain(fails),         7).

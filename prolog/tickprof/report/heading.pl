@@ -140,6 +140,9 @@ window(Logs, _) -->
 selection(Measured, thread(Thread)) -->
     !,
     paragraph([], "Only thread ~w is shown, and shares are of its ~w.", [Thread, Measured]).
+selection(Measured, label(Key=Value)) -->
+    !,
+    paragraph([], "Only the ~w with ~w=~w is shown, and shares are of that.", [Measured, Key, Value]).
 selection(Measured, focus(Indicator)) -->
     !,
     paragraph([], "Only the ~w under ~q is shown, and shares are of that.", [Measured, Indicator]).

@@ -10,6 +10,7 @@
 :- use_module('../stacks/absence', [profile_absence/3]).
 :- use_module('../stacks/frame', [frame_key/2]).
 :- use_module('../stacks/sums', [is_collection/1, nodes_weight/2]).
+:- use_module(labels, [label_remarks//2]).
 :- use_module(text, [fitted/3, location_text/3, paragraph//3, percent/3]).
 
 /** <module> What a reader must know to believe a view
@@ -19,6 +20,7 @@
 
 remarks(View, Options, Scale) -->
     nothing_selected(View, Options),
+    label_remarks(View, Options),
     hidden_remark(View.hides),
     foldl(unusable_source, View.unusable),
     unplaced_ticks(View, Scale),

@@ -1,5 +1,5 @@
 :- module(tickprof_flat_rows,
-          [ flat_rows/4,                % +Nodes, +Counts, +Options, -Rows
+          [ flat_rows/5,                % +Profile, +Nodes, +Counts, +Options, -Rows
             unit_rows/3,                % +Unit, +Nodes, -Pairs
             unit_key/4,                 % +Unit, +Frame, -Key, -Caption
             frame_line/3,               % +Frame, -Path, -Line
@@ -17,22 +17,26 @@
               ]).
 :- use_module('../stacks/sums', [is_collection/1, sums_by_samples/3, sums_by_frame/3]).
 :- use_module(counted, [with_counts/4]).
+:- autoload(labels, [label_rows/5]).
 
 :- set_prolog_flag(optimise, true).
 
 /** <module> The rows of the flat view
 */
 
-%!  flat_rows(+Nodes:list, +Counts:list(dict), +Options:list, -Rows:list(dict)) is det.
+%!  flat_rows(+Profile, +Nodes:list, +Counts:list(dict), +Options:list, -Rows:list(dict)) is det.
 
-flat_rows(Nodes, Counts, Options, Rows) :-
+flat_rows(Profile, Nodes, Counts, Options, Rows) :-
     option_value(by(Given), Options),
     (   Given == thread, option_value(pools(true), Options)
     ->  Unit = pool
     ;   Unit = Given
     ),
-    unit_rows(Unit, Nodes, Sampled),
-    with_counts(Unit, Counts, Sampled, Pairs),
+    (   Unit = label(Key)
+    ->  label_rows(Key, Profile, Nodes, Options, Pairs)
+    ;   unit_rows(Unit, Nodes, Sampled),
+        with_counts(Unit, Counts, Sampled, Pairs)
+    ),
     pairs_values(Pairs, Unsorted),
     hottest_first(Options, Unsorted, Rows).
 

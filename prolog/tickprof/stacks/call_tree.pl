@@ -5,13 +5,14 @@
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(error), [existence_error/2]).
 :- use_module(library(lists), [append/2, member/2]).
+:- use_module('../profile/labels', [has_wanted_labels/2, log_label_sets/2]).
 :- use_module('../profile/profile', [log_calls/2, log_table/3, profile_logs/2]).
 :- use_module(frame,
               [ marker_frame/2, frame_activity/2, frame_callee/2, frame_clause/2, frame_key/2,
                 frame_as_nth/3, frame_nth/2, frame_role/2
               ]).
 :- use_module(resolve, [log_frames/4]).
-:- use_module(samples, [new_samples/8]).
+:- use_module(samples, [new_samples/9]).
 :- use_module(untold, [untold_items//3]).
 :- use_module(zones, [frame_action/4]).
 
@@ -30,12 +31,13 @@ is no predicate's own, such as garbage collection, is in a marker under the node
 
 %!  profile_call_tree(+Profile, +Options:list, +Classes:list, -Nodes:list, -Unusable:list) is det.
 %
-%   Honours the option thread(Threads). Classes and Unusable are as for log_frames/4.
+%   Honours the options thread(Threads) and label(Label). Classes and Unusable are as for
+%   log_frames/4.
 
 profile_call_tree(Profile, Options, Classes, Nodes, Unusable) :-
     profile_logs(Profile, Logs),
     wanted_threads(Options, Logs, Wanted),
-    foldl(log_nodes(Wanted, Classes), Logs, PerLog, Nodes, []),
+    foldl(log_nodes(Wanted, Options, Classes), Logs, PerLog, Nodes, []),
     append(PerLog, All),
     sort(All, Unusable).
 
@@ -77,17 +79,27 @@ thread_name(Thread, Name) :-
     ;   atom_string(Name, Thread)
     ).
 
-log_nodes(Wanted, Classes, Log, Unusable, Nodes, Tail) :-
+% Sets has an argument for each of the log's sets of labels: the labels, or `unwanted`.
+wanted_label_sets(Options, Log, Sets) :-
+    log_label_sets(Log, All),
+    maplist(wanted_labels(Options), All, List),
+    compound_name_arguments(Sets, sets, List).
+
+wanted_labels(Options, Labels, Set) :-
+    ( has_wanted_labels(Options, Labels) -> Set = Labels ; Set = unwanted ).
+
+log_nodes(Wanted, Options, Classes, Log, Unusable, Nodes, Tail) :-
     log_frames(Log, Classes, Frames, Unusable),
     log_table(Log, threads, Threads),
     log_calls(Log, call(_, Leaves, Calls)),
     markers(Markers),
-    Context = context(Frames, Threads, Wanted, Markers, 0),
+    wanted_label_sets(Options, Log, Sets),
+    Context = context(Frames, Threads-Sets, Wanted, Markers, 0),
     unshown_leaves(Leaves, Context, unknown, Nodes, Nodes1),
     calls(Calls, at(Context, outside, 0), Roots-Lost, Called, []),
     partition_items(Called, _, Samples, Nodes1, Nodes2, []),
     node(Markers.toplevel, Samples, [], Nodes2, Roots),
-    lost_node(Log, Wanted, Markers, Lost, Tail).
+    lost_node(Log, Wanted, Sets, Markers, Lost, Tail).
 
 markers(Markers) :-
     maplist(marker_pair,
@@ -101,11 +113,12 @@ marker_pair(Marker, Marker-Frame) :-
 marker(context(_, _, _, Markers, _), Marker, Frame) :-
     get_dict(Marker, Markers, Frame).
 
-lost_node(Log, Wanted, Markers, Nodes, Tail) :-
+lost_node(Log, Wanted, Sets, Markers, Nodes, Tail) :-
     _{lost_ticks:Ticks, lost_weight:Weight} :< Log,
     (   Wanted == all,
+        arg(1, Sets, []),
         Ticks + Weight > 0
-    ->  new_samples([], none, unknown, 0, unknown-none, Ticks, Weight, Samples),
+    ->  new_samples([], none, unknown, 0, unknown-none, Ticks, Weight, [], Samples),
         Nodes = [node(Markers.unknown, [Samples], [])|Tail]
     ;   Nodes = Tail
     ).
@@ -118,7 +131,7 @@ lost_node(Log, Wanted, Markers, Nodes, Tail) :-
 %
 %   Calls are from replay's trie, each call(Point, Leaves, Calls). Position is
 %   at(Context, Zone, Depth), with a zone as in zones.pl. Context is context(Frames,
-%   Threads, Wanted, Markers, Launching), where Launching is the depth of the last restart.
+%   Threads-Sets, Wanted, Markers, Launching), where Launching is the depth of the last restart.
 
 calls([], _, Roots-Roots) -->
     [].
@@ -181,8 +194,8 @@ call_items(omit(Marker), _, call(_, Leaves, Calls), Position, Roots) -->
     unshown_leaves(Leaves, Context, Marker),
     calls(Calls, Position, Roots).
 call_items(restart(Marker), _, call(_, Leaves, Calls), at(Outer, Zone, Depth), Roots0-Roots) -->
-    { Outer = context(Frames, Threads, Wanted, Markers, _),
-      Context = context(Frames, Threads, Wanted, Markers, Depth),
+    { Outer = context(Frames, Tables, Wanted, Markers, _),
+      Context = context(Frames, Tables, Wanted, Markers, Depth),
       leaves(Leaves, Context, unknown-none, Samples, Absorbed, Roots0, Roots1),
       calls(Calls, at(Context, Zone, Depth), Roots3-Roots, Called, []),
       partition_items(Called, _, Absorbed, Roots1, Roots2, []),
@@ -211,14 +224,14 @@ absorbed_leaves(Leaves, Context, Activity, Items0, Items) :-
 % Take the stack shifts out of a foreign built-in's leaves, for its caller. A shift borrows
 % the previous sample's stack, and the built-in has most likely returned since.
 split_off_shifts(Frame, Leaves, Shifts, Own) :-
-    (   memberchk(leaf(_, shift, _, _, _), Leaves),
+    (   memberchk(leaf(_, shift, _, _, _, _), Leaves),
         frame_role(Frame, system),
         frame_clause(Frame, none)
     ->  partition(is_shift, Leaves, Shifts, Own)
     ;   Shifts = [], Own = Leaves
     ).
 
-is_shift(leaf(_, shift, _, _, _)).
+is_shift(leaf(_, shift, _, _, _, _)).
 
 node(_, [], [], Nodes, Nodes) :-
     !.
@@ -268,26 +281,30 @@ unshown_leaves(Leaves, Context, Marker, Nodes0, Nodes) :-
 
 %   leaves(+Leaves, +Context, +Activity, -Own, ?OwnTail, -Markers, ?MarkersTail)
 %
-%   Turn the wanted threads' leaves into the frame's own samples, and into a marker's
+%   Turn the wanted leaves into the frame's own samples, and into a marker's
 %   node for each state that has one, such as `gc`.
 
 leaves([], _, _, Own, Own, Nodes, Nodes).
-leaves([leaf(Whose, State, Logged, Ticks, Weight)|Leaves], Context, Activity, Own0, Own,
+leaves([leaf(Whose, State, Logged, Ticks, Weight, Set)|Leaves], Context, Activity, Own0, Own,
        Nodes0, Nodes) :-
-    Context = context(_, Threads, Wanted, Markers, Launching),
+    Context = context(_, Threads-Sets, Wanted, Markers, Launching),
     (   Whose = Number-Moment
     ->  true
     ;   Number = Whose, Moment = none
     ),
     arg(Number, Threads, Thread),
+    Position is Set + 1,
+    arg(Position, Sets, Labels),
     Depth is max(sign(Logged), Logged - Launching),
-    (   Wanted \== all,
-        \+ get_assoc(Thread, Wanted, _)
+    (   (   Labels == unwanted
+        ;   Wanted \== all,
+            \+ get_assoc(Thread, Wanted, _)
+        )
     ->  Own0 = Own1, Nodes0 = Nodes1
     ;   get_dict(State, Markers, Frame)
-    ->  new_samples(Thread, Moment, State, Depth, unknown-none, Ticks, Weight, Samples),
+    ->  new_samples(Thread, Moment, State, Depth, unknown-none, Ticks, Weight, Labels, Samples),
         Own0 = Own1, Nodes0 = [node(Frame, [Samples], [])|Nodes1]
-    ;   new_samples(Thread, Moment, State, Depth, Activity, Ticks, Weight, Samples),
+    ;   new_samples(Thread, Moment, State, Depth, Activity, Ticks, Weight, Labels, Samples),
         Own0 = [Samples|Own1], Nodes0 = Nodes1
     ),
     leaves(Leaves, Context, Activity, Own1, Own, Nodes1, Nodes).

@@ -1,11 +1,11 @@
 :- module(tickprof_selection,
           [ focused/3,                  % +Options, +Nodes0, -Nodes
             selects_samples/2,          % +Options, -Option
+            is_selection/1,             % ?Option
             without_hidden/3,           % +Hide, +Nodes0, -Nodes
             visible_classes/2           % +Hide, -Classes
           ]).
 :- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [member/2]).
 :- use_module('../base/options', [indicator_pattern/2]).
 :- use_module(frame, [frame_key/2, frame_routine/2]).
 :- use_module(samples, [samples_in_body/2]).
@@ -62,9 +62,16 @@ node(Frame, Samples, Children) -->
 %   Option keeps only a part of the samples, for which there are no counts.
 
 selects_samples(Options, Option) :-
-    member(Option, [thread(_), focus(_), ignore(_)]),
+    is_selection(Option),
     memberchk(Option, Options),
     !.
+
+%!  is_selection(?Option:compound) is nondet.
+
+is_selection(thread(_)).
+is_selection(label(_)).
+is_selection(focus(_)).
+is_selection(ignore(_)).
 
 %!  visible_classes(+Hide:atom, -Classes:list(atom)) is det.
 

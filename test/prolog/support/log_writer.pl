@@ -28,6 +28,8 @@ with the meanings of c/log/event.h. Ids start at 1 and site ids at 2; 0 is "none
   - sample(Sites), sample(Sites, Options): Sites is a list of site ids, outermost first, in which
     `gap` may stand; or it is `borrowed`. Options: thread(1), weight(1000), state(running),
     tick(true), depth(the length of Sites) and time(that of the previous sample plus the weight).
+  - label(Id, Key, Value), overflow(Id, Key), entered(Time, LabelId, Count); a sample takes the
+    option labels(Ids).
   - lost(Time, Ticks, Weight), resume(Time, Period), resume(Time, Period, Flags), pause(Time),
     note(Time, Text), end(Time)
   - count(PredicateId, ClauseNumber, FileId, Line, Level, Options): Level is `calls`, `on` or a
@@ -157,6 +159,9 @@ payload(count(Predicate, Clause, File, Line, Level, Options), 16) -->
     enum(Level, [calls, on, dynamic, multifile, public, generated, compiled]),
     numbers([calls-0, exits-0, redos-0, fails-0, exceptions-0, choice_points-0], Options).
 payload(hidden(Predicate), 17) --> varint(Predicate).
+payload(label(Id, Key, Value), 18) --> varint(Id), text(Key), text(Value), varint(0).
+payload(overflow(Id, Key), 18) --> varint(Id), text(Key), text(''), varint(1).
+payload(entered(Time, Label, Count), 19) --> varints([Time, Label, Count]).
 payload(queued(Time, Amount), 21) --> varints([Time, Amount]).
 payload(raw(Kind, Bytes), Kind) --> bytes(Bytes).
 
@@ -204,7 +209,12 @@ stack(Sites, Thread, Options, Stacks, [Thread-Sites|Stacks]) -->
       Kept is Count - AddedCount
     },
     varints([Depth, Kept, AddedCount]),
-    site_ids(Added).
+    site_ids(Added),
+    (   { option(labels(Labels), Options) }
+    ->  { length(Labels, LabelCount) },
+        varints([LabelCount|Labels])
+    ;   []
+    ).
 
 previous_sites_added([Site|Previous], [Site|Sites], Added) :-
     !,

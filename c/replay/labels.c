@@ -1,0 +1,47 @@
+#include "replay/labels.h"
+
+#include "replay/sample_sum.h"
+
+label_tables labels_empty(void) {
+  return (label_tables){.labels = VECTOR_OF(named_label),
+                        .label_of_id = EMPTY_ID_TABLE,
+                        .sets = INTERNER_OF(label_set, sizeof(label_set))};
+}
+
+void labels_clear(label_tables *self) {
+  vector_clear(&self->labels);
+  id_table_clear(&self->label_of_id);
+  interner_clear(&self->sets);
+}
+
+bool labels_define(label_tables *self, text_pool *texts, const log_label *label) {
+  if (label->id == 0 || id_table_get(&self->label_of_id, label->id) != 0)
+    return true;
+  const named_label named = {.key = texts_intern(texts, label->key),
+                             .value = label->is_overflow ? 0 : texts_intern(texts, label->value)};
+  if (named.key == 0 || (named.value == 0 && !label->is_overflow))
+    return false;
+  const uint32_t number = vector_add(&self->labels, &named);
+  return number != 0 && id_table_put(&self->label_of_id, label->id, number);
+}
+
+bool labels_set_of(label_tables *self, const log_sample *sample, uint32_t *set) {
+  *set = 0;
+  for (uint32_t i = 0; i < sample->label_count; i++) {
+    const uint32_t label = id_table_get(&self->label_of_id, sample->labels[i]);
+    if (label == 0)
+      continue;
+    *set = intern(&self->sets, &(label_set){*set, label});
+    if (*set == 0)
+      return false;
+  }
+  return true;
+}
+
+void labels_add_entries(label_tables *self, const log_entered *entered) {
+  const uint32_t number = id_table_get(&self->label_of_id, entered->label);
+  if (number != 0) {
+    named_label *const label = vector_at(&self->labels, number);
+    label->entries = saturating_sum(label->entries, entered->count);
+  }
+}

@@ -1,0 +1,53 @@
+#include "write/label_events.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "label/entries.h"
+
+void label_events_forget(label_events *self) {
+  memset(self->defined, 0, sizeof self->defined);
+}
+
+uint32_t label_events_define(label_events *self, output *out, label_id label) {
+  if (self->defined[label])
+    return label;
+  self->defined[label] = true;
+  const log_event event = {.kind = LOG_LABEL, .label = label_describe(label)};
+  output_event(out, &event);
+  if (event.label.is_overflow && !self->told_overflow[label_key(label)]) {
+    self->told_overflow[label_key(label)] = true;
+    dprintf(STDERR_FILENO,
+            "tickprof: a label has over %d values, or one of over %d bytes; "
+            "these are summed as <other values> (%s)\n",
+            MAX_LABEL_VALUES, MAX_LABEL_TEXT, out->path);
+  }
+  return label;
+}
+
+static void tell_refusal(output *out, uint64_t time) {
+  char text[200];
+  (void)snprintf(text, sizeof text,
+                 "labels were left out, since there are over %d keys, or one of over %d bytes",
+                 MAX_LABEL_KEYS, MAX_LABEL_TEXT);
+  dprintf(STDERR_FILENO, "tickprof: %s (%s)\n", text, out->path);
+  output_event(out, &(log_event){.kind = LOG_NOTE, .note = {time, {text, strlen(text)}}});
+}
+
+void label_events_write_entries(label_events *self, output *out, uint64_t time) {
+  for (uint32_t key = 0; key < label_key_count(); key++) {
+    for (uint32_t value = OVERFLOW_VALUE; value <= label_last_value(key); value++) {
+      const label_id label = label_id_of(key, value);
+      const uint64_t count = label_entries_take(label);
+      if (count)
+        output_event(out,
+                     &(log_event){.kind = LOG_ENTERED,
+                                  .entered = {time, label_events_define(self, out, label), count}});
+    }
+  }
+  if (label_take_refusal() && !self->told_refusal) {
+    self->told_refusal = true;
+    tell_refusal(out, time);
+  }
+}

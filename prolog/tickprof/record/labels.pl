@@ -1,0 +1,81 @@
+:- module(tickprof_labels,
+          [ prof_label/2,               % +Labels, :Goal
+            continue_label/2            % +Labels, :Goal
+          ]).
+:- use_module(library(error), [must_be/2]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../base/foreign',
+              ['$tickprof_claim_labels'/1, '$tickprof_enter_labels'/3, '$tickprof_leave_labels'/1]).
+:- use_module('../base/options', [must_be_label/1]).
+
+/** <module> Run a goal under labels
+
+C holds each engine's current labels. Each change to them leaves a foreign choice point, which
+undoes the change when it is backtracked into, cut or unwound. That costs far less than
+setup_call_cleanup/3, which opens two queries.
+
+The log classes this module's predicates as built-ins, so the goal stays under its callers.
+*/
+
+:- meta_predicate
+    prof_label(+, 0),
+    continue_label(+, 0).
+
+%!  prof_label(+Labels:(compound|list(compound)), :Goal) is nondet.
+%
+%   As call(Goal), and the samples taken in Goal carry Labels: Key=Value, or a
+%   list of these. Key is an atom, and Value an atom, a string or a number, which
+%   is logged as text. Calls nest, and the innermost value of a key counts.
+%   Reports take by(label(Key)) and label(Key=Value).
+
+prof_label(Labels, Goal) :-
+    (   '$tickprof_enter_labels'(Labels, true, Outer)
+    *-> true
+    ;   enter_first(Labels, true, Outer)
+    ),
+    labelled_goal(Goal, Ended),
+    (   Ended == true
+    ->  !
+    ;   '$tickprof_leave_labels'(Outer)
+    ).
+
+% As the last call, deterministic/1 would speak of this clause's caller.
+labelled_goal(Goal, Ended) :-
+    call(Goal),
+    deterministic(Deterministic),
+    Ended = Deterministic.
+
+%!  continue_label(+Labels:(compound|list(compound)), :Goal) is semidet.
+%
+%   Run Goal once under Labels that another thread has entered, and so has counted.
+
+continue_label(Labels, Goal) :-
+    (   '$tickprof_enter_labels'(Labels, false, _)
+    *-> true
+    ;   enter_first(Labels, false, _)
+    ),
+    call(Goal),
+    !.
+
+% Entering has failed: Labels are malformed, or they are this engine's first.
+enter_first(Labels, Counted, Outer) :-
+    must_be_labels(Labels),
+    claim_place,
+    '$tickprof_enter_labels'(Labels, Counted, Outer).
+
+% thread_exit/1 prunes no choice point, and would leave the labels to the next thread with this id.
+claim_place :-
+    '$tickprof_claim_labels'(true),
+    prolog_listen(this_thread_exit, give_up_place, [as(first)]).
+
+give_up_place :-
+    '$tickprof_claim_labels'(false).
+
+must_be_labels(Labels) :-
+    (   subsumes_term([_|_], Labels)
+    ->  must_be(list, Labels),
+        forall(member(Label, Labels), must_be_label(Label))
+    ;   Labels == []
+    ->  true
+    ;   must_be_label(Labels)
+    ).
