@@ -11,6 +11,7 @@
 /* The ticker is blind for some 40 us around each wait, which is 2% of this. */
 #define SHORTEST_STRETCH (2 * MILLISECOND)
 
+#define LONGEST_BUSY_SLEEP (26 * MILLISECOND)
 #define LONGEST_SLEEP (200 * MILLISECOND)
 
 /* A timer costs no waking, sees bursts of any length, and cannot disturb a wait. So the ticker
@@ -86,11 +87,13 @@ step policy_step(const sighting *seen) {
 }
 
 /* With no thread of its own to sample, the ticker wakes to find new threads. Its first sample of
- * one then stands for the whole sleep, which must be no more than a sample may weigh. */
-int64_t policy_sleep(int64_t period, bool samples_a_thread, int64_t quiet) {
+ * one then stands for the whole sleep. So while threads are being born, that must be no more than a
+ * sample may weigh. */
+int64_t policy_sleep(int64_t period, bool samples_a_thread, int64_t unchanged, int64_t quiet) {
   if (samples_a_thread)
     return period;
-  return at_most(LONGEST_SLEEP, at_least((MOST_PERIODS - 1) * period, quiet / 8));
+  const int64_t wanted = at_least(at_most(LONGEST_BUSY_SLEEP, unchanged / 8), quiet / 8);
+  return at_most(LONGEST_SLEEP, at_least((MOST_PERIODS - 1) * period, wanted));
 }
 
 /* Reading a clock takes about a microsecond, so reviews stay under 0.2% of a core. */

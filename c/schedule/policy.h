@@ -68,8 +68,9 @@ step policy_step(const sighting *seen);
 
 /* ---- When the ticker wakes ---- */
 
-/* The mean time to the next waking. `quiet` is how long the process has done next to nothing. */
-int64_t policy_sleep(int64_t period, bool samples_a_thread, int64_t quiet);
+/* The mean time to the next waking. No thread has been born for `unchanged`, and the process has
+ * done next to nothing for `quiet`. */
+int64_t policy_sleep(int64_t period, bool samples_a_thread, int64_t unchanged, int64_t quiet);
 
 /* The time between two looks at every thread. */
 int64_t policy_review_interval(uint32_t threads);

@@ -200,7 +200,7 @@ void scheduler_wake(scheduler *self) {
       cpu += visit(self, number, span, reviewing);
   /* The ended threads are gone by now, so a wrong count of threads means a birth. */
   if (accounts_discover(threads, before)) {
-    self->active = self->woke;
+    self->changed = self->active = self->woke;
     for (uint32_t number = 0; number < threads->end; number++)
       if (threads->threads[number].found >= self->woke)
         visit(self, number, span, false);
@@ -208,8 +208,10 @@ void scheduler_wake(scheduler *self) {
   if (!reviewing)
     return;
   self->reviewed = self->woke;
-  if (accounts_balance(threads, unpaid_limit(self)) > MILLISECOND ||
-      !policy_is_light(unreviewed, cpu))
+  /* The process's clock lags by up to a tick for each thread that is running. */
+  if (accounts_balance(threads, unpaid_limit(self)) > MILLISECOND + cpu / 8)
+    self->changed = self->active = self->woke;
+  if (!policy_is_light(unreviewed, cpu))
     self->active = self->woke;
   if (self->woke - self->queued_since >= SECOND)
     send_queued(self);
@@ -219,7 +221,8 @@ void scheduler_wake(scheduler *self) {
  * of the last. */
 int64_t scheduler_sleep(scheduler *self) {
   const int64_t period = self->polled ? sampler_of(self)->period : sampler_of(self)->timer_period;
-  const int64_t mean = policy_sleep(period, self->polled > 0, self->woke - self->active);
+  const int64_t mean =
+      policy_sleep(period, self->polled > 0, self->woke - self->changed, self->woke - self->active);
   const int64_t jitter = at_most(mean, period);
   return mean - jitter / 2 + random_below(self, jitter);
 }
@@ -228,7 +231,7 @@ void scheduler_start(scheduler *self) {
   accounts *const threads = &self->poller.threads;
   self->poller.may_signal = true;
   accounts_begin(threads);
-  self->woke = self->reviewed = self->active = clock_now();
+  self->woke = self->reviewed = self->changed = self->active = clock_now();
   self->polled = 0;
   threads->sampler->sampling = true;
   for (uint32_t number = 0; number < threads->end; number++) {

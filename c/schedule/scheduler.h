@@ -10,6 +10,7 @@ typedef struct {
   poller poller;
   uint64_t random;
   int64_t woke, reviewed;
+  int64_t changed;      /* when a new thread was last found, or the time of an unseen one */
   int64_t active;       /* when the process last did more than next to nothing */
   int64_t queued;       /* what its threads have waited for a core, and the log lacks */
   int64_t queued_since; /* when the log was last told */

@@ -95,10 +95,11 @@ START_TEST(hits_are_judged_once_there_are_enough) {
 END_TEST
 
 START_TEST(the_ticker_sleeps_longer_the_less_happens) {
-  ck_assert_int_eq(policy_sleep(4 * MS, true, 60 * SECOND), 4 * MS);
-  ck_assert_int_eq(policy_sleep(4 * MS, false, 0), 12 * MS);
-  ck_assert_int_eq(policy_sleep(4 * MS, false, 400 * MS), 50 * MS);
-  ck_assert_int_eq(policy_sleep(4 * MS, false, 60 * SECOND), 200 * MS);
+  ck_assert_int_eq(policy_sleep(4 * MS, true, 60 * SECOND, 60 * SECOND), 4 * MS);
+  ck_assert_int_eq(policy_sleep(4 * MS, false, 0, 0), 12 * MS);
+  ck_assert_int_eq(policy_sleep(4 * MS, false, 60 * SECOND, 0), 26 * MS);
+  ck_assert_int_eq(policy_sleep(4 * MS, false, 60 * SECOND, 400 * MS), 50 * MS);
+  ck_assert_int_eq(policy_sleep(4 * MS, false, 60 * SECOND, 60 * SECOND), 200 * MS);
 }
 END_TEST
 
