@@ -28,7 +28,12 @@ uint64_t sampler_charge(sampler *self, sample_request request) {
   const int64_t nominal = request.origin == FROM_TIMER ? period : request.nominal * MICROSECOND;
   const bool pooled = shared->pooled;
   const int64_t own = clock_read(shared->clock) - shared->paid_until;
-  const int64_t weight = weight_of(nominal, period, own + (pooled ? self->pool : 0));
+  const int64_t pool = pooled ? self->pool : 0;
+  /* A new thread also stands for those that ended before they could be sampled. */
+  const int64_t room = at_least(0, MOST_PERIODS * self->timer_period - nominal);
+  const int64_t unseen =
+      request.origin == FROM_DISCOVERY ? at_most(room, at_least(0, pool) / 4) : 0;
+  const int64_t weight = weight_of(nominal + unseen, period, own + pool);
   /* The pool pays its part at once, since other threads draw on it too. */
   const int64_t from_pool = pooled ? weight - nominal : 0;
   self->pool -= from_pool;

@@ -41,9 +41,10 @@ typedef struct {
 } sampler;
 
 typedef enum {
-  FROM_TIMER,  /* the thread's CPU timer */
-  FROM_TICKER, /* for a sample */
-  FROM_AUDIT,  /* the ticker, for a stack that is not logged */
+  FROM_TIMER,     /* the thread's CPU timer */
+  FROM_TICKER,    /* for a sample */
+  FROM_DISCOVERY, /* the ticker, for its first sample of a thread */
+  FROM_AUDIT,     /* the ticker, for a stack that is not logged */
 } request_origin;
 
 /* What a signal carries. */

@@ -106,7 +106,7 @@ static bool read_from_outside(poller *self, sample_request request, bool waiting
 }
 
 static void repeat_stack(sampler *to, sample_request request, log_state state) {
-  if (request.origin == FROM_TICKER)
+  if (request.origin != FROM_AUDIT)
     channel_send_borrowed(to->to, request.thread, state, sampler_charge(to, request), 0);
 }
 

@@ -171,7 +171,7 @@ static int64_t visit(scheduler *self, uint32_t number, int64_t span, bool review
     return 0;
   thread->hits_at_look = sampler_of(self)->threads[number].timer_hits;
   if (!thread->named && poll_identity(&self->poller, number) && thread->named)
-    poll_thread(&self->poller, number, FROM_TICKER, span, true);
+    poll_thread(&self->poller, number, FROM_DISCOVERY, span, true);
   else if (thread->method == BY_TICKER)
     poll_thread(&self->poller, number, FROM_TICKER, span, thread->habits.timer_fails);
   else if (thread->method == BY_TIMER && !thread->habits.idle &&

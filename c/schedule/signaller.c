@@ -28,7 +28,7 @@ void signaller_send(sampler *self, sample_request request) {
   const pid_t tid = self->threads[request.thread].tid;
   const int error = signal_send(self->target->process, tid, SIGPROF, value_of(request));
   /* Count the tick as lost if the call is denied, as by a filter that was added in mid-run. */
-  if (error && error != ESRCH && request.origin == FROM_TICKER)
+  if (error && error != ESRCH && request.origin != FROM_AUDIT)
     channel_count_lost(self->to, 1, sampler_charge(self, request));
 }
 
