@@ -44,7 +44,7 @@ typedef struct {
   sample_sum total; /* includes `lost` */
   sample_sum lost;
   uint64_t unknown_weight; /* of the samples with no known code, without `lost` */
-  uint64_t queued; /* microseconds that threads waited for a core */
+  uint64_t queued;         /* microseconds that threads waited for a core */
   /* Ticks that are in no node of the tree, so none that are running or waiting. */
   uint64_t state_ticks[STATE_COUNT];
   uint64_t indexing_ticks; /* a part of the nodes' ticks */

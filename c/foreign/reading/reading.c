@@ -120,7 +120,7 @@ static bool replay_parts(term_t parts, replay *run, term_t runs) {
   while (PL_get_list(rest, given, rest)) {
     log_part part;
     if (!replay_next_piece(run))
-      return PL_resource_error("memory");
+      return (foreign_t)PL_resource_error("memory");
     if (!PL_get_arg(1, given, file) || !get_number_argument(given, 2, &part.header) ||
         !get_number_argument(given, 3, &part.section) || !replay_file(file, part, run) ||
         !PL_unify_list(tail, pairs, tail) || !unify_run(pairs, run))
@@ -140,7 +140,7 @@ static foreign_t publish_if(bool is_ready, replay *run, term_t blob) {
 static foreign_t pl_replay(term_t file, term_t blob) {
   replay *const run = replay_new();
   if (!run)
-    return PL_resource_error("memory");
+    return (foreign_t)PL_resource_error("memory");
   return publish_if(replay_file(file, (log_part){0}, run), run, blob);
 }
 
@@ -158,7 +158,7 @@ static foreign_t pl_replay_parts(term_t parts, term_t window, term_t timeline, t
   scope.timeline = keep_times;
   replay *const run = replay_new();
   if (!run)
-    return PL_resource_error("memory");
+    return (foreign_t)PL_resource_error("memory");
   run->scope = scope;
   return publish_if(replay_parts(parts, run, runs), run, blob);
 }

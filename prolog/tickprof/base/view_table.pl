@@ -53,6 +53,13 @@ view(source,
         verb: verb(source, "print the hottest clauses, with the time at each line",
                    [table, sort, hide, top, selection, sources])
       }).
+view(findings,
+     _{ rows: findings:finding_rows(profile, nodes, counts, options),
+        printer: findings:findings_view(rows, scale),
+        unit: predicate, basis: samples, defaults: [hide(none), top(inf)],
+        verb: verb(findings, "say what is wrong, where, and what to try",
+                   [table, top, selection, sources])
+      }).
 view(choices,
      _{ rows: counted:choice_rows(counts),
         printer: flat:choices_view(rows, scale),

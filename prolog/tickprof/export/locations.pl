@@ -14,7 +14,7 @@
 :- use_module('../stacks/routines', [routine_caption/2]).
 :- use_module('../rows/flat', [unit_key/4]).
 :- use_module('../stacks/frame', [frame_key/2, frame_memo/2, frame_routine/2]).
-:- use_module('../rows/views', [profile_nodes/6]).
+:- use_module('../stacks/nodes', [profile_nodes/6]).
 
 /** <module> A call tree as exports want it: numbered locations, and each stack once
 

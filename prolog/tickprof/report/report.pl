@@ -8,6 +8,7 @@
 :- use_module('../profile/replays', [freeing_replays/1]).
 :- use_module('../stacks/sums', [nodes_weight/2]).
 :- use_module('../rows/views', [first_rows/3, profile_view/3, viewed_profile/3]).
+:- use_module(findings, [closing_findings//3]).
 :- use_module(heading, [footing//2, heading//3, untimed_heading//2]).
 :- use_module(remarks, [remarks//3]).
 :- use_module(table, [more_rows//2]).
@@ -51,7 +52,8 @@ report(Profile, View, Options) -->
         view_table(View, Options, Rows, Scale)
     ;   heading(Profile, View.counts, Options),
         view_table(View, Options, Rows, Scale),
-        remarks(View, Options, Scale)
+        remarks(View, Options, Scale),
+        closing_findings(View, Options, Scale)
     ),
     [[]],
     footing(Profile, Options).

@@ -6,11 +6,11 @@
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../stacks/frame', [frame_key/2, frame_placed/2, frame_routine/2]).
+:- use_module('../stacks/nodes', [profile_nodes/6]).
 :- use_module('../stacks/samples', [samples_sum/3]).
 :- use_module('../stacks/selection', [visible_classes/2]).
 :- use_module('../stacks/sums', [sums_by_frame/3]).
 :- use_module(flat, [unit_rows/3]).
-:- use_module(views, [profile_nodes/6]).
 
 /** <module> How well a view's weight is placed, for the remarks under it
 */

@@ -2,7 +2,6 @@
           [ viewed_profile/3,           % +Source, +Options, -Profile
             profile_rows/3,             % +Profile, +Options, -Rows
             profile_view/3,             % +Profile, +Options, -View
-            profile_nodes/6,            % +Profile, +Unit, +Hide, +Options, -Nodes, -Unusable
             shows_only_counts/1,        % +Options
             first_rows/3                % +Options, +Rows, -First
           ]).
@@ -12,12 +11,11 @@
 :- use_module('../base/dispatch', [dispatch_clauses/3]).
 :- use_module('../base/option_table', [option_value/2]).
 :- use_module('../base/view_table', [unit_default/2, view_property/3]).
-:- use_module('../stacks/call_tree', [profile_call_tree/5]).
+:- use_module('../stacks/nodes', [unhidden_nodes/6]).
 :- use_module('../profile/counts', [profile_counts/2]).
 :- use_module('../profile/measure', [profile_measure/2]).
 :- use_module('../profile/profile', [profile_of/3]).
-:- use_module('../stacks/selection',
-              [focused/3, selects_samples/2, visible_classes/2, without_hidden/3]).
+:- use_module('../stacks/selection', [selects_samples/2, without_hidden/3]).
 :- use_module(amounts, [rows_amounts/3]).
 
 /** <module> From a profile and options to the rows of a view
@@ -28,8 +26,6 @@ term_expansion(rows_calls, Clauses) :-
     findall(View-Call, view_property(View, rows, Call), Cases),
     dispatch_clauses(view_rows/3, Cases, Clauses).
 
-% rows_calls adds autoload directives, and Prolog wants those of a file to be together.
-:- autoload('../stacks/goal_lines', [split_meta_calls/2]).
 rows_calls.
 
 %!  shows_only_counts(+Options:list) is semidet.
@@ -66,7 +62,8 @@ profile_rows(Profile, Options, Rows) :-
 %
 %   View has its `name`, its `basis`, the `unit` of its rows, what it `hides`, all its
 %   `rows`, how many of them a report shows as `top`, the call tree that they come from as
-%   `nodes` and as it was before hiding as `unhidden`, the `profile` and its `counts`, and
+%   `nodes` and as it was before hiding as `unhidden`, the `profile`, its `counts`, those
+%   that fit the rows as `row_counts`, and
 %   the `unusable` sources.
 
 profile_view(Profile, Options, View) :-
@@ -91,7 +88,8 @@ profile_view(Profile, Options, View) :-
     profile_measure(Profile, Measure),
     rows_amounts(Measure, Weighed, Rows),
     View = view{ name:Name, basis:Basis, unit:Unit, hides:Hide, rows:Rows, top:Top, nodes:Nodes,
-                 unhidden:Unhidden, profile:Profile, counts:Counts, unusable:Unusable
+                 unhidden:Unhidden, profile:Profile, counts:Counts, row_counts:RowCounts,
+                 unusable:Unusable
                }.
 
 view_unit_defaults(Name, Options, Unit, Defaults) :-
@@ -101,27 +99,6 @@ view_unit_defaults(Name, Options, Unit, Defaults) :-
         findall(Option, unit_default(Unit, Option), Defaults, Own)
     ;   view_property(Name, unit, Unit),
         Defaults = Own
-    ).
-
-%!  profile_nodes(+Profile, +Unit:atom, +Hide:atom, +Options:list, -Nodes:list,
-%!                -Unusable:list) is det.
-%
-%   The call tree of the selected samples, in as much detail as rows of Unit need.
-
-profile_nodes(Profile, Unit, Hide, Options, Nodes, Unusable) :-
-    unhidden_nodes(Profile, Unit, Hide, Options, Unhidden, Unusable),
-    without_hidden(Hide, Unhidden, Nodes).
-
-unhidden_nodes(Profile, Unit, Hide, Options, Nodes, Unusable) :-
-    (   memberchk(Unit, [clause, line])
-    ->  visible_classes(Hide, Classes)
-    ;   Classes = []
-    ),
-    profile_call_tree(Profile, Options, Classes, Whole, Unusable),
-    focused(Options, Whole, Focused),
-    (   Unit == line
-    ->  split_meta_calls(Focused, Nodes)
-    ;   Nodes = Focused
     ).
 
 %!  first_rows(+Options:list, +Rows:list, -First:list) is det.

@@ -1,0 +1,7 @@
+% Leaves tidying up to Prolog.
+main :- numlist(1, 50000, Records), handle(40, Records).
+handle(0, Records) :- !, length(Records, _).
+handle(N, Records) :-
+    memberchk(N, Records),
+    succ(M, N),
+    handle(M, Records).
