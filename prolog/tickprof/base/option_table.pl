@@ -28,6 +28,7 @@ option(recording, max_size, integer(4096, 0x7fffffffffffffff), 0x40000000,
 option(recording, rotate, seconds(0.1), 0, 'SECONDS', "start a new piece of the log this often").
 option(recording, keep, integer(1, 1000000000), 1000000000, 'COUNT', "keep only the newest pieces").
 option(recording, routes, boolean, false, '', "label each HTTP request with its handler's path").
+option(recording, memory, boolean, false, '', "also find who holds the stacks").
 option(recording, last_call, boolean, true, false, "keep the frames of last calls").
 
 option(presentation, view, one_of(Views), flat, 'VIEW', "{values}") :-
