@@ -7,6 +7,7 @@
 #include "capture/code_cache.h"
 #include "capture/deep_stack.h"
 #include "capture/goal_slots.h"
+#include "capture/lookups.h"
 
 /* The working memory for one sample at a time. A zeroed walker is ready. */
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
   vm_engine engine;
   sample_message message;
   goal_slots goals;
+  lookup_reader lookups;
   code_cache cache;
 } walker;
 

@@ -49,6 +49,8 @@ typedef struct {
   uint64_t goal_module;  /* an atom, or 0 if it has none */
   uint8_t goal_argument; /* from 1, or 0 */
   uint8_t goal_added;    /* the arguments that call/N adds, where the frame has no lasting code */
+
+  uint32_t lookup; /* the writer's: its id in the log */
 } code_place;
 
 static inline bool is_same_place(const code_place *a, const code_place *b) {
@@ -67,9 +69,15 @@ typedef struct {
 } code_message;
 
 typedef struct {
+  vm_address definition; /* 0 if the innermost frame looks nothing up */
+  log_lookup lookup;     /* but for its ids */
+} sampled_lookup;
+
+typedef struct {
   message_kind kind;
   log_sample sample;   /* `site_count` counts the places */
   vm_address stray_pc; /* the program counter, if it is outside the innermost place's code */
+  sampled_lookup lookup;
   uint16_t labels[LOG_MAX_LABELS]; /* as many as the sample's `label_count` */
 } sample_header;
 

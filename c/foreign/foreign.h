@@ -28,6 +28,7 @@ bool is_layout_known(void);
 
 void install_probing(void);
 void install_recording(void);
+void install_indexing(void);
 void install_counting(void);
 void install_labelling(void);
 void install_reading(void);

@@ -9,6 +9,7 @@ __attribute__((visibility("default"))) install_t install_tickprof(void);
 install_t install_tickprof(void) {
   install_probing();
   install_recording();
+  install_indexing();
   install_counting();
   install_labelling();
   install_reading();

@@ -122,6 +122,8 @@ static void get_field(cursor *payload, const log_field *field, log_event *event)
   } else if (field->type == FIELD_64) {
     const uint64_t wide = get_number(payload);
     memcpy(member, &wide, sizeof wide);
+  } else if (field->type == FIELD_OPTIONAL && payload->at == payload->end) {
+    memset(member, 0, sizeof(uint32_t));
   } else {
     const uint32_t narrow = field->type == FIELD_THREAD
                                 ? get_up_to(payload, LOG_MAX_THREAD, LOG_THREAD_LIMIT)

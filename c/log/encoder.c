@@ -74,6 +74,8 @@ static uint8_t *put_field(uint8_t *at, const log_field *field, const log_event *
   }
   uint32_t narrow;
   memcpy(&narrow, member, sizeof narrow);
+  if (field->type == FIELD_OPTIONAL && narrow == 0)
+    return at;
   const uint32_t highest = field->type == FIELD_THREAD ? LOG_MAX_THREAD : field->highest;
   return narrow <= highest ? put_number(at, narrow) : NULL;
 }

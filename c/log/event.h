@@ -132,7 +132,38 @@ typedef struct {
   uint32_t goal;        /* the predicate of the body goal that the instruction is part of */
   uint32_t ordinal;     /* that goal is the clause's `ordinal`th with this predicate ... */
   uint32_t occurrences; /* ... out of this many */
+  uint32_t lookup;      /* what the frame was looking up */
 } log_site;
+
+/* A predicate with fewer clauses has no lookups, and a bucket with fewer is not crowded. */
+enum { LOG_MANY_CLAUSES = 32 };
+
+enum {
+  LOG_LOOKUP_BUILT_IN = 1,  /* by clause/2, retract/1 or retractall/1 */
+  LOG_LOOKUP_UNINDEXED = 2, /* it had found no clause yet, and had no finished index */
+  LOG_LOOKUP_CROWDED = 4,   /* the clause differs, and many follow it in its bucket */
+};
+
+/* What a sample saw of the search for a clause. In a mask, bit 0 is the first argument. */
+typedef struct {
+  uint32_t id;
+  uint32_t predicate;
+  uint32_t clauses; /* rounded down */
+  uint32_t bound;
+  uint32_t differs; /* from the clause in hand, or under a built-in from the first one */
+  uint32_t inside;  /* those of them whose principal functors agree */
+  uint32_t flags;
+} log_lookup;
+
+/* An index at the run's end. One with no arguments says that the predicate's were read. */
+typedef struct {
+  uint64_t definition; /* not logged: it tells the writer the predicate */
+  uint32_t predicate;
+  uint32_t clauses;
+  uint32_t arguments; /* a mask */
+  uint32_t depth;     /* how far inside that argument it is */
+  uint32_t speedup;
+} log_index;
 
 typedef enum {
   LOG_STATE_RUNNING,
@@ -256,6 +287,8 @@ typedef enum {
   LOG_ENTERED,
   LOG_SECTION = 20,
   LOG_QUEUED,
+  LOG_LOOKUP = 24,
+  LOG_INDEX,
 } log_event_kind;
 
 typedef struct {
@@ -269,6 +302,8 @@ typedef struct {
     log_register range;
     uint64_t address; /* LOG_REMOVE: the start of a registered range */
     log_site site;
+    log_lookup lookup;
+    log_index index;
     log_sample sample;
     log_lost lost;
     log_resume resume;

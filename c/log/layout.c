@@ -9,6 +9,8 @@ _Static_assert(sizeof(log_phase) == sizeof(uint32_t), "enumerations are copied a
   { FIELD_64, 0, offsetof(log_event, member) }
 #define THREAD(member)                                                                             \
   { FIELD_THREAD, 0, offsetof(log_event, member) }
+#define OPTIONAL(member)                                                                           \
+  { FIELD_OPTIONAL, UINT32_MAX, offsetof(log_event, member) }
 #define TEXT(member)                                                                               \
   { FIELD_TEXT, 0, offsetof(log_event, member) }
 
@@ -30,7 +32,12 @@ static const log_field layouts[][MOST_FIELDS + 1] = {
                       U32(range.predicate), U32(range.clause), U32(range.file), U32(range.line)},
     [LOG_REMOVE] = {U64(address)},
     [LOG_SITE] = {U32(site.id), U64(site.address), ENUM(site.phase, LOG_PHASE_UNTOLD),
-                  U32(site.instruction), U32(site.goal), U32(site.ordinal), U32(site.occurrences)},
+                  U32(site.instruction), U32(site.goal), U32(site.ordinal), U32(site.occurrences),
+                  OPTIONAL(site.lookup)},
+    [LOG_LOOKUP] = {U32(lookup.id), U32(lookup.predicate), U32(lookup.clauses), U32(lookup.bound),
+                    U32(lookup.differs), U32(lookup.inside), U32(lookup.flags)},
+    [LOG_INDEX] = {U32(index.predicate), U32(index.clauses), U32(index.arguments), U32(index.depth),
+                   U32(index.speedup)},
     [LOG_LOST] = {U64(lost.time), U64(lost.ticks), U64(lost.weight)},
     [LOG_RESUME] = {U64(resume.time), U32(resume.period), U32(resume.flags)},
     [LOG_PAUSE] = {U64(time)},

@@ -4,7 +4,15 @@
 
 #include "log/event.h"
 
-typedef enum { FIELD_END, FIELD_32, FIELD_64, FIELD_THREAD, FIELD_TEXT } log_field_type;
+/* A FIELD_OPTIONAL is a FIELD_32 at the end of its event, which is left out if it is 0. */
+typedef enum {
+  FIELD_END,
+  FIELD_32,
+  FIELD_OPTIONAL,
+  FIELD_64,
+  FIELD_THREAD,
+  FIELD_TEXT
+} log_field_type;
 
 typedef struct {
   log_field_type type;

@@ -12,6 +12,7 @@ replay *replay_new(void) {
       .periods = INTERNER_OF(uint32_t, sizeof(uint32_t)),
       .notes = VECTOR_OF(uint32_t),
       .counts = VECTOR_OF(log_count),
+      .indexes = VECTOR_OF(log_index),
       .earliest = UINT64_MAX,
       .names = names_empty(),
       .labels = labels_empty(),
@@ -31,6 +32,7 @@ void replay_free(replay *run) {
   interner_clear(&run->periods);
   vector_clear(&run->notes);
   vector_clear(&run->counts);
+  vector_clear(&run->indexes);
   names_clear(&run->names);
   labels_clear(&run->labels);
   code_clear(&run->code);
@@ -102,6 +104,11 @@ static bool apply_count(replay *run, log_count count) {
   return count.predicate == 0 || run->scope.windowed || vector_add(&run->counts, &count) != 0;
 }
 
+static bool apply_index(replay *run, log_index index) {
+  index.predicate = id_table_get(&run->names.predicate_of_id, index.predicate);
+  return index.predicate == 0 || vector_add(&run->indexes, &index) != 0;
+}
+
 /* The next section names its threads and defines its sites again. */
 static bool forget_section(replay *run) {
   sites_forget_ids(&run->sites);
@@ -134,6 +141,10 @@ static bool apply_event(replay *run, const log_event *event, const log_decoder *
     return code_remove(&run->code, event->address);
   case LOG_SITE:
     return sites_define(&run->sites, &event->site, &run->code, &run->names);
+  case LOG_LOOKUP:
+    return sites_define_lookup(&run->sites, event->lookup, &run->names);
+  case LOG_INDEX:
+    return apply_index(run, event->index);
   case LOG_SAMPLE:
     see_span(run, event->sample.time, event->sample.time);
     return samples_add(run, &event->sample, log_decoder_kept_sites(decoder));

@@ -17,6 +17,7 @@ typedef struct {
   uint32_t goal;        /* a predicate, or 0 */
   uint32_t ordinal;
   uint32_t occurrences;
+  uint32_t lookup; /* its number, or 0 */
 } program_point;
 
 typedef struct {
@@ -28,6 +29,8 @@ typedef struct {
   interner points; /* of program_point */
   vector sites;    /* of resolved_site */
   id_table site_of_id;
+  interner lookups; /* of log_lookup, with no id and the number of its predicate */
+  id_table lookup_of_id;
 } site_table;
 
 /* False when memory is short; the table must be cleared even then. */
@@ -40,6 +43,9 @@ void sites_forget_ids(site_table *sites);
 /* Binds the site to the code that now holds its address. False when memory is short. */
 bool sites_define(site_table *sites, const log_site *site, const code_map *code,
                   const name_tables *names);
+
+/* False when memory is short. */
+bool sites_define_lookup(site_table *sites, log_lookup lookup, const name_tables *names);
 
 /* Any id has a point, if only POINT_UNKNOWN. */
 resolved_site sites_get(const site_table *sites, uint32_t id);

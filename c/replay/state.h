@@ -38,6 +38,7 @@ typedef struct {
   uint32_t script;   /* a text */
   interner periods;  /* of uint32_t */
   vector counts;     /* of log_count, with the numbers of `names` for ids */
+  vector indexes;    /* of log_index, likewise */
   uint64_t earliest; /* the time from which the log tells of the run, or UINT64_MAX */
   uint64_t duration;
 

@@ -247,6 +247,15 @@ void run_display_name(vm_address definition, log_text display_name) {
   pthread_mutex_unlock(&lock);
 }
 
+void run_send_index(const log_index *index) {
+  pthread_mutex_lock(&lock);
+  run *const self = current;
+  if (self)
+    channel_send_event(&self->channel, &(log_event){.kind = LOG_INDEX, .index = *index},
+                       (log_text){0});
+  pthread_mutex_unlock(&lock);
+}
+
 void run_visit_pieces(uint64_t first, piece_visitor *visit, void *closure) {
   pthread_mutex_lock(&lock);
   run *const self = current;

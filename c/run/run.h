@@ -36,6 +36,8 @@ bool run_flush(uint64_t *time, uint64_t *whole_since);
 /* Gives a predicate another name to be shown by, if the log mentions it. */
 void run_display_name(vm_address definition, log_text display_name);
 
+void run_send_index(const log_index *index);
+
 /* Gives the reason if the log lacks part of the run, else an empty text. A disk that stalls holds
  * it up for two seconds at most. */
 void run_close(char failure[MAX_FAILURE_TEXT], piece_visitor *visit, void *closure);

@@ -60,6 +60,21 @@ typedef enum {
   VM_UNWRAPS, /* the code of a wrapper's closure */
 } vm_use;
 
+/* What an instruction of a head demands of its argument. */
+typedef enum {
+  VM_NO_MATCH,
+  VM_SKIPS_ONE,     /* nothing, or nothing that is compared */
+  VM_SKIPS_SEVERAL, /* as many as its operand says */
+  VM_MATCHES_ATOM,
+  VM_MATCHES_INTEGER,
+  VM_MATCHES_NIL,
+  VM_MATCHES_FLOAT,
+  VM_MATCHES_STRING,
+  VM_MATCHES_COMPOUND, /* a list's cell, if it has no operand */
+  VM_MATCHES_LAST_COMPOUND,
+  VM_ENDS_COMPOUND,
+} vm_match;
+
 typedef struct {
   uint64_t opcode;
   char name[VM_MAX_INSTRUCTION_NAME];
@@ -68,6 +83,7 @@ typedef struct {
   vm_transfer transfer;
   os_address goal; /* for VM_INLINE, the definition of the goal's predicate */
   vm_use use;
+  vm_match match;
   uint8_t operands;
   uint8_t first_uses; /* a bit for each operand that is a slot which it first sets */
   bool sized; /* its last operand is a header word, followed by as many words as that says */

@@ -71,6 +71,10 @@ enum {
   DEFINITION_IS_THREAD_LOCAL = 0x400,
 };
 
+/* clause_list, from its first clause; and clause_index, up to the end of its arguments. */
+enum { CLAUSES_INDEXES = 16, CLAUSES_COUNT = 24 };
+enum { INDEX_FLAGS = 20, INDEX_ARGUMENTS = 21, INDEX_SIZE = 25, INDEX_IS_INCOMPLETE = 0x2 };
+
 enum { PROCEDURE_DEFINITION = 0 };
 
 /* In the header of a string or a big number that is an operand. */
@@ -85,6 +89,12 @@ enum {
   TERM_REFERENCE = 0x0f,
   TERM_RELATIVE_SHIFT = 5,
   TERM_ABSOLUTE_SHIFT = 7,
+  TERM_INTEGER_SHIFT = 7,
+  TERM_TAG_MASK = 7,
+  TERM_TAG_FLOAT = 2, /* lower tags are those of variables */
+  TERM_TAG_INTEGER = 3,
+  TERM_TAG_STRING = 4,
+  TERM_TAG_COMPOUND = 6,
 };
 
 /* A hash table, its array of keys and values, and a cell of a list. */

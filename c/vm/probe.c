@@ -30,7 +30,7 @@ const char *vm_probe(const vm_specimens *known) {
       {probe_collector, "collector"},    {probe_threads, "threads"},
       {probe_handles, "thread handles"}, {probe_engine_slot, "thread-local data"},
       {probe_arguments, "arguments"},    {probe_terms, "terms"},
-      {probe_modules, "modules"},
+      {probe_modules, "modules"},        {probe_lookups, "lists of clauses"},
   };
   vm_target *const target = &own;
   target->process = getpid();

@@ -30,6 +30,7 @@ probe_part probe_engine_slot;
 probe_part probe_arguments;
 probe_part probe_terms;
 probe_part probe_modules;
+probe_part probe_lookups;
 
 vm_address definition_of(const vm_target *target, predicate_t predicate);
 vm_address system_definition(const vm_target *target, const char *name, int arity);

@@ -68,6 +68,8 @@ typedef struct {
   uint64_t atom_nil, atom_system, atom_library, atom_temporary;
   vm_address meta_call, collect_atoms, collect_clauses; /* definitions */
   uint64_t wakeup_functor;
+  uint64_t list_functor, rule_functor;
+  vm_address clause, retract, retractall; /* definitions */
   uint64_t atom_collected;        /* what the collector leaves in a slot that is no longer needed */
   uint64_t controls[VM_CONTROLS]; /* functors */
   vm_address interpreted_call;    /* the definition that runs a control structure inside reset/3 */

@@ -69,6 +69,10 @@ vm_term vm_term_argument(const vm_engine *engine, vm_term term, uint32_t index) 
              : 0;
 }
 
+uint64_t vm_term_cell(const vm_engine *engine, vm_term term, uint32_t index) {
+  return read_global(engine, term, index);
+}
+
 vm_term vm_term_strip(const vm_engine *engine, vm_term term, uint64_t *module) {
   for (int i = 0; i < MAX_LINKS; i++) {
     if (vm_term_name(engine, term) != engine->target->addresses.controls[VM_QUALIFIED])

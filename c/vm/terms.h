@@ -23,6 +23,9 @@ uint64_t vm_term_name(const vm_engine *engine, vm_term term);
 /* Counts from 0. It is 0 if there is no such argument. */
 vm_term vm_term_argument(const vm_engine *engine, vm_term term, uint32_t index);
 
+/* A cell of a float or a string; cell 0 is its header. */
+uint64_t vm_term_cell(const vm_engine *engine, vm_term term, uint32_t index);
+
 /* Takes off each Module:, and leaves the innermost in `module`. */
 vm_term vm_term_strip(const vm_engine *engine, vm_term term, uint64_t *module);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/hash.h"
 #include "vm/goals.h"
 #include "vm/numbering.h"
 
@@ -170,7 +171,8 @@ static uint32_t write_site(code_ids *self, uint32_t id, code_place place, const 
                .instruction = name_ids_instruction(&self->names, meaning->instruction),
                .goal = name_ids_definition(&self->names, meaning->goal),
                .ordinal = meaning->ordinal,
-               .occurrences = meaning->occurrences}};
+               .occurrences = meaning->occurrences,
+               .lookup = place.lookup}};
   output_event(self->names.out, &event);
   return event.site.id;
 }
@@ -191,8 +193,9 @@ static vm_site meaning_of(code_ids *self, const code_range *range, code_place pl
 
 static uint32_t site_in(code_ids *self, const code_range *range, code_place place,
                         const vm_instruction *stray) {
-  const uint64_t key = (uint64_t)place.kind << 60 | (uint64_t)(range - self->ranges) << 40 |
-                       (uint64_t)(stray ? stray->number : 0) << 32 | place.offset;
+  const uint64_t plain = (uint64_t)place.kind << 60 | (uint64_t)(range - self->ranges) << 40 |
+                         (uint64_t)(stray ? stray->number : 0) << 32 | place.offset;
+  const uint64_t key = place.lookup ? hash_word(hash_word(0, plain), place.lookup) : plain;
   const uint64_t known = map_get(&self->sites, key);
   uint32_t site = (uint32_t)known;
   if (!name_ids_is_defined(&self->names, known)) {
@@ -247,6 +250,7 @@ void code_ids_forget(code_ids *self) {
   map_clear(&self->sites);
   map_clear(&self->clause_numbers);
   map_clear(&self->functors);
+  map_clear(&self->lookups);
   name_ids_trim(&self->names);
 }
 

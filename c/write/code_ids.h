@@ -25,6 +25,8 @@ typedef struct {
   map sites;
   map clause_numbers;
   map functors;
+  map lookups;
+  uint32_t lookup_count;
   uint32_t site_count;
   uint32_t untold_site;
 } code_ids;

@@ -166,7 +166,8 @@ static void add_to_section(log_section *section, const log_event *event) {
     section->earliest = time;
   if (event->kind == LOG_RESUME)
     section->period = event->resume.period;
-  section->is_needed |= event->kind == LOG_NOTE || event->kind == LOG_DISPLAY_NAME;
+  section->is_needed |=
+      event->kind == LOG_NOTE || event->kind == LOG_DISPLAY_NAME || event->kind == LOG_INDEX;
 }
 
 void output_event(output *self, const log_event *event) {

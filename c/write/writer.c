@@ -9,6 +9,7 @@
 #include "os/clock.h"
 #include "util/pages.h"
 #include "write/count_events.h"
+#include "write/lookup_events.h"
 
 /* Often enough that the code of a short-lived clause is usually still there to be read. */
 #define STEP (100 * MILLISECOND)
@@ -92,6 +93,9 @@ static void write_sample(writer *self, const sample_header *header) {
   log_event event = {.kind = LOG_SAMPLE, .sample = header->sample};
   recover_stack(&self->recovery, header);
   write_hidden(self);
+  if (header->lookup.definition && whole->depth > 0)
+    self->recovery.stack[whole->depth - 1].lookup =
+        lookup_events_define(&self->code, &header->lookup);
   uint32_t labels[LOG_MAX_LABELS];
   for (uint32_t i = 0; i < header->sample.label_count; i++)
     labels[i] = label_events_define(&self->labels, &self->out, header->labels[i]);
@@ -114,6 +118,10 @@ static void write_event(void *closure, const event_message *message) {
     event.thread.name = text;
   if (event.kind == LOG_DISPLAY_NAME) {
     name_ids_display_name(&self->code.names, event.address, text);
+    return;
+  }
+  if (event.kind == LOG_INDEX) {
+    lookup_events_write_index(&self->code.names, event.index);
     return;
   }
   if (event.kind == LOG_NOTE) {

@@ -2,6 +2,7 @@
  * compound. */
 #include <string.h>
 
+#include "foreign/reading/lookups.h"
 #include "foreign/reading/reading.h"
 
 typedef bool row_unifier(term_t row, const replay *run, uint32_t number);
@@ -58,10 +59,10 @@ static bool unify_point(term_t row, const replay *run, uint32_t number) {
   const program_point *const point = sites_point(&run->sites, number);
   const term_t instruction = PL_new_term_ref();
   return instruction && unify_text(instruction, PL_ATOM, run, point->instruction) &&
-         PL_unify_term(row, PL_FUNCTOR_CHARS, "point", 7, NUMBER_ARG(point->predicate),
+         PL_unify_term(row, PL_FUNCTOR_CHARS, "point", 8, NUMBER_ARG(point->predicate),
                        NUMBER_ARG(point->source_id), PL_CHARS, phases[point->phase], PL_TERM,
                        instruction, NUMBER_ARG(point->goal), NUMBER_ARG(point->ordinal),
-                       NUMBER_ARG(point->occurrences));
+                       NUMBER_ARG(point->occurrences), NUMBER_ARG(point->lookup));
 }
 
 static bool unify_count(term_t row, const replay *run, uint32_t number) {
@@ -125,6 +126,8 @@ static foreign_t pl_table(term_t blob, term_t name, term_t table) {
       {"files", run->names.files.count, unify_file},
       {"predicates", run->names.predicates.count, unify_predicate},
       {"points", run->sites.points.records.count, unify_point},
+      {"lookups", run->sites.lookups.records.count, unify_lookup},
+      {"indexes", run->indexes.count, unify_index},
       {"counts", run->counts.count, unify_count},
       {"labels", run->labels.labels.count, unify_label},
       {"label_sets", run->labels.sets.records.count, unify_label_set},

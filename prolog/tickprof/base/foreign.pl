@@ -5,6 +5,8 @@
             '$tickprof_pause'/0,
             '$tickprof_flush'/2,
             '$tickprof_display_name'/2,
+            '$tickprof_looked_up'/1,
+            '$tickprof_index'/5,
             '$tickprof_pieces'/1,
             '$tickprof_sections'/2,
             '$tickprof_close'/2,

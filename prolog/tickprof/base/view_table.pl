@@ -60,6 +60,13 @@ view(findings,
         verb: verb(findings, "say what is wrong, where, and what to try",
                    [table, top, selection, sources])
       }).
+view(lookups,
+     _{ rows: lookups:lookup_rows(profile, options),
+        printer: lookups:lookups_view(rows, scale),
+        unit: predicate, basis: samples, defaults: [hide(none), top(10)],
+        verb: verb(lookups, "print the tables that are searched, and which calls scan them",
+                   [table, top, selection, sources])
+      }).
 view(choices,
      _{ rows: counted:choice_rows(counts),
         printer: flat:choices_view(rows, scale),

@@ -10,6 +10,7 @@
             point_owner/3,              % +Point, -Predicate, -Code
             point_activity/2,           % +Point, -Activity
             point_call/3,               % +Point, -Goal, -Position
+            point_lookup/2,             % +Point, -Lookup
             count_predicate/2,          % +Entry, -Predicate
             count_clause/2,             % +Entry, -Clause
             count_file/2,               % +Entry, -File
@@ -23,7 +24,7 @@ Only this file knows the order of their fields. An entry refers to one in anothe
 table by its number, and 0 is none.
 
   - predicate(Module, Name, Arity, Class, Flags, File, Line, DisplayName)
-  - point(Predicate, Code, Phase, Instruction, Goal, Ordinal, Occurrences)
+  - point(Predicate, Code, Phase, Instruction, Goal, Ordinal, Occurrences, Lookup)
   - count(Predicate, Clause, File, Line, Level, Calls, Exits, Redos, Fails,
     Exceptions, ChoicePoints)
 
@@ -62,19 +63,23 @@ renamed_predicate(predicate(_, _, _, Class, _, File, Line, _), Module:Name/Arity
 %   The program point is in that predicate, and in the clause with that code id. Fails
 %   for the points `unknown` and `gap`.
 
-point_owner(point(Predicate, Code, _, _, _, _, _), Predicate, Code).
+point_owner(point(Predicate, Code, _, _, _, _, _, _), Predicate, Code).
 
 %!  point_activity(+Point, -Activity:pair) is det.
 %
 %   Activity is Phase-Instruction.
 
-point_activity(point(_, _, Phase, Instruction, _, _, _), Phase-Instruction).
+point_activity(point(_, _, Phase, Instruction, _, _, _, _), Phase-Instruction).
 
 %!  point_call(+Point, -Goal:nonneg, -Position:compound) is det.
 %
 %   Position is K/N: the point is at the Kth of its clause's N goals of the predicate Goal.
 
-point_call(point(_, _, _, _, Goal, Ordinal, Occurrences), Goal, Ordinal/Occurrences).
+point_call(point(_, _, _, _, Goal, Ordinal, Occurrences, _), Goal, Ordinal/Occurrences).
+
+%!  point_lookup(+Point, -Lookup:nonneg) is det.
+
+point_lookup(point(_, _, _, _, _, _, _, Lookup), Lookup).
 
 %!  count_predicate(+Entry, -Predicate) is det.
 %!  count_clause(+Entry, -Clause) is det.

@@ -30,6 +30,7 @@
                 '$tickprof_sections'/2, '$tickprof_state'/1
               ]).
 :- use_module(display_names, [record_display_names/0]).
+:- use_module(indexes, [record_indexes/0]).
 :- use_module(last_call, [restore_last_call/0, suspend_last_call/0]).
 :- use_module(log_files,
               [ creation_error/3, delete_earlier_log/1, delete_log/1, forget_log/1, is_present/1,
@@ -261,6 +262,7 @@ close_run(Condition) :-
 close_log :-
     '$tickprof_pause',
     label_routes(false),
+    record_indexes,
     record_display_names,
     retire_unloaded,
     '$tickprof_close'(Sized, Failure),

@@ -28,7 +28,6 @@ remarks(View, Options, Scale) -->
     collection_remark(View, Options, Scale),
     loading_remark(View.nodes, Scale),
     deep_stack_remark(View.nodes, Scale),
-    slow_lookup(View, Options, Scale),
     uncounted(View.counts).
 
 %!  uncounted(+Counts:list(dict))// is det.
@@ -179,15 +178,3 @@ outermost_marked([Node|Nodes], Marker, Marked0, Marked) :-
     ;   outermost_marked(Children, Marker, Marked0, Marked1)
     ),
     outermost_marked(Nodes, Marker, Marked1, Marked).
-
-slow_lookup(View, Options, Scale) -->
-    (   { View.name-View.unit-Scale.measure.name == flat-predicate-time,
-          \+ memberchk(split(true), Options),
-          member(Row, View.rows),
-          _{select:Select, head:Head, self:Self, name:Name, ticks:Ticks} :< Row,
-          Ticks >= 20, Select + Head > max(0.2 * Scale.whole, 0.8 * Self)
-        }
-    ->  { fitted(Name, 40, Shown) },
-        remark("~s spends its time finding a clause that matches; split(true) shows it.", [Shown])
-    ;   []
-    ).

@@ -26,6 +26,7 @@ when it has nothing to say.
 */
 
 finder(arithmetic, 'findings/arithmetic':arithmetic_findings(profile, nodes, whole, options)).
+finder(scan, 'findings/scans':scan_findings(profile, nodes, whole, options)).
 finder(collection, 'findings/collection':collection_findings(profile, nodes, whole, options)).
 
 % Defines cause_findings(?Cause, +Inputs, -Findings).

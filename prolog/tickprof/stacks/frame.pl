@@ -3,6 +3,7 @@
             marker_frame/2,             % +Marker, -Frame
             frame_at_line/3,            % +Frame0, +Place, -Frame
             frame_as_nth/3,             % +Frame0, +Nth, -Frame
+            frame_with_lookup/3,        % +Frame0, +Lookup, -Frame
             frame_routine/2,            % +Frame, -Routine
             frame_key/2,                % +Frame, -Key
             frame_role/2,               % +Frame, -Role
@@ -66,6 +67,13 @@ frame_at_line(frame(Routine, Key, Role, Clause, Outline, Activity, Callee, _, Nt
 
 frame_as_nth(frame(Routine, Key, Role, Clause, Outline, Activity, Callee, Place, _, _), Nth,
              frame(Routine, Key, Role, Clause, Outline, Activity, Callee, Place, Nth, _)).
+
+%!  frame_with_lookup(+Frame0, +Lookup:dict, -Frame) is det.
+
+frame_with_lookup(Frame0, Lookup, Frame) :-
+    Frame0 =.. [frame, Routine0|Fields],
+    put_dict(lookup, Routine0, Lookup, Routine),
+    Frame =.. [frame, Routine|Fields].
 
 %!  frame_placed(+Frame, -Placed:oneof([line,selection,clause,predicate])) is det.
 %

@@ -5,13 +5,17 @@
 :- use_module(library(assoc), [get_assoc/3]).
 :- use_module(unwrap, [unwrapped_predicates/4]).
 :- use_module(generated, [generated/2]).
+:- use_module('../profile/lookups', [log_lookups/2]).
 :- use_module('../profile/profile', [log_files/2, log_table/3]).
 :- use_module(roles, [predicate_role/3]).
 :- use_module(routines, [clause_routine/4, table_routines/4]).
-:- use_module(frame, [new_frame/2, marker_frame/2, frame_as_nth/3, frame_role/2, frame_routine/2]).
+:- use_module(frame,
+              [ new_frame/2, marker_frame/2, frame_as_nth/3, frame_role/2, frame_routine/2,
+                frame_with_lookup/3
+              ]).
 :- use_module('../profile/entries',
-              [ point_activity/2, point_call/3, point_owner/3, predicate_class/2, predicate_flags/2,
-                predicate_indicator/2, predicate_name/2, predicate_place/3
+              [ point_activity/2, point_call/3, point_lookup/2, point_owner/3, predicate_class/2,
+                predicate_flags/2, predicate_indicator/2, predicate_name/2, predicate_place/3
               ]).
 :- autoload(goal_lines, [last_call_place/2]).
 :- autoload(goal_place, [goal_place/5]).
@@ -42,8 +46,19 @@ log_frames(Log, Classes, Frames, Unusable) :-
     maplist(predicate_entry(Files, Outlines), PredicateList, Routines, EntryList),
     compound_name_arguments(Entries, entries, EntryList),
     compound_name_arguments(Points, _, PointList),
-    maplist(point_frame(Tables, Entries, Wrappers, Outlines), PointList, FrameList),
+    maplist(point_frame(Tables, Entries, Wrappers, Outlines), PointList, Plain),
+    log_lookups(Log, Lookups),
+    maplist(with_lookup(Lookups, Entries), PointList, Plain, FrameList),
     compound_name_arguments(Frames, frames, FrameList).
+
+with_lookup(Lookups, Entries, Point, Plain, Frame) :-
+    (   point_lookup(Point, Number),
+        arg(Number, Lookups, Lookup)
+    ->  arg(Lookup.predicate, Entries, entry(_, Gone)),
+        frame_routine(Gone, Table),
+        frame_with_lookup(Plain, Lookup.put(searched, Table), Frame)
+    ;   Frame = Plain
+    ).
 
 % A position whose source text is needed, on backtracking.
 wanted_position(tables(Files, Predicates, Clauses, Points), Classes, Source-Line) :-

@@ -25,6 +25,7 @@ A routine is a dict with these keys:
   - predicate, source, line: where they are known
   - origin: for generated code, as generated/2 gives it
   - occurrence: in a frame that tries an occurrence of a CHR constraint, a name for that
+  - lookup: in a frame that is looking for a clause, as in stacks/lookups.pl
 
 A source is file(Path, Status), with the status that the log gives it.
 Generated helpers get the routine of what they were generated for.

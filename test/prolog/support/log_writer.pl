@@ -24,7 +24,9 @@ with the meanings of c/log/event.h. Ids start at 1 and site ids at 2; 0 is "none
     asserted(PredicateId) or predicate(PredicateId).
   - remove(Address), hidden(PredicateId)
   - site(Id, Address), site(Id, Address, Options): phase(body), instruction(0), goal(0), ordinal(0)
-    and occurrences(0).
+    and occurrences(0), and lookup(Id) if it has one.
+  - lookup(Id, PredicateId, Options): clauses(0), the masks bound(0), differs(0) and inside(0), and
+    flags([]). index(PredicateId, Clauses, Mask, Depth, Speedup).
   - sample(Sites), sample(Sites, Options): Sites is a list of site ids, outermost first, in which
     `gap` may stand; or it is `borrowed`. Options: thread(1), weight(1000), state(running),
     tick(true), depth(the length of Sites) and time(that of the previous sample plus the weight).
@@ -147,7 +149,15 @@ payload(site(Id, Address, Options), 9) -->
     { option(phase(Phase), Options, body) },
     varints([Id, Address]),
     enum(Phase, [unknown, select, head, body, call, called, replaced, untold]),
-    numbers([instruction-0, goal-0, ordinal-0, occurrences-0], Options).
+    numbers([instruction-0, goal-0, ordinal-0, occurrences-0], Options),
+    ( { option(lookup(Lookup), Options) } -> varint(Lookup) ; [] ).
+payload(lookup(Id, Predicate, Options), 24) -->
+    { option(flags(Flags), Options, []) },
+    varints([Id, Predicate]),
+    numbers([clauses-0, bound-0, differs-0, inside-0], Options),
+    bits(Flags, [built_in, unindexed, crowded]).
+payload(index(Predicate, Clauses, Mask, Depth, Speedup), 25) -->
+    varints([Predicate, Clauses, Mask, Depth, Speedup]).
 payload(lost(Time, Ticks, Weight), 11) --> varints([Time, Ticks, Weight]).
 payload(resume(Time, Period), Kind) --> payload(resume(Time, Period, [last_call]), Kind).
 payload(resume(Time, Period, Flags), 12) --> varints([Time, Period]), run_flags(Flags).

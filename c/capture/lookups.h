@@ -1,0 +1,43 @@
+/* Tells what the innermost frame is looking up, if that is in a predicate with many clauses. Safe
+ * in a signal handler. */
+#ifndef TICKPROF_CAPTURE_LOOKUPS_H
+#define TICKPROF_CAPTURE_LOOKUPS_H
+
+#include <ucontext.h>
+
+#include "capture/code_cache.h"
+
+enum { CACHED_SMALL = 256, CACHED_GOALS = 16, MAX_HEAD_WORDS = 128, MAX_LOOKED_UP = 1024 };
+
+typedef struct {
+  vm_address definition;
+  uint64_t generation; /* in which it had few clauses */
+} small_predicate;
+
+typedef struct {
+  uint64_t functor, module; /* the module's name, or its address */
+  vm_address definition;
+} known_goal;
+
+/* A zeroed one is ready. */
+typedef struct {
+  small_predicate small[CACHED_SMALL];
+  known_goal goals[CACHED_GOALS];
+  uint64_t code[MAX_HEAD_WORDS];
+} lookup_reader;
+
+/* The running frame, as the walker has read it. */
+typedef struct {
+  const vm_frame *frame;
+  const known_code *code;
+  uint32_t offset;           /* as in a place */
+  const ucontext_t *context; /* NULL outside the thread's own handler */
+} lookup_leaf;
+
+/* The result has no definition if the frame is doing something else. */
+sampled_lookup lookup_read(lookup_reader *self, vm_engine *engine, lookup_leaf leaf);
+
+/* Gives and forgets one of the definitions that were looked up; 0 if this slot has none. */
+vm_address lookup_take_definition(size_t slot);
+
+#endif

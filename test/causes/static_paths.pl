@@ -1,0 +1,8 @@
+% A static table, looked up in a last call, by paths that share their start.
+term_expansion(pages, Facts) :-
+    findall(page([srv,www,site,en,docs,manual,v1,html,Name], I),
+            ( between(1, 3000, I), atom_concat(p, I, Name) ), Facts).
+pages.
+main :- forall(member(Name, [p2000, p2500, p3000]), number_of(Name, _)).
+number_of(Name, N) :-
+    page([srv,www,site,en,docs,manual,v1,html,Name], N).    % cause: scan

@@ -1,0 +1,7 @@
+% An interpreter fetches clauses by a key that no index reaches.
+:- dynamic stock/2.
+:- forall(between(1, 3000, I), assertz(stock([a,b,c,d,e,f,g,h,i,I], 0))).
+main :- forall(between(2950, 3000, I), handle(I)).
+handle(I) :-
+    clause(stock([a,b,c,d,e,f,g,h,i,I], _), Body), !,    % cause: scan
+    Body == true.

@@ -1,0 +1,7 @@
+% Replaces a fact, by a key that no index reaches.
+:- dynamic stock/2.
+:- forall(between(1, 3000, I), assertz(stock([a,b,c,d,e,f,g,h,i,I], 0))).
+main :- forall(between(2950, 3000, I), handle(I)).
+handle(I) :-
+    retractall(stock([a,b,c,d,e,f,g,h,i,I], _)),    % cause: scan
+    assertz(stock([a,b,c,d,e,f,g,h,i,I], 0)).
