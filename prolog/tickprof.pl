@@ -271,6 +271,8 @@ prof_summary(Source, Summary) :-
 %     - by(+Unit)
 %       For the flat view: `predicate` (the default), `clause`, `line`,
 %       `instruction`, `module`, `file`, `thread`, `depth` or label(Key).
+%     - measure(+Measure)
+%       `time` (the default), or `allocation`, under which `self` and `total` are bytes.
 %     - top(+Count)
 %       Keep only the first rows.
 %     - sort(+Key)
@@ -377,11 +379,11 @@ prof_print_clauses(Rows, Given) :-
     checked_options([report], Given, Options),
     isolated(print_clause_rows(Rows, Options)).
 
-%!  prof_instrument(+FileOrModule, +Level:oneof([off,calls,on])) is det.
+%!  prof_instrument(+FileOrModule, +Level:oneof([off,calls,on,allocation])) is det.
 %
 %   Reload a loaded file, or the file of a module, so that it counts at Level:
-%   `calls` counts calls and clause entries, and `on` all ports. That level then
-%   holds for the file, whatever the flag `profiling` says.
+%   `calls` counts calls and clause entries, `on` all ports, and `allocation` bytes.
+%   That level then holds for the file, whatever the flag `profiling` says.
 
 prof_instrument(FileOrModule, Level) :-
     reload_at_level(FileOrModule, Level).

@@ -14,6 +14,7 @@ typedef enum {
   COUNT_FAILS,
   COUNT_EXCEPTIONS,
   COUNT_CHOICE_POINTS, /* exits that left one */
+  COUNT_BYTES,         /* allocated by a goal, or by a clause's head */
   COUNT_KINDS,
 } count_kind;
 

@@ -39,6 +39,16 @@ uint32_t units_add(const unit_facts *facts) {
   return number;
 }
 
+uint32_t units_add_goal(uint32_t clause, unit_goal goal) {
+  pthread_mutex_lock(&lock);
+  unit_facts facts =
+      clause >= 1 && clause <= units.count ? unit_at(clause)->facts : (unit_facts){0};
+  pthread_mutex_unlock(&lock);
+  facts.goal = goal;
+  facts.entry_is_call = facts.exit_is_entry = false;
+  return facts.predicate ? units_add(&facts) : 0;
+}
+
 void units_call_by_entries(uint32_t predicate) {
   pthread_mutex_lock(&lock);
   if (is_predicate(predicate)) {
@@ -126,7 +136,8 @@ void units_visit(baseline since, unit_visitor *visit, void *closure) {
   unit copy;
   counts counted;
   for (uint32_t number = 1; copy_unit(number, since, &copy, &counted); number++) {
-    if (copy.facts.predicate || (copy.retired && counted.of[COUNT_CALLS] == 0))
+    if (copy.facts.predicate ||
+        (copy.retired && !counted.of[COUNT_CALLS] && !counted.of[COUNT_BYTES]))
       continue;
     if (copy.withdrawn) {
       visit(&copy.facts, &(counts){0}, closure);

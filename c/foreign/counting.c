@@ -82,8 +82,7 @@ static bool get_position(term_t file, term_t modified, term_t line, unit_facts *
   return true;
 }
 
-static foreign_t unify_new_unit(term_t unit, const unit_facts *facts) {
-  const uint32_t number = units_add(facts);
+static foreign_t unify_new_unit(term_t unit, uint32_t number) {
   return (foreign_t)(number ? PL_unify_int64(unit, number) : PL_resource_error("counters"));
 }
 
@@ -96,7 +95,7 @@ static foreign_t add_predicate(term_t head, term_t level, term_t file, term_t mo
       !get_position(file, modified, line, &facts))
     return FALSE;
   facts.definition = vm_procedure_definition(vm_own_target(), os_address_of(predicate));
-  return unify_new_unit(unit, &facts);
+  return unify_new_unit(unit, units_add(&facts));
 }
 
 /* '$tickprof_add_clause'(+Predicate, +Number, +File, +Modified, +Line, +Shortcut, -Unit):
@@ -110,7 +109,24 @@ static foreign_t add_clause(term_t predicate, term_t number, term_t file, term_t
     return FALSE;
   facts.entry_is_call = which == 1;
   facts.exit_is_entry = which == 2;
-  return unify_new_unit(unit, &facts);
+  return unify_new_unit(unit, units_add(&facts));
+}
+
+/* '$tickprof_add_goal'(+Clause, +Name, +Arity, +Ordinal, +Occurrences, +IsPassed, -Unit) */
+static foreign_t add_goal(term_t clause, term_t name, term_t arity, term_t ordinal,
+                          term_t occurrences, term_t is_passed, term_t unit) {
+  unit_goal goal = {0};
+  uint32_t parent;
+  atom_t atom;
+  int passed;
+  if (!get_unit(clause, &parent) || !PL_get_atom_ex(name, &atom) ||
+      !get_uint32(arity, &goal.arity) || !get_uint32(ordinal, &goal.ordinal) ||
+      !get_uint32(occurrences, &goal.occurrences) || !PL_get_bool_ex(is_passed, &passed))
+    return FALSE;
+  PL_register_atom(atom);
+  goal.name = atom;
+  goal.is_passed = passed;
+  return unify_new_unit(unit, units_add_goal(parent, goal));
 }
 
 static foreign_t call_by_entries(term_t predicate) {
@@ -168,6 +184,7 @@ void install_counting(void) {
   call_port = PL_predicate("$tickprof_call", 1, "system");
   DEFINE_FOREIGN("$tickprof_add_predicate", 6, add_predicate);
   DEFINE_FOREIGN("$tickprof_add_clause", 7, add_clause);
+  DEFINE_FOREIGN("$tickprof_add_goal", 7, add_goal);
   DEFINE_FOREIGN("$tickprof_call_by_entries", 1, call_by_entries);
   DEFINE_FOREIGN("$tickprof_withdraw", 2, withdraw);
   DEFINE_FOREIGN("$tickprof_retire", 1, retire);

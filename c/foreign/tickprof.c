@@ -11,6 +11,7 @@ install_t install_tickprof(void) {
   install_recording();
   install_indexing();
   install_counting();
+  install_metering();
   install_labelling();
   install_reading();
   install_exiting();

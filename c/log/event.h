@@ -243,6 +243,7 @@ typedef enum {
   LOG_UNCOUNTED_PUBLIC,
   LOG_UNCOUNTED_GENERATED,
   LOG_UNCOUNTED_COMPILED,
+  LOG_COUNTED_ALLOCATION, /* in no count event: such a predicate has goal events */
 } log_count_level;
 
 /* The exact counts of a predicate, or of one of its clauses, whose calls are its entries. */
@@ -255,6 +256,16 @@ typedef struct {
   uint64_t calls, exits, redos, fails, exceptions;
   uint64_t choice_points; /* exits that left one */
 } log_count;
+
+/* The exact counts of a goal, which is its clause's `ordinal`th of `occurrences` with that name and
+ * arity. With no occurrences, they are those of the clause's head. */
+typedef struct {
+  uint32_t predicate, clause, file, line; /* of the clause, as in a count */
+  log_text name;
+  uint32_t arity, ordinal, occurrences;
+  uint32_t is_passed; /* it is in an argument of a meta-predicate, and those are numbered too */
+  uint64_t bytes;
+} log_goal;
 
 /* Ends a section of the log, as the first event of a block. What follows defines all that it uses,
  * so a reader can start there. */
@@ -289,6 +300,7 @@ typedef enum {
   LOG_QUEUED,
   LOG_LOOKUP = 24,
   LOG_INDEX,
+  LOG_GOAL = 30,
 } log_event_kind;
 
 typedef struct {
@@ -310,6 +322,7 @@ typedef struct {
     uint64_t time; /* LOG_PAUSE, LOG_END */
     log_note note;
     log_count count;
+    log_goal goal;
     log_section section;
     uint32_t hidden;
     log_label label;

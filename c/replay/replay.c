@@ -13,6 +13,7 @@ replay *replay_new(void) {
       .notes = VECTOR_OF(uint32_t),
       .counts = VECTOR_OF(log_count),
       .indexes = VECTOR_OF(log_index),
+      .goals = VECTOR_OF(named_goal),
       .earliest = UINT64_MAX,
       .names = names_empty(),
       .labels = labels_empty(),
@@ -33,6 +34,7 @@ void replay_free(replay *run) {
   vector_clear(&run->notes);
   vector_clear(&run->counts);
   vector_clear(&run->indexes);
+  vector_clear(&run->goals);
   names_clear(&run->names);
   labels_clear(&run->labels);
   code_clear(&run->code);
@@ -107,6 +109,12 @@ static bool apply_count(replay *run, log_count count) {
 static bool apply_index(replay *run, log_index index) {
   index.predicate = id_table_get(&run->names.predicate_of_id, index.predicate);
   return index.predicate == 0 || vector_add(&run->indexes, &index) != 0;
+static bool apply_goal(replay *run, const log_goal *logged) {
+  named_goal goal = {*logged, texts_intern(&run->names.texts, logged->name)};
+  goal.counted.name = (log_text){0};
+  goal.counted.predicate = id_table_get(&run->names.predicate_of_id, logged->predicate);
+  goal.counted.file = id_table_get(&run->names.file_of_id, logged->file);
+  return goal.name != 0 && (goal.counted.predicate == 0 || vector_add(&run->goals, &goal) != 0);
 }
 
 /* The next section names its threads and defines its sites again. */
@@ -156,6 +164,8 @@ static bool apply_event(replay *run, const log_event *event, const log_decoder *
     return apply_note(run, &event->note);
   case LOG_COUNT:
     return apply_count(run, event->count);
+  case LOG_GOAL:
+    return apply_goal(run, &event->goal);
   case LOG_LABEL:
     return labels_define(&run->labels, &run->names.texts, &event->label);
   case LOG_ENTERED:

@@ -19,6 +19,11 @@ static inline bool scope_holds(const replay_scope *scope, uint64_t time) {
 }
 
 typedef struct {
+  log_goal counted; /* with the numbers of `names` for ids, and without its name */
+  uint32_t name;    /* a text */
+} named_goal;
+
+typedef struct {
   replay_scope scope; /* set before the first event */
   uint64_t moment;    /* in a timeline, 1 + the time of the sample being counted; else 0 */
   uint64_t events;    /* how many were read */
@@ -39,6 +44,7 @@ typedef struct {
   interner periods;  /* of uint32_t */
   vector counts;     /* of log_count, with the numbers of `names` for ids */
   vector indexes;    /* of log_index, likewise */
+  vector goals;      /* of named_goal */
   uint64_t earliest; /* the time from which the log tells of the run, or UINT64_MAX */
   uint64_t duration;
 

@@ -1,6 +1,7 @@
 #include "write/count_events.h"
 
 #include "count/units.h"
+#include "vm/names.h"
 
 typedef struct {
   name_ids *names;
@@ -10,6 +11,27 @@ typedef struct {
   uint64_t path; /* of the last unit, whose file mostly is the next one's too */
   uint32_t file;
 } count_writer;
+
+/* The first head is written even with no bytes, to show that they were counted. */
+static void write_goal(const count_writer *self, const unit_facts *facts, uint64_t bytes) {
+  const unit_goal *const place = &facts->goal;
+  if (bytes == 0 && (facts->clause != 1 || place->occurrences))
+    return;
+  char name[LOG_MAX_TEXT];
+  const size_t length =
+      place->name ? vm_atom_text(self->names->target, place->name, name, sizeof name) : 0;
+  const log_goal goal = {.predicate = self->predicate,
+                         .clause = facts->clause,
+                         .file = self->file,
+                         .line = facts->line,
+                         .name = {name, length},
+                         .arity = place->arity,
+                         .ordinal = place->ordinal,
+                         .occurrences = place->occurrences,
+                         .is_passed = place->is_passed,
+                         .bytes = bytes};
+  output_event(self->names->out, &(log_event){.kind = LOG_GOAL, .goal = goal});
+}
 
 static void write_unit(const unit_facts *facts, const counts *counted, void *closure) {
   count_writer *const self = closure;
@@ -26,6 +48,10 @@ static void write_unit(const unit_facts *facts, const counts *counted, void *clo
                      &(vm_source){.path = facts->path, .modified = facts->modified});
     self->path = facts->path;
     self->file = name_ids_file(self->names, &self->code);
+  }
+  if (self->level == LOG_COUNTED_ALLOCATION) {
+    write_goal(self, facts, facts->predicate ? counted->of[COUNT_BYTES] : 0);
+    return;
   }
   const log_count count = {.predicate = self->predicate,
                            .clause = facts->clause,

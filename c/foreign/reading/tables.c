@@ -76,6 +76,20 @@ static bool unify_count(term_t row, const replay *run, uint32_t number) {
                        NUMBER_ARG(count->exceptions), NUMBER_ARG(count->choice_points));
 }
 
+static bool unify_goal(term_t row, const replay *run, uint32_t number) {
+  const named_goal *const named = vector_at(&run->goals, number);
+  const log_goal *const goal = &named->counted;
+  const term_t name = PL_new_term_refs(2);
+  const term_t bytes = name + 1;
+  return name && unify_text(name, PL_ATOM, run, named->name) &&
+         PL_unify_uint64(bytes, goal->bytes) &&
+         PL_unify_term(row, PL_FUNCTOR_CHARS, "goal", 10, NUMBER_ARG(goal->predicate),
+                       NUMBER_ARG(goal->clause), NUMBER_ARG(goal->file), NUMBER_ARG(goal->line),
+                       PL_TERM, name, NUMBER_ARG(goal->arity), NUMBER_ARG(goal->ordinal),
+                       NUMBER_ARG(goal->occurrences), PL_BOOL, (int)goal->is_passed, PL_TERM,
+                       bytes);
+}
+
 static bool unify_label(term_t row, const replay *run, uint32_t number) {
   const named_label *const label = vector_at(&run->labels.labels, number);
   const term_t key = PL_new_term_refs(3);
@@ -129,6 +143,7 @@ static foreign_t pl_table(term_t blob, term_t name, term_t table) {
       {"lookups", run->sites.lookups.records.count, unify_lookup},
       {"indexes", run->indexes.count, unify_index},
       {"counts", run->counts.count, unify_count},
+      {"goals", run->goals.count, unify_goal},
       {"labels", run->labels.labels.count, unify_label},
       {"label_sets", run->labels.sets.records.count, unify_label_set},
   };

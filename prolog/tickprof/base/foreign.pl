@@ -15,6 +15,8 @@
             '$tickprof_file_hash'/3,
             '$tickprof_add_predicate'/6,
             '$tickprof_add_clause'/7,
+            '$tickprof_add_goal'/7,
+            '$tickprof_start_meter'/2,
             '$tickprof_call_by_entries'/1,
             '$tickprof_retire'/1,
             '$tickprof_counts'/2,

@@ -18,6 +18,16 @@ prolog:error_message(tickprof_clocks(File1, Clock1, File2, Clock2)) -->
     [ '~q measures ~w time and ~q measures ~w time, which cannot be added or compared'-
       [File1, Clock1, File2, Clock2]
     ].
+prolog:error_message(tickprof_no_allocation(File, true)) -->
+    [ '~q holds no allocation. Record it with tickprof run --memory, or load the program while \c
+       the flag profiling is allocation'-[File]
+    ].
+prolog:error_message(tickprof_no_allocation(File, false)) -->
+    [ '~q holds no allocation, which is written when a run ends. Record it with tickprof run \c
+       --memory, and let the run end'-[File]
+    ].
+prolog:error_message(tickprof_needs_samples(Option)) -->
+    [ 'Allocation is counted by line for the whole run, so ~q does not apply to it'-[Option] ].
 prolog:error_message(tickprof_window(outside(First, Last))) -->
     { instant_text(First, From), instant_text(Last, To) },
     [ 'No run was recorded in that window. The logs reach from ~w to ~w'-[From, To] ].
@@ -95,7 +105,9 @@ message(debug_mode) -->
 message(user_rate(Rate)) -->
     [ 'time(user) is limited to the kernel\'s tick rate, so it samples at ~d Hz.'-[Rate] ].
 message(unknown_level(Level)) -->
-    [ 'the flag profiling is ~q, not off, calls or on, so nothing is counted.'-[Level] ].
+    [ 'the flag profiling is ~q, not off, calls, on or allocation, so nothing is counted.'-[Level] ].
+message(no_meter) -->
+    [ 'this Prolog keeps its collector\'s totals elsewhere, so allocation is not counted.' ].
 message(different_texts(Path, Log1, Log2)) -->
     [ '~q has different texts in ~q and ~q, so its lines and clauses do not match.'-
       [Path, Log1, Log2]

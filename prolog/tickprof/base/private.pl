@@ -6,6 +6,7 @@
             is_wrapped/1,               % +Head
             resolve_import/1,           % +Head
             is_autoloadable/2,          % +Name, +Arity
+            term_cells/2,               % +Term, -Cells
             stored_rule/3,              % +Head, -Rule, -Reference
             store_rule/3,               % +Rule, +Owner, +Location
             source_module/1,            % -Module
@@ -79,6 +80,13 @@ resolve_import(Head) :-
 is_autoloadable(Name, Arity) :-
     '$in_library'(Name, Arity, _),
     !.
+
+%!  term_cells(+Term, -Cells:nonneg) is det.
+%
+%   As term_size/2.
+
+term_cells(Term, Cells) :-
+    '$term_size'(Term, _, Cells).
 
 %!  stored_rule(+Head:compound, -Rule:callable, -Reference:blob) is nondet.
 %

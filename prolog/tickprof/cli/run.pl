@@ -38,9 +38,16 @@ prepare_program([Given|Arguments], Options, program(File, log(Wanted, Log), Opti
     open_run(Options, kept),
     latest_log(Log),
     (   option(count(Level), Options)
-    ->  set_prolog_flag(profiling, Level)
+    ->  set_prolog_flag(profiling, Level),
+        ( wants_allocation(Options) -> complain(allocation_beside_counts) ; true )
+    ;   wants_allocation(Options)
+    ->  set_prolog_flag(profiling, allocation)
     ;   true
     ).
+
+wants_allocation(Options) :-
+    ( option(memory(true), Options) ; option(measure(allocation), Options) ),
+    !.
 
 %!  run_program(+Program) is det.
 %
@@ -123,7 +130,7 @@ finish(Process, Names, Options) :-
         retract(owed_report(Report))
     ->  ignore(close_run),
         take_back_standard_error,
-        (   ( Report == wanted ; Report == halted_while_loading, option(count(_), Options) )
+        (   ( Report == wanted ; Report == halted_while_loading, is_counting(Options) )
         ->  report(Names, Options)
         ;   complain(Report),
             delete_closed_logs,
@@ -132,6 +139,10 @@ finish(Process, Names, Options) :-
         tickprof_foreign:'$tickprof_last_words'("")
     ;   true
     ).
+
+is_counting(Options) :-
+    ( option(count(_), Options) ; wants_allocation(Options) ),
+    !.
 
 take_back_standard_error :-
     (   stream_property(Stream, file_no(2))

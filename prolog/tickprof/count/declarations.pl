@@ -1,5 +1,6 @@
 :- module(tickprof_declarations,
           [ file_declarations/2,        % +File, -Declarations
+            file_defines/3,             % +File, +Name, +Arity
             declares/4,                 % +Directive, +Module, ?Property, -Predicate
             has_property/3              % +Module:Head, +Declarations, +Property
           ]).
@@ -13,45 +14,68 @@ may follow the clauses. So the file is read ahead. No library is used here, sinc
 the file may be one, half reloaded.
 */
 
+:- dynamic defined/3.                   % Name, Arity, File
+
 %!  file_declarations(+File:atom, -Declarations:list(compound)) is det.
 %
 %   Each is declared(Property, Name, Arity), from File or one that it includes.
 %   What does not parse is passed over.
 
 file_declarations(File, Declarations) :-
+    retractall(defined(_, _, File)),
     (   exists_file(File),
         prolog_load_context(stream, Loading),
         stream_property(Loading, encoding(Encoding))
-    ->  keeping_source_location(findall(Found, declaration(File, [], Encoding, Found), Declarations))
+    ->  keeping_source_location(findall(Found, declaration(File, File, [], Encoding, Found), Declarations))
     ;   Declarations = []
     ).
 
 % Open are the files that include File, which must not be read again.
-declaration(File, Open, Encoding, Declaration) :-
+declaration(Owner, File, Open, Encoding, Declaration) :-
     \+ memberchk(File, Open),
     setup_call_cleanup(open(File, read, In, [encoding(Encoding), bom(true)]),
-                       findall(Directive, directive(In, Directive), Directives),
+                       findall(Directive, directive(In, Owner, Directive), Directives),
                        close(In)),
     element(Directives, user, _:Goal),
     (   Goal = include(Spec)
     ->  catch(absolute_file_name(Spec, Included,
                                  [file_type(prolog), access(read), relative_to(File)]),
               error(_, _), fail),
-        declaration(Included, [File|Open], Encoding, Declaration)
+        declaration(Owner, Included, [File|Open], Encoding, Declaration)
     ;   declares(Goal, user, Property, _:Name/Arity),
         Declaration = declared(Property, Name, Arity)
     ).
 
-directive(In, Directive) :-
+directive(In, Owner, Directive) :-
     source_module(Module),
     repeat,
     (   at_end_of_stream(In)
     ->  !,
         fail
     ;   catch(read_term(In, Term, [module(Module), quasi_quotations(_)]), error(_, _), fail),
+        note_definition(Term, 0, Owner),
         subsumes_term((:- _), Term),
         Term = (:- Directive)
     ).
+
+note_definition((Head :- _), _, Owner) => note_definition(Head, 0, Owner).
+note_definition((Head => _), _, Owner) => note_definition(Head, 0, Owner).
+note_definition((Head --> _), _, Owner) => note_definition(Head, 2, Owner).
+note_definition((Head, _), Extra, Owner) => note_definition(Head, Extra, Owner).
+note_definition(_:Head, Extra, Owner) => note_definition(Head, Extra, Owner).
+note_definition(Head, Extra, Owner), callable(Head) =>
+    functor(Head, Name, Written, _),
+    Arity is Written + Extra,
+    ( defined(Name, Arity, Owner) -> true ; assertz(defined(Name, Arity, Owner)) ).
+note_definition(_, _, _) => true.
+
+%!  file_defines(+File:atom, +Name:atom, +Arity:nonneg) is semidet.
+%
+%   When file_declarations/2 read File, it saw a clause for Name/Arity.
+
+file_defines(File, Name, Arity) :-
+    defined(Name, Arity, File),
+    !.
 
 %!  declares(+Directive, +Module:atom, ?Property, -Predicate:compound) is nondet.
 %

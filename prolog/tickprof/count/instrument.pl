@@ -10,10 +10,14 @@
               [ '$tickprof_add_clause'/7, '$tickprof_add_predicate'/6, '$tickprof_call_by_entries'/1
               ]).
 :- use_module('../base/probe', [must_know_vm/0]).
+:- use_module(allocation, [can_meter/0, metered_goals/4]).
 :- use_module(changes, [watch_changes/0, vulnerable_to/2]).
 :- use_module(declarations, [declares/4, file_declarations/2, has_property/3]).
 :- use_module(errors, [restore_names_in_errors/0]).
-:- use_module(loaded, [begin_load/1, counted_predicate/4, level_number/2, remember_predicate/4]).
+:- use_module(loaded,
+              [ begin_load/1, counted_predicate/4, counting_level/1, level_number/2,
+                remember_predicate/4
+              ]).
 :- use_module(reflection, [show_written_clauses/0]).
 :- use_module(restore, [remove_clauses/1, restore_predicate/2]).
 :- use_module(rewrite,
@@ -28,8 +32,8 @@ Clauses are caught where the loader stores them, after every expansion. A term
 expansion could not be sure to come last.
 
 A predicate's plan is plan(Unit, Form, Clauses, Committed): the form of its
-clauses as for counting_clause/4, or `uncounted`; how many it has so far; and
-whether all of those commit at once.
+clauses as for counting_clause/4, metered(Owner) or `uncounted`; how many it has so
+far; and whether all of those commit at once.
 */
 
 :- dynamic
@@ -155,12 +159,14 @@ can_load_at(Level, Owner) :-
     is_level(Level, Owner).
 
 is_level(Level, _) :-
-    memberchk(Level, [calls, on]),
+    counting_level(Level),
+    ( Level == allocation -> can_meter ; true ),
     !.
 is_level(Level, Owner) :-
     \+ refused(Owner),
     assertz(refused(Owner)),
-    print_message(error, tickprof(unknown_level(Level))),
+    ( counting_level(Level) -> Why = no_meter ; Why = unknown_level(Level) ),
+    print_message(error, tickprof(Why)),
     fail.
 
 first_plan(Wanted, Parts, Owner, Position, plan(Unit, Form, 0, true), Clauses, Tail) :-
@@ -173,6 +179,9 @@ first_plan(Wanted, Parts, Owner, Position, plan(Unit, Form, 0, true), Clauses, T
     add_predicate(Module:Head, Owner, Level, Position, Unit),
     (   Form == uncounted
     ->  Clauses = Tail
+    ;   Level == allocation
+    ->  Form = metered(Owner),
+        Clauses = Tail
     ;   Level == calls, is_catch_all(Parts)
     ->  Form = in_place,
         Clauses = Tail
@@ -243,6 +252,13 @@ declare_inner(Level, Module:Head, Owner, Declarations) :-
 next_clause(Plan, _, _, Plan, []) :-
     arg(2, Plan, uncounted),
     !.
+next_clause(plan(Unit, metered(Owner), Before, _), Parts, position(File, Modified, Line),
+            plan(Unit, metered(Owner), Number, false), [Clause]) :-
+    !,
+    Number is Before + 1,
+    '$tickprof_add_clause'(Unit, Number, File, Modified, Line, 0, ClauseUnit),
+    metered_goals(Parts, Owner, ClauseUnit, Goals),
+    counting_clause(goals(Goals), Parts, ClauseUnit, Clause).
 next_clause(plan(Unit, Form0, Before, Committed0), Parts, position(File, Modified, Line),
             plan(Unit, Form, Number, Committed), [Clause]) :-
     Number is Before + 1,

@@ -3,6 +3,7 @@
             loaded_predicate/4,         % ?Predicate, ?Owner, ?Level, ?Unit
             counted_predicate/4,        % +Predicate, -Owner, -Level, -Unit
             stop_counting/2,            % +Predicate, +Reason
+            counting_level/1,           % ?Level
             level_number/2,             % ?Level, ?Number
             begin_load/1,               % +Owner
             retire_unloaded/0,
@@ -16,7 +17,7 @@
 /** <module> The instrumented predicates that are loaded now
 
 A predicate is Module:Name/Arity. Its owner is the file that loaded it, and its
-unit the number of its counters. Its level is `calls`, `on`, or the reason why it
+unit the number of its counters. Its level is one that counts, or the reason why it
 is not counted.
 */
 
@@ -27,7 +28,7 @@ is not counted.
 %!  remember_predicate(+Predicate:compound, +Owner:atom, +Level:atom, +Unit:integer) is det.
 
 remember_predicate(Module:Name/Arity, Owner, Level, Unit) :-
-    (   memberchk(Level, [calls, on])
+    (   counting_level(Level)
     ->  retire(counted(Name, Arity, Module, _, _, _))
     ;   true
     ),
@@ -44,7 +45,7 @@ loaded_predicate(Module:Name/Arity, Owner, Level, Unit) :-
 
 counted_predicate(Module:Name/Arity, Owner, Level, Unit) :-
     counted(Name, Arity, Module, Owner, Level, Unit),
-    memberchk(Level, [calls, on]),
+    counting_level(Level),
     source_load_count(Owner, Count),
     load(Owner, Count),
     !.
@@ -64,6 +65,12 @@ stop_counting(Module:Name/Arity, Reason) :-
              assertz(counted(Name, Arity, Module, Owner, Reason, Unit))
            )).
 
+%!  counting_level(?Level:atom) is nondet.
+
+counting_level(calls).
+counting_level(on).
+counting_level(allocation).
+
 %!  level_number(?Level:atom, ?Number:nonneg) is nondet.
 %
 %   Number stands for Level in a log.
@@ -75,6 +82,7 @@ level_number(multifile, 3).
 level_number(public, 4).
 level_number(generated, 5).
 level_number(compiled, 6).
+level_number(allocation, 7).
 
 %!  begin_load(+Owner:atom) is semidet.
 %

@@ -13,6 +13,7 @@
             written_rule/3,             % +Stored, +Head, -Rule
             most_general/2              % +Head, -General
           ]).
+:- use_module(goals, [without_probes/2]).
 
 /** <module> Rewrite clauses so that they count
 
@@ -197,7 +198,11 @@ wrapper_clause(on, Written, Unit,
 %     - calls(Recursion): Recursion is `wrapped`, `direct`, or counted(Predicate)
 %       if direct calls must add to that unit, other than the first goal
 %     - on
+%     - goals(Goals): the clause keeps its name, and Goals have their probes already
 
+counting_clause(goals(Goals), Parts, _, Clause) :-
+    arg(2, Parts, Head),
+    assembled(Parts, Head, Goals, Clause).
 counting_clause(in_place, Parts, Unit, Clause) :-
     Parts = parts(_, Head, _, _, Goals, _),
     assembled(Parts, Head, ['$tickprof_count'(Unit)|Goals], Clause).
@@ -297,7 +302,8 @@ written_body(Module:Stored, Holder, Head, Body), atom(Module) =>
     ;   Body = Module:Plain
     ).
 written_body(Stored, Holder, Head, Body) =>
-    conjuncts(Stored, Goals0, []),
+    without_probes(Stored, Unprobed),
+    conjuncts(Unprobed, Goals0, []),
     (   inner_head(on, Head, Which, Holder), var(Which)
     ->  without_first(( Marked = _ ), Marked == Which, Goals0, Goals1)
     ;   Goals1 = Goals0

@@ -11,6 +11,10 @@
             point_activity/2,           % +Point, -Activity
             point_call/3,               % +Point, -Goal, -Position
             point_lookup/2,             % +Point, -Lookup
+            point_written_goal/3,       % +Point, -Indicator, -Position
+            goal_clause/2,              % +Entry, -Clause
+            goal_point/3,               % +Entry, +Code, -Point
+            goal_bytes/2,               % +Entry, -Bytes
             count_predicate/2,          % +Entry, -Predicate
             count_clause/2,             % +Entry, -Clause
             count_file/2,               % +Entry, -File
@@ -27,6 +31,9 @@ table by its number, and 0 is none.
   - point(Predicate, Code, Phase, Instruction, Goal, Ordinal, Occurrences, Lookup)
   - count(Predicate, Clause, File, Line, Level, Calls, Exits, Redos, Fails,
     Exceptions, ChoicePoints)
+  - goal(Predicate, Clause, File, Line, Name, Arity, Ordinal, Occurrences, IsPassed, Bytes)
+
+A goal becomes a point of its own kind: written(Predicate, Code, Phase, Indicator, Position).
 
 The accessors are written out, since library(record) would be expanded anew at the
 start of every report.
@@ -64,12 +71,16 @@ renamed_predicate(predicate(_, _, _, Class, _, File, Line, _), Module:Name/Arity
 %   for the points `unknown` and `gap`.
 
 point_owner(point(Predicate, Code, _, _, _, _, _, _), Predicate, Code).
+point_owner(point(Predicate, Code, _, _, _, _, _), Predicate, Code).
+point_owner(written(Predicate, Code, _, _, _), Predicate, Code).
 
 %!  point_activity(+Point, -Activity:pair) is det.
 %
 %   Activity is Phase-Instruction.
 
 point_activity(point(_, _, Phase, Instruction, _, _, _, _), Phase-Instruction).
+point_activity(point(_, _, Phase, Instruction, _, _, _), Phase-Instruction).
+point_activity(written(_, _, Phase, _, _), Phase-none).
 
 %!  point_call(+Point, -Goal:nonneg, -Position:compound) is det.
 %
@@ -80,6 +91,27 @@ point_call(point(_, _, _, _, Goal, Ordinal, Occurrences, _), Goal, Ordinal/Occur
 %!  point_lookup(+Point, -Lookup:nonneg) is det.
 
 point_lookup(point(_, _, _, _, _, _, _, Lookup), Lookup).
+point_call(point(_, _, _, _, Goal, Ordinal, Occurrences), Goal, Ordinal/Occurrences).
+point_call(written(_, _, _, _, _), 0, 0/0).
+
+%!  point_written_goal(+Point, -Indicator:compound, -Position:compound) is semidet.
+%
+%   The point is a counted goal. Position is as for goal_place/5.
+
+point_written_goal(written(_, _, body, Indicator, Position), Indicator, Position).
+
+%!  goal_clause(+Entry, -Clause:compound) is det.
+%!  goal_bytes(+Entry, -Bytes:nonneg) is det.
+%!  goal_point(+Entry, +Code:positive_integer, -Point) is det.
+
+goal_clause(goal(_, Number, File, Line, _, _, _, _, _, _), clause(Number, File, Line)).
+
+goal_bytes(goal(_, _, _, _, _, _, _, _, _, Bytes), Bytes).
+
+goal_point(goal(Predicate, _, _, _, Name, Arity, Ordinal, Occurrences, IsPassed, _), Code,
+           written(Predicate, Code, Phase, Name/Arity, Position)) :-
+    ( Occurrences =:= 0 -> Phase = head ; Phase = body ),
+    ( IsPassed == true -> Position = passed(Ordinal/Occurrences) ; Position = Ordinal/Occurrences ).
 
 %!  count_predicate(+Entry, -Predicate) is det.
 %!  count_clause(+Entry, -Clause) is det.

@@ -34,6 +34,9 @@ profile_measure(Profile, Measure) :-
 measure(time, measure{ name:time, unit:seconds, symbol:s, decimals:3, weight_unit:microseconds,
                        scale:1.0e6, finest_unit:nanoseconds, finest_scale:1000
                      }).
+measure(allocation, measure{ name:allocation, unit:bytes, symbol:'B', decimals:0,
+                             weight_unit:bytes, scale:1, finest_unit:bytes, finest_scale:1
+                           }).
 
 %!  profile_quantity(+Profile, -Quantity:atom) is det.
 %

@@ -28,6 +28,7 @@
 :- use_module('../base/log_names', [warn_of_newer_logs/2]).
 :- use_module(replays, [hold/1, keeping_replays/1]).
 :- use_module(texts, [warn_of_conflicts/1]).
+:- autoload(allocation, [allocation_log/2, must_fit_allocation/1]).
 :- autoload('../source/moved', [moved_sources/3]).
 
 /** <module> A profile: the replayed contents of one or more logs
@@ -64,10 +65,12 @@ lasting_profile(Source, Profile) :-
 
 %!  profile_of(+Source, +Options:list, -Profile) is det.
 %
-%   Likewise, seen through the options from, to and source_map. A window on a
+%   Likewise, seen through the options from, to, measure and source_map. A window on a
 %   profile reads its files again. With compared_to(Files), the caller reads Files too.
 
 profile_of(Source, Options, Profile) :-
+    option(measure(Measure), Options, time),
+    ( Measure == allocation -> must_fit_allocation(Options) ; true ),
     (   is_profile(Source)
     ->  profile_logs(Source, Whole),
         maplist(get_dict(pieces), Whole, Runs),
@@ -78,7 +81,8 @@ profile_of(Source, Options, Profile) :-
         must_share_clock(Logs),
         warn_of_conflicts(Logs)
     ),
-    maplist(with_moved_sources(Options), Logs, Mapped),
+    maplist(with_moved_sources(Options), Logs, Moved),
+    maplist(measured_log(Measure), Moved, Mapped),
     (   Mapped == Whole
     ->  Profile = Source
     ;   logs_profile(Mapped, Profile)
@@ -105,6 +109,12 @@ replayed_again(Old, Window, Timeline, Log) :-
     pieces_log(Timeline, Old.pieces, Window, New),
     Log = New.put(_{moved:Old.moved, measure:Old.measure}).
 
+measured_log(Measure, Log0, Log) :-
+    (   Measure == allocation, Log0.measure \== allocation
+    ->  allocation_log(Log0, Log)
+    ;   Log = Log0
+    ).
+
 with_moved_sources(Options, Log0, Log) :-
     (   memberchk(source_map(_), Options)
     ->  '$tickprof_table'(Log0.replay, files, Files),
@@ -119,14 +129,20 @@ with_moved_sources(Options, Log0, Log) :-
 %   `counts`, whose entries entries.pl reads; or `labels` or `label_sets`, for labels.pl.
 
 log_table(Log, Name, Table) :-
-    '$tickprof_table'(Log.replay, Name, Table).
+    (   get_dict(tables, Log, Own), get_dict(Name, Own, Found)
+    ->  Table = Found
+    ;   '$tickprof_table'(Log.replay, Name, Table)
+    ).
 
 %!  log_calls(+Log:dict, -Root:compound) is det.
 %
 %   Root is the trie of the log's stacks, as c/foreign/reading/calls.c describes it.
 
 log_calls(Log, Root) :-
-    '$tickprof_calls'(Log.replay, Root).
+    (   get_dict(calls, Log, Own)
+    ->  Root = Own
+    ;   '$tickprof_calls'(Log.replay, Root)
+    ).
 
 %!  log_files(+Log:dict, -Files:compound) is det.
 %
@@ -154,7 +170,10 @@ profile_timeline(Profile, Timeline) :-
     logs_profile(Timed, Timeline).
 
 timeline_log(Log, Timed) :-
-    replayed_again(Log, Log.window, true, Timed).
+    (   Log.measure == allocation       % it has no times
+    ->  Timed = Log
+    ;   replayed_again(Log, Log.window, true, Timed)
+    ).
 
 is_profile(Source) :-
     must_be(nonvar, Source),

@@ -25,7 +25,7 @@ findings_view([Row|Rows], Scale) -->
 %   The default report ends with the first three.
 
 closing_findings(View, Options, Scale) -->
-    (   { _{name:flat, unit:predicate} :< View }
+    (   { _{name:flat, unit:predicate} :< View, Scale.measure.name == time }
     ->  { finding_rows(View.profile, View.unhidden, View.row_counts, Options, Weighed),
           rows_amounts(Scale.measure, Weighed, All),
           first_rows([top(3)], All, Rows)

@@ -33,7 +33,10 @@ flat_view(label(Key), _, Rows, Scale) -->
 flat_view(Unit, Options, Rows, Scale) -->
     { include(has(calls), Rows, Counted),
       include(has(exits), Rows, Ported),
-      sample_columns(Unit, Options, Counted, Columns),
+      (   Scale.measure.name == allocation
+      ->  Columns = [rank, self, cumulative, amount]
+      ;   sample_columns(Unit, Options, Counted, Columns)
+      ),
       port_columns(Unit, Ported, Ports)
     },
     (   { Scale.whole =:= 0, Counted \== [] }

@@ -15,6 +15,7 @@
 :- use_module('../stacks/selection', [selects_samples/2]).
 :- use_module('../rows/views', [shows_only_counts/1]).
 :- use_module('../profile/texts', [text_conflicts/2]).
+:- use_module('../profile/allocation', [has_allocation/1]).
 :- use_module(columns, [amount_text/3]).
 :- use_module(text, [fitted/3, paragraph//3, percent/3]).
 
@@ -26,6 +27,15 @@ enough_ticks(100).
 
 %!  heading(+Profile, +Counts:list(dict), +Options:list)// is det.
 
+heading(Profile, _, _) -->
+    { profile_logs(Profile, Logs), Logs = [First|_], get_dict(measure, First, allocation) },
+    !,
+    { profile_weight(Profile, _, Bytes) },
+    paragraph([bold], "~D bytes were allocated on the global stack, in all threads", [Bytes]),
+    start_time(Logs),
+    paragraph([], "A line has the bytes of the built-ins and libraries that it calls. Callers are \c
+                   not recorded, so a total is the same as self.", []),
+    faults(Profile).
 heading(Profile, Counts, Options) -->
     { profile_summary(Profile, Summary),
       profile_logs(Profile, Logs),
@@ -56,7 +66,8 @@ heading(Profile, Counts, Options) -->
     (   { Counts \== [], Summary.ticks =:= 0 }
     ->  caution("There is no timing, since no sample was taken. Rows are ordered by calls.", [])
     ;   few_ticks(Summary, Logs),
-        counting(Counts)
+        counting(Counts),
+        counting_allocation(Logs)
     ).
 
 quantity_text(time, Summary, Text) =>
@@ -106,6 +117,12 @@ counting([]) -->
     !.
 counting(_) -->
     caution("Counting slows calls down, and so distorts the times.", []).
+
+counting_allocation(Logs) -->
+    (   { member(Log, Logs), has_allocation(Log) }
+    ->  caution("Counting allocation distorts the times. measure(allocation) shows the bytes.", [])
+    ;   []
+    ).
 
 start_time(Logs) -->
     { maplist(get_dict(start_time), Logs, Times),

@@ -98,11 +98,21 @@ unplaced_ticks(View, Scale) -->
     ).
 
 unplaced_remark(Scale, Placed-Row) -->
+    { Scale.measure.name == allocation },
+    !,
+    { weight_share(Row.self, Scale, Share),
+      unplaced_bytes_text(Placed, Text)
+    },
+    remark("~D bytes ~s (~1f%).", [Row.self, Text, Share]).
+unplaced_remark(Scale, Placed-Row) -->
     { unplaced_text(Placed, Row.ticks, Text),
       weight_share(Row.self, Scale, Self),
       weight_share(Row.total, Scale, Total)
     },
     remark("~D ~s (self ~1f%, total ~1f%).", [Row.ticks, Text, Self, Total]).
+
+unplaced_bytes_text(clause, "are on a clause's first line because their goal's line is not known").
+unplaced_bytes_text(predicate, "have no line because their clause has no source").
 
 unplaced_text(clause, 1, "tick is on a clause's first line because its goal is not known") :- !.
 unplaced_text(clause, _, "ticks are on a clause's first line because their goal is not known").

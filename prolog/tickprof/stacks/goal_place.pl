@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, include/3]).
 :- use_module(library(lists), [append/3, member/2]).
+:- use_module('../base/passing', [passes_goals/2]).
 :- use_module(generated, [maplist_helper/3]).
 
 /** <module> Find the line of the goal that a frame is running
@@ -16,7 +17,7 @@ has been at work, and nothing is guessed.
 
 %!  goal_place(+Routine:dict, +Outline, +Indicator:compound, +Position:compound, -Place) is det.
 %
-%   Position is K/N. Place is as in a frame.
+%   Position is K/N, or passed(K/N) if the goals of passes_goals/2 count too. Place is as in a frame.
 
 goal_place(Routine, outline(_, _, _, Goals), Indicator, Position, Place) :-
     findall(at(Line, Inner),
@@ -43,6 +44,9 @@ inner_goals(at(_, Inner), Goals, Tail) :-
 all_on_line(Goals, Line) :-
     forall(member(goal(_, Own, _, Inner), Goals), ( Own =:= Line, all_on_line(Inner, Line) )).
 
+possible_goal(_, Goals, Indicator, passed(Position), Goal) :-
+    !,
+    goal_at_depth(passed, Goals, Indicator, Position, Goal).
 % The order of loose goals is not known, so any of the namesakes can be the Kth.
 possible_goal(_, Goals, Name/Arity, _/Count, Goal) :-
     Goals = [goal(_, _, loose, _)|_],
@@ -50,11 +54,14 @@ possible_goal(_, Goals, Name/Arity, _/Count, Goal) :-
     include(may_become(Name/Arity), Goals, Namesakes),
     length(Namesakes, Count),
     member(Goal, Namesakes).
-possible_goal(Routine, Goals, Indicator, Ordinal/Count, Goal) :-
+possible_goal(Routine, Goals, Indicator, Position, Goal) :-
     (   get_dict(origin, Routine, expanded(_))
     ->  Depth = all
     ;   member(Depth, [direct, inlined])
     ),
+    goal_at_depth(Depth, Goals, Indicator, Position, Goal).
+
+goal_at_depth(Depth, Goals, Indicator, Ordinal/Count, Goal) :-
     goal_candidates(Goals, Depth, Indicator, Candidates),
     Before is Ordinal - 1,
     After is Count - Ordinal,
@@ -135,4 +142,5 @@ calls_nonterminal(goal(Indicator, _, _, [goal(Name/Written, _, closure, _)]), Na
 opens(inlined, forall/2).
 opens(inlined, once/1).
 opens(inlined, ignore/1).
+opens(passed, Indicator) :- passes_goals(Indicator, _).
 opens(all, _).

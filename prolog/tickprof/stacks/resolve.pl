@@ -16,6 +16,8 @@
 :- use_module('../profile/entries',
               [ point_activity/2, point_call/3, point_lookup/2, point_owner/3, predicate_class/2,
                 predicate_flags/2, predicate_indicator/2, predicate_name/2, predicate_place/3
+              [ point_activity/2, point_call/3, point_owner/3, predicate_class/2, predicate_flags/2,
+                predicate_indicator/2, predicate_name/2, predicate_place/3, point_written_goal/3
               ]).
 :- autoload(goal_lines, [last_call_place/2]).
 :- autoload(goal_place, [goal_place/5]).
@@ -233,7 +235,10 @@ point_goal(Point, Phase-_, Entries, Fields, Callee, Place) :-
     ->  Place = at(Line, [])
     ;   _{routine:Routine, outline:Outline} :< Fields,
         Outline \== none,
-        arg(Goal, Entries, entry(Indicator, _))
-    ->  goal_place(Routine, Outline, Indicator, Position, Place)
+        (   arg(Goal, Entries, entry(Indicator, _))
+        ->  Nth = Position
+        ;   point_written_goal(Point, Indicator, Nth)
+        )
+    ->  goal_place(Routine, Outline, Indicator, Nth, Place)
     ;   Place = none
     ).

@@ -37,6 +37,7 @@ with the meanings of c/log/event.h. Ids start at 1 and site ids at 2; 0 is "none
   - count(PredicateId, ClauseNumber, FileId, Line, Level, Options): Level is `calls`, `on` or a
     reason such as `dynamic`. Options: calls(0), exits(0), redos(0), fails(0), exceptions(0) and
     choice_points(0).
+  - goal(PredicateId, ClauseNumber, FileId, Line, Name/Arity, Ordinal/Occurrences, IsPassed, Bytes)
 
 Any text may be bytes(Bytes). These terms shape the file:
 
@@ -168,6 +169,9 @@ payload(count(Predicate, Clause, File, Line, Level, Options), 16) -->
     varints([Predicate, Clause, File, Line]),
     enum(Level, [calls, on, dynamic, multifile, public, generated, compiled]),
     numbers([calls-0, exits-0, redos-0, fails-0, exceptions-0, choice_points-0], Options).
+payload(goal(Predicate, Clause, File, Line, Name/Arity, Ordinal/Occurrences, Passed, Bytes), 30) -->
+    varints([Predicate, Clause, File, Line]), text(Name),
+    varints([Arity, Ordinal, Occurrences, Passed, Bytes]).
 payload(hidden(Predicate), 17) --> varint(Predicate).
 payload(label(Id, Key, Value), 18) --> varint(Id), text(Key), text(Value), varint(0).
 payload(overflow(Id, Key), 18) --> varint(Id), text(Key), text(''), varint(1).
