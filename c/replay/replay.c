@@ -109,6 +109,8 @@ static bool apply_count(replay *run, log_count count) {
 static bool apply_index(replay *run, log_index index) {
   index.predicate = id_table_get(&run->names.predicate_of_id, index.predicate);
   return index.predicate == 0 || vector_add(&run->indexes, &index) != 0;
+}
+
 static bool apply_goal(replay *run, const log_goal *logged) {
   named_goal goal = {*logged, texts_intern(&run->names.texts, logged->name)};
   goal.counted.name = (log_text){0};

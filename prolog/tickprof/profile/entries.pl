@@ -71,7 +71,6 @@ renamed_predicate(predicate(_, _, _, Class, _, File, Line, _), Module:Name/Arity
 %   for the points `unknown` and `gap`.
 
 point_owner(point(Predicate, Code, _, _, _, _, _, _), Predicate, Code).
-point_owner(point(Predicate, Code, _, _, _, _, _), Predicate, Code).
 point_owner(written(Predicate, Code, _, _, _), Predicate, Code).
 
 %!  point_activity(+Point, -Activity:pair) is det.
@@ -79,7 +78,6 @@ point_owner(written(Predicate, Code, _, _, _), Predicate, Code).
 %   Activity is Phase-Instruction.
 
 point_activity(point(_, _, Phase, Instruction, _, _, _, _), Phase-Instruction).
-point_activity(point(_, _, Phase, Instruction, _, _, _), Phase-Instruction).
 point_activity(written(_, _, Phase, _, _), Phase-none).
 
 %!  point_call(+Point, -Goal:nonneg, -Position:compound) is det.
@@ -87,12 +85,12 @@ point_activity(written(_, _, Phase, _, _), Phase-none).
 %   Position is K/N: the point is at the Kth of its clause's N goals of the predicate Goal.
 
 point_call(point(_, _, _, _, Goal, Ordinal, Occurrences, _), Goal, Ordinal/Occurrences).
+point_call(written(_, _, _, _, _), 0, 0/0).
 
 %!  point_lookup(+Point, -Lookup:nonneg) is det.
 
 point_lookup(point(_, _, _, _, _, _, _, Lookup), Lookup).
-point_call(point(_, _, _, _, Goal, Ordinal, Occurrences), Goal, Ordinal/Occurrences).
-point_call(written(_, _, _, _, _), 0, 0/0).
+point_lookup(written(_, _, _, _, _), 0).
 
 %!  point_written_goal(+Point, -Indicator:compound, -Position:compound) is semidet.
 %

@@ -15,9 +15,8 @@
               ]).
 :- use_module('../profile/entries',
               [ point_activity/2, point_call/3, point_lookup/2, point_owner/3, predicate_class/2,
-                predicate_flags/2, predicate_indicator/2, predicate_name/2, predicate_place/3
-              [ point_activity/2, point_call/3, point_owner/3, predicate_class/2, predicate_flags/2,
-                predicate_indicator/2, predicate_name/2, predicate_place/3, point_written_goal/3
+                predicate_flags/2, predicate_indicator/2, predicate_name/2, predicate_place/3,
+                point_written_goal/3
               ]).
 :- autoload(goal_lines, [last_call_place/2]).
 :- autoload(goal_place, [goal_place/5]).
