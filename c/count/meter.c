@@ -29,19 +29,30 @@ static meter *find_or_add(uint64_t engine) {
   return NULL;
 }
 
-meter *meter_of(uint64_t engine, int64_t height) {
-  if (latest.engine == engine)
-    return latest.meter;
+static _Atomic uint32_t epoch = 1;
+
+void meters_restart(void) {
+  epoch++;
+}
+
+static meter *switch_to(uint64_t engine) {
   pthread_mutex_lock(&lock);
   meter *const found = find_or_add(engine);
   pthread_mutex_unlock(&lock);
   if (!found)
     return NULL;
   if (!latest.engine) /* a new thread owes nothing to one that had this address */
-    *found = (meter){.height = height};
+    found->epoch = 0;
   latest.engine = engine;
   latest.meter = found;
   return found;
+}
+
+meter *meter_of(uint64_t engine, int64_t height) {
+  meter *const own = latest.engine == engine ? latest.meter : switch_to(engine);
+  if (own && own->epoch != epoch)
+    *own = (meter){.height = height, .epoch = epoch};
+  return own;
 }
 
 static void charge(uint32_t unit, int64_t bytes) {

@@ -33,12 +33,16 @@ typedef struct {
   uint32_t owner;        /* or 0 */
   uint32_t arguments;    /* the owner's bytes that no reading has seen yet */
   uint32_t callee_level; /* of a clause that the owner would call directly, or 0 */
+  uint32_t epoch;
   uint32_t callback_count;
   meter_callback callbacks[METER_MAX_CALLBACKS];
 } meter;
 
 /* The meter of the engine that the calling thread runs. NULL when memory is short. */
 meter *meter_of(uint64_t engine, int64_t height);
+
+/* Makes every meter start afresh, so that no goal is charged for loading or for opening a run. */
+void meters_restart(void);
 
 /* Each reading is one of these three: a clause was entered, a goal has exited, or one failed. */
 void meter_enter(meter *self, const meter_reading *now, meter_site head);

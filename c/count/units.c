@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "count/meter.h"
 #include "util/vector.h"
 
 typedef struct {
@@ -25,6 +26,7 @@ static bool is_predicate(uint32_t number) {
 }
 
 uint32_t units_add(const unit_facts *facts) {
+  meters_restart();
   pthread_mutex_lock(&lock);
   const bool fits =
       units.count + 1 < MAX_UNITS && (!facts->predicate || is_predicate(facts->predicate));
@@ -105,6 +107,8 @@ static counts total_counts(uint32_t number, baseline since) {
 }
 
 void units_start_from_now(baseline since) {
+  if (since == SINCE_RUN_OPENED)
+    meters_restart();
   pthread_mutex_lock(&lock);
   for (uint32_t number = 1; number <= units.count; number++)
     unit_at(number)->start[since] = counters_sum(number);

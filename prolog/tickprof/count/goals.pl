@@ -5,7 +5,7 @@
           ]).
 :- use_module('../base/foreign', ['$tickprof_add_goal'/7]).
 :- use_module('../base/passing', [passes_goals/2]).
-:- use_module('../base/private', [is_autoloadable/2, own_predicate/1, predicate_attribute/3]).
+:- use_module('../base/private', [is_autoloadable/2, known_predicate/1, predicate_attribute/3]).
 :- use_module(declarations, [file_defines/3]).
 
 /** <module> Take a clause's body apart into goals that can each be counted
@@ -106,10 +106,10 @@ is_provided(Goal, context(Module, Owner, _)) :-
     atom(Name),
     \+ memberchk(Name, [call, :, @, $]),
     functor(Head, Name, Arity),
-    (   own_predicate(system:Head),
+    (   known_predicate(system:Head),
         predicate_attribute(system:Head, iso, 1)
     ->  true
-    ;   ( own_predicate(system:Head) -> true ; is_autoloadable(Name, Arity) ),
+    ;   ( known_predicate(system:Head) -> true ; is_autoloadable(Name, Arity) ),
         \+ file_defines(Owner, Name, Arity),
         \+ is_programs(Module:Head)
     ).
