@@ -6,7 +6,8 @@
 /* The frames that every sample reads; they bound the handler's time. */
 enum { MAX_FRAMES = 256 };
 
-_Static_assert(MAX_FRAMES + 2 * MAX_OUTER_CALLS + 1 <= MAX_PLACES, "the longest sample fits");
+_Static_assert(MAX_FRAMES + 2 * MAX_OUTER_CALLS + 1 + MAX_OPEN_CALLS <= MAX_PLACES,
+               "the longest sample fits");
 
 static log_state state_of(vm_activity activity) {
   static const log_state states[] = {
@@ -185,11 +186,13 @@ static void walk_frames(walker *self, channel *to, walk_history *history,
     return;
   if (!frame.boundary)
     add_leaf(self, to, &frame, context);
+  open_choices_pass(&self->choices, &self->message, at, &frame);
   sample->depth = 1;
   for (int i = 1; frame.parent; i++) {
     const vm_frame callee = frame;
     if (i == MAX_FRAMES) {
       add_outer_frames(self, to, &history->outer, at);
+      open_choices_give_up(&self->choices);
       return;
     }
     at = callee.parent;
@@ -201,11 +204,15 @@ static void walk_frames(walker *self, channel *to, walk_history *history,
       self->message.header =
           (sample_header){.sample = {.state = sample->state, .depth = frame.meta_call}};
     add_caller(self, to, &frame, &callee);
+    open_choices_pass(&self->choices, &self->message, at, &frame);
     sample->depth += !frame.boundary && !frame.meta_call;
   }
 }
 
 void walk_stack(walker *self, channel *to, walk_history *history, const ucontext_t *context) {
+  open_choices_begin(&self->choices, &self->engine, &self->cache, to);
   walk_frames(self, to, history, context);
+  open_choices_end(&self->choices, &self->message);
+  self->message.header.choices.pile = choice_census_update(&history->census, &self->choices);
   sample_labels_read(&self->engine, &self->message.header);
 }

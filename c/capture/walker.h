@@ -4,6 +4,7 @@
 
 #include <ucontext.h>
 
+#include "capture/choice_census.h"
 #include "capture/code_cache.h"
 #include "capture/deep_stack.h"
 #include "capture/goal_slots.h"
@@ -16,12 +17,14 @@ typedef struct {
   sample_message message;
   goal_slots goals;
   lookup_reader lookups;
+  open_choices choices;
   code_cache cache;
 } walker;
 
 /* What a thread's samples leave for its later ones. */
 typedef struct {
   deep_stack outer;
+  choice_census census;
   _Atomic vm_address shifting; /* the stack's limit, if the last one was read in a shift; else 0 */
 } walk_history;
 

@@ -35,7 +35,7 @@ bool channel_send_sample(channel *to, sample_header *header) {
   log_sample *const sample = &header->sample;
   header->kind = MESSAGE_SAMPLE;
   sample->time = channel_time(to);
-  if (push(to, header, sizeof *header + sample->site_count * sizeof(code_place)))
+  if (push(to, header, sample_size(header)))
     return true;
   channel_count_lost(to, !(sample->flags & LOG_SAMPLE_NO_TICK), sample->weight);
   return false;

@@ -4,6 +4,7 @@
 
 #include <semaphore.h>
 
+#include "channel/choices.h"
 #include "channel/description.h"
 #include "channel/ring.h"
 #include "log/event.h"
@@ -79,12 +80,23 @@ typedef struct {
   vm_address stray_pc; /* the program counter, if it is outside the innermost place's code */
   sampled_lookup lookup;
   uint16_t labels[LOG_MAX_LABELS]; /* as many as the sample's `label_count` */
+  sample_choices choices;
 } sample_header;
 
 typedef struct {
   sample_header header;
   code_place places[MAX_PLACES]; /* innermost first */
 } sample_message;
+
+static inline const open_call *sample_open_calls(const sample_header *header) {
+  return (const open_call *)((const code_place *)(header + 1) + header->sample.site_count);
+}
+
+/* The bytes of the message that are in use. */
+static inline size_t sample_size(const sample_header *header) {
+  return sizeof *header + header->sample.site_count * sizeof(code_place) +
+         header->choices.open_count * sizeof(open_call);
+}
 
 enum { MAX_EVENT_TEXT = 512 };
 

@@ -5,6 +5,7 @@
 #include "count/units.h"
 #include "foreign/foreign.h"
 #include "log/event.h"
+#include "vm/alternatives.h"
 #include "vm/choice.h"
 #include "vm/names.h"
 #include "vm/probe.h"
@@ -182,6 +183,8 @@ void install_counting(void) {
   DEFINE_PORT("$tickprof_exit", 2, port_exit, 0);
   DEFINE_PORT("$tickprof_redo", 1, port_redo, PL_FA_NONDETERMINISTIC);
   call_port = PL_predicate("$tickprof_call", 1, "system");
+  vm_exempt_choices(os_address_of(call_port));
+  vm_exempt_choices(os_address_of(PL_predicate("$tickprof_redo", 1, "system")));
   DEFINE_FOREIGN("$tickprof_add_predicate", 6, add_predicate);
   DEFINE_FOREIGN("$tickprof_add_clause", 7, add_clause);
   DEFINE_FOREIGN("$tickprof_add_goal", 7, add_goal);

@@ -6,6 +6,7 @@
 #include "foreign/foreign.h"
 #include "label/current.h"
 #include "label/entries.h"
+#include "vm/alternatives.h"
 
 typedef struct {
   engine_labels *labels;
@@ -158,5 +159,7 @@ void install_labelling(void) {
   equals_functor = PL_new_functor(PL_new_atom("="), 2);
   DEFINE_NONDETERMINISTIC("$tickprof_enter_labels", 3, enter_labels);
   DEFINE_NONDETERMINISTIC("$tickprof_leave_labels", 1, leave_labels);
+  vm_exempt_choices(os_address_of(PL_predicate("$tickprof_enter_labels", 3, FOREIGN_MODULE)));
+  vm_exempt_choices(os_address_of(PL_predicate("$tickprof_leave_labels", 1, FOREIGN_MODULE)));
   DEFINE_FOREIGN("$tickprof_claim_labels", 1, claim_labels);
 }

@@ -113,12 +113,20 @@ static uint64_t unzigzag(uint64_t number) {
   return (number >> 1) ^ (0 - (number & 1));
 }
 
+static void get_ids(cursor *payload, log_ids *list) {
+  *list = (log_ids){.count = get_up_to(payload, LOG_MAX_IDS, LOG_DAMAGED)};
+  for (uint32_t i = 0; i < list->count; i++)
+    list->ids[i] = get_up_to(payload, UINT32_MAX, LOG_DAMAGED);
+}
+
 static void get_field(cursor *payload, const log_field *field, log_event *event) {
   char *const member = (char *)event + field->offset;
   if (field->type == FIELD_TEXT) {
     const uint32_t length = get_up_to(payload, LOG_MAX_TEXT, LOG_TEXT_LIMIT);
     const log_text text = {(const char *)get_bytes(payload, length).at, length};
     memcpy(member, &text, sizeof text);
+  } else if (field->type == FIELD_IDS) {
+    get_ids(payload, (void *)member);
   } else if (field->type == FIELD_64) {
     const uint64_t wide = get_number(payload);
     memcpy(member, &wide, sizeof wide);

@@ -54,9 +54,20 @@ static uint64_t zigzag(uint64_t difference) {
   return (difference << 1) ^ (0 - (difference >> 63));
 }
 
+static uint8_t *put_ids(uint8_t *at, const log_ids *list) {
+  if (list->count > LOG_MAX_IDS)
+    return NULL;
+  at = put_number(at, list->count);
+  for (uint32_t i = 0; i < list->count; i++)
+    at = put_number(at, list->ids[i]);
+  return at;
+}
+
 /* NULL if the field's value is out of its range. */
 static uint8_t *put_field(uint8_t *at, const log_field *field, const log_event *event) {
   const char *const member = (const char *)event + field->offset;
+  if (field->type == FIELD_IDS)
+    return put_ids(at, (const void *)member);
   if (field->type == FIELD_TEXT) {
     log_text text;
     memcpy(&text, member, sizeof text);

@@ -15,6 +15,7 @@ enum {
   LOG_MAX_STACK = 4096,    /* sites in a sample */
   LOG_MAX_THREAD = 65535,  /* highest thread number */
   LOG_MAX_LABELS = 32,     /* of a sample */
+  LOG_MAX_IDS = 8,         /* in a list */
   LOG_MAX_BLOCK = 1 << 20, /* bytes of events in a block */
 };
 
@@ -194,6 +195,32 @@ typedef struct {
   const uint32_t *labels; /* a borrowed sample has those of the stack that it takes */
 } log_sample;
 
+typedef struct {
+  uint32_t count;
+  uint32_t ids[LOG_MAX_IDS];
+} log_ids;
+
+enum {
+  LOG_SEARCH_PARTIAL = 1, /* there may be more choice points or calls */
+  /* Shifted left by a call's index: a failure of the goal that its clause is running goes straight
+   * back into it, and into several choice points. */
+  LOG_SEARCH_RETRIED = 2,
+};
+
+/* The open choice points of the next sample. */
+typedef struct {
+  uint32_t callers; /* so many of its outer sites have one under them */
+  uint32_t marks;
+  log_ids calls; /* the sites of the user's calls that have left one, or are the nearest to one */
+} log_search;
+
+/* Many choice points of one origin were open at the next sample, or a few samples before. */
+typedef struct {
+  uint32_t owner, caller; /* the sites of their clause or predicate, and of its call */
+  uint32_t count;         /* at least so many */
+  uint64_t height;        /* the bytes of stack under the youngest */
+} log_pile;
+
 /* A key with a value, which a program gave to its samples. */
 typedef struct {
   uint32_t id;
@@ -298,6 +325,8 @@ typedef enum {
   LOG_ENTERED,
   LOG_SECTION = 20,
   LOG_QUEUED,
+  LOG_SEARCH = 22,
+  LOG_PILE,
   LOG_LOOKUP = 24,
   LOG_INDEX,
   LOG_GOAL = 30,
@@ -328,6 +357,8 @@ typedef struct {
     log_label label;
     log_entered entered;
     log_queued queued;
+    log_search search;
+    log_pile pile;
   };
 } log_event;
 

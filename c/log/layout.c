@@ -13,6 +13,8 @@ _Static_assert(sizeof(log_phase) == sizeof(uint32_t), "enumerations are copied a
   { FIELD_OPTIONAL, UINT32_MAX, offsetof(log_event, member) }
 #define TEXT(member)                                                                               \
   { FIELD_TEXT, 0, offsetof(log_event, member) }
+#define IDS(member)                                                                                \
+  { FIELD_IDS, 0, offsetof(log_event, member) }
 
 enum { MOST_FIELDS = 11 };
 
@@ -56,6 +58,8 @@ static const log_field layouts[][MOST_FIELDS + 1] = {
     [LOG_LABEL] = {U32(label.id), TEXT(label.key), TEXT(label.value), ENUM(label.is_overflow, 1)},
     [LOG_ENTERED] = {U64(entered.time), U32(entered.label), U64(entered.count)},
     [LOG_QUEUED] = {U64(queued.time), U64(queued.amount)},
+    [LOG_SEARCH] = {U32(search.callers), U32(search.marks), IDS(search.calls)},
+    [LOG_PILE] = {U32(pile.owner), U32(pile.caller), U32(pile.count), U64(pile.height)},
 };
 
 const log_field *log_fields_of(unsigned kind) {

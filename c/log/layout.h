@@ -11,7 +11,8 @@ typedef enum {
   FIELD_OPTIONAL,
   FIELD_64,
   FIELD_THREAD,
-  FIELD_TEXT
+  FIELD_TEXT,
+  FIELD_IDS
 } log_field_type;
 
 typedef struct {

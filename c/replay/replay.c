@@ -18,6 +18,7 @@ replay *replay_new(void) {
       .names = names_empty(),
       .labels = labels_empty(),
       .code = code_empty(),
+      .search = search_empty(),
       .tracks = VECTOR_OF(thread_track),
       .track_of_thread = EMPTY_ID_TABLE,
   };
@@ -40,6 +41,7 @@ void replay_free(replay *run) {
   code_clear(&run->code);
   sites_clear(&run->sites);
   calls_clear(&run->calls);
+  search_clear(&run->search);
   samples_clear_threads(run);
   free(run);
 }
@@ -174,6 +176,12 @@ static bool apply_event(replay *run, const log_event *event, const log_decoder *
     see_time(run, event->entered.time);
     if (scope_holds(&run->scope, event->entered.time))
       labels_add_entries(&run->labels, &event->entered);
+    break;
+  case LOG_SEARCH:
+    search_note_calls(&run->search, &run->sites, &event->search);
+    break;
+  case LOG_PILE:
+    search_note_pile(&run->search, &run->sites, &event->pile);
     break;
   case LOG_HIDDEN:
     names_mark_hidden(&run->names, event->hidden);

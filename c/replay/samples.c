@@ -44,7 +44,8 @@ static bool count(replay *run, uint32_t thread, const latest_stack *stack, log_s
                         .labels = stack->labels,
                         .depth_class = stack->depth_class,
                         .moment = run->moment};
-  return calls_add_to_leaf(&run->calls, key, amount);
+  return calls_add_to_leaf(&run->calls, key, amount) &&
+         search_count(&run->search, &stack->choices, key, amount);
 }
 
 static bool count_waiting(replay *run, thread_track *track, const latest_stack *stack) {
@@ -115,6 +116,7 @@ static bool take_stack(replay *run, thread_track *track, const log_sample *sampl
     return false;
   stack->depth_class = depth_class_of(sample->depth);
   stack->state = sample->state;
+  stack->choices = search_take(&run->search);
   return labels_set_of(&run->labels, sample, &stack->labels);
 }
 
@@ -166,6 +168,7 @@ bool samples_name_thread(replay *run, const log_thread *thread) {
 }
 
 bool samples_forget_threads(replay *run) {
+  search_take(&run->search); /* its sample is not the next to be read */
   for (uint32_t number = 1; number <= run->tracks.count; number++)
     if (!count_waiting(run, vector_at(&run->tracks, number), &no_stack))
       return false;

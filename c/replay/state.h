@@ -61,6 +61,7 @@ typedef struct {
   code_map code;
   site_table sites;
   call_trie calls;
+  search_tables search;
 
   vector tracks; /* of thread_track; empty once the log is read */
   id_table track_of_thread;

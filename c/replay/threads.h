@@ -4,6 +4,7 @@
 
 #include "log/history.h"
 #include "replay/sample_sum.h"
+#include "replay/search.h"
 #include "replay/sites.h"
 
 enum { STATE_COUNT = LOG_STATE_UNKNOWN + 1 };
@@ -16,6 +17,7 @@ typedef struct {
   uint32_t labels; /* a set */
   log_state state;
   resolved_site innermost;
+  choice_state choices;
 } latest_stack;
 
 typedef struct {

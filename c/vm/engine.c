@@ -170,6 +170,25 @@ vm_address vm_engine_older_choice(vm_engine *engine, vm_address choice) {
   return older >= engine->base && older < choice ? older : 0;
 }
 
+bool vm_engine_choice(vm_engine *engine, vm_address address, vm_choice *choice) {
+  const vm_layout *const layout = &engine->target->layout;
+  const void *const bytes = stack_bytes(engine, address, CHOICE_SIZE);
+  if (!bytes)
+    return false;
+  const uint32_t type = load_u32(bytes, CHOICE_TYPE);
+  *choice = (vm_choice){.older = load_u64(bytes, CHOICE_PARENT),
+                        .frame = load_u64(bytes, CHOICE_FRAME),
+                        .resume = type == CHOICE_JUMPS ? load_u64(bytes, layout->choice_resume) : 0,
+                        .has_alternative = type == CHOICE_JUMPS || type == CHOICE_HAS_CLAUSE};
+  if (type == CHOICE_STARTS_QUERY) {
+    const void *const link = stack_bytes(engine, address - layout->choice_outer, VM_WORD);
+    choice->older = link ? load_u64(link, 0) : 0;
+  }
+  if (choice->older >= address)
+    choice->older = 0; /* so that every walk ends */
+  return true;
+}
+
 vm_address vm_engine_saved_pc(vm_engine *engine) {
   const void *const query = stack_bytes(engine, engine->query, QUERY_SIZE);
   return query && load_u64(query, QUERY_FRAME) == engine->leaf ? load_u64(query, QUERY_PC) : 0;

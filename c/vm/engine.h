@@ -63,6 +63,16 @@ bool vm_engine_frame(vm_engine *engine, vm_address address, vm_frame *frame);
 /* The choice point before this one, or 0 if there is none in its query. */
 vm_address vm_engine_older_choice(vm_engine *engine, vm_address choice);
 
+typedef struct {
+  vm_address older; /* through a call from C too; 0 after the oldest */
+  vm_address frame;
+  vm_address resume;    /* the code that it jumps to, or 0 */
+  bool has_alternative; /* a clause or a jump; others serve catch/3, queries and the debugger */
+} vm_choice;
+
+/* False if `address` is not on the stack. */
+bool vm_engine_choice(vm_engine *engine, vm_address address, vm_choice *choice);
+
 /* The running frame's program counter, if the VM has saved it before calling out; else 0. */
 vm_address vm_engine_saved_pc(vm_engine *engine);
 

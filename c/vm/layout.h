@@ -45,7 +45,8 @@ enum {
 
 /* A foreign predicate's choice point follows its frame and arguments; this is for one argument. */
 enum { CHOICE_AFTER_UNARY_FRAME = FRAME_SIZE + 8 };
-enum { CHOICE_PARENT = 8 };
+enum { CHOICE_TYPE = 0, CHOICE_PARENT = 8, CHOICE_FRAME = 40, CHOICE_SIZE = 64 };
+enum { CHOICE_JUMPS = 0, CHOICE_HAS_CLAUSE = 1, CHOICE_STARTS_QUERY = 2 }; /* types */
 
 enum { CLAUSE_REF_NEXT = 0, CLAUSE_REF_CLAUSE = 16, CLAUSE_REF_SIZE = 24 };
 

@@ -62,8 +62,30 @@ bool probe_queries(vm_target *target, const vm_specimens *known) {
          query_links_to(target, engine, known);
 }
 
+/* The choice point of a foreign predicate jumps into that predicate's own short code. */
+static bool probe_jump(vm_target *target, vm_address owner, vm_address definition) {
+  const vm_address choice = owner + CHOICE_AFTER_UNARY_FRAME;
+  const vm_address code = vm_read_word(target, definition + target->layout.definition_code);
+  for (size_t at = CHOICE_FRAME + VM_WORD; at < CHOICE_SIZE; at += VM_WORD)
+    if (vm_read_word(target, choice + at) - code < 16 * VM_WORD)
+      target->layout.choice_resume = at;
+  return target->layout.choice_resume != NOT_FOUND &&
+         (uint32_t)vm_read_word(target, choice + CHOICE_TYPE) == CHOICE_JUMPS &&
+         vm_read_word(target, choice + CHOICE_FRAME) == owner;
+}
+
+/* A query keeps its caller's youngest choice point a little before its own first. */
+static bool probe_outer_choice(vm_target *target, vm_address first, vm_address outer) {
+  for (size_t back = 16 * VM_WORD; back > 0; back -= VM_WORD)
+    if (vm_read_word(target, first - back) == outer)
+      target->layout.choice_outer = back;
+  return target->layout.choice_outer != NOT_FOUND &&
+         (uint32_t)vm_read_word(target, first + CHOICE_TYPE) == CHOICE_STARTS_QUERY;
+}
+
 /* Leaves a foreign predicate's choice point open, and finds its frame from it. */
 bool probe_choices(vm_target *target, const vm_specimens *known) {
+  const vm_address outer = vm_read_word(target, current_engine() + ENGINE_CHOICE);
   const qid_t query = PL_open_query(NULL, PL_Q_NODEBUG, known->choice, PL_new_term_ref());
   if (!query)
     return false;
@@ -73,7 +95,9 @@ bool probe_choices(vm_target *target, const vm_specimens *known) {
       vm_read_word(target, current_engine() + ENGINE_CHOICE) - CHOICE_AFTER_UNARY_FRAME;
   const bool placed =
       vm_read_word(target, owner + FRAME_DEFINITION) == definition_of(target, known->choice) &&
-      vm_read_word(target, owner + CHOICE_AFTER_UNARY_FRAME + CHOICE_PARENT) == older;
+      vm_read_word(target, owner + CHOICE_AFTER_UNARY_FRAME + CHOICE_PARENT) == older &&
+      probe_jump(target, owner, definition_of(target, known->choice)) &&
+      probe_outer_choice(target, older, outer);
   PL_close_query(query);
   return solved && placed;
 }

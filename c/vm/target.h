@@ -36,6 +36,8 @@ typedef struct {
   size_t info_symbol;
   size_t query_boundary; /* from a query to the frame that stands for its caller */
   size_t frame_flags;
+  size_t choice_resume; /* where a jump goes on */
+  size_t choice_outer;  /* back from a query's first choice point to the link to its caller's */
   size_t definition_module;
   size_t definition_first_clause;
   size_t definition_flags;

@@ -82,13 +82,17 @@ static void add_range(code_ids *self, const code_description *code) {
     return;
   const vm_address end = code->start + code->size;
   const bool clause = code->start != code->definition;
+  const log_text name = description_text(code, PART_NAME);
   remove_overlapping(self, code->start, end);
-  self->ranges[self->range_count++] = (code_range){.start = code->start,
-                                                   .size = code->size,
-                                                   .tag = code->tag,
-                                                   .clause = clause,
-                                                   .section = self->names.section,
-                                                   .foreign = code->predicate.foreign};
+  self->ranges[self->range_count++] =
+      (code_range){.start = code->start,
+                   .size = code->size,
+                   .tag = code->tag,
+                   .clause = clause,
+                   .is_inner = name.length > 0 && name.bytes[0] == '$',
+                   .module_class = name_ids_class(&self->names, code),
+                   .section = self->names.section,
+                   .foreign = code->predicate.foreign};
   for (uint64_t mark = mark_from(code->start); mark < mark_from(end); mark++)
     map_put(&self->owners, mark, self->range_count);
   write_register(self, code, clause);
@@ -177,7 +181,7 @@ static uint32_t write_site(code_ids *self, uint32_t id, code_place place, const 
   return event.site.id;
 }
 
-static const code_range *range_of(code_ids *self, code_place place) {
+const code_range *code_ids_range(code_ids *self, code_place place) {
   const code_range *const range = registered_range(self, place);
   return range ? range : recover_range(self, place);
 }
@@ -213,13 +217,13 @@ uint32_t code_ids_site(code_ids *self, code_place place, vm_address stray_pc) {
     return place.kind == PLACE_UNTOLD ? self->untold_site
            : place.kind == PLACE_GAP  ? LOG_SITE_GAP
                                       : 0;
-  const code_range *range = range_of(self, place);
+  const code_range *range = code_ids_range(self, place);
   if (!range)
     return 0;
   const vm_instruction *stray =
       stray_pc && !range->foreign ? vm_instruction_before(self->names.target, stray_pc) : NULL;
   if (stray && !range->clause && find_left_clause(self->names.target, stray, stray_pc, &place)) {
-    range = range_of(self, place);
+    range = code_ids_range(self, place);
     stray = NULL;
   }
   return range ? site_in(self, range, place, stray) : 0;

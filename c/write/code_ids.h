@@ -13,6 +13,8 @@ typedef struct {
   bool clause;
   bool foreign;
   bool removed;
+  bool is_inner; /* its name starts with $, as that of a predicate behind a wrapper does */
+  log_class module_class;
   uint32_t section; /* the latest one that registered it */
 } code_range;
 
@@ -32,6 +34,9 @@ typedef struct {
 } code_ids;
 
 void code_ids_add(code_ids *self, const code_description *sketch);
+
+/* The range of `place`, valid until the next call; NULL if it cannot be known. */
+const code_range *code_ids_range(code_ids *self, code_place place);
 
 /* The id of the site at `place`, or 0 if that cannot be known. See sample_header for `stray_pc`. */
 uint32_t code_ids_site(code_ids *self, code_place place, vm_address stray_pc);

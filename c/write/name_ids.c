@@ -65,7 +65,7 @@ static bool is_own_code(const name_ids *self, const code_description *code) {
           is_library_file(self, description_text(code, PART_PATH)));
 }
 
-static log_class class_of(const name_ids *self, const code_description *code) {
+log_class name_ids_class(const name_ids *self, const code_description *code) {
   const log_text name = description_text(code, PART_NAME);
   /* prof_label/2 calls the program's goal in the midst of the program, as a built-in would. */
   if (is_own_code(self, code) && text_is(description_text(code, PART_MODULE), "tickprof_labels"))
@@ -104,7 +104,7 @@ uint32_t name_ids_predicate(name_ids *self, const code_description *code) {
                     .arity = code->predicate.arity,
                     .flags = flags_of(&code->predicate) |
                              (alive && whole.single ? LOG_PREDICATE_SINGLE : 0U),
-                    .module_class = class_of(self, located),
+                    .module_class = name_ids_class(self, located),
                     .file = name_ids_file(self, located),
                     .line = located->line}};
   output_event(self->out, &event);

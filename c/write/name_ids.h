@@ -38,6 +38,8 @@ uint32_t name_ids_predicate(name_ids *self, const code_description *code);
 uint32_t name_ids_definition(name_ids *self, vm_address definition);
 uint32_t name_ids_instruction(name_ids *self, const vm_instruction *instruction);
 
+log_class name_ids_class(const name_ids *self, const code_description *code);
+
 /* Gives a display name to the predicate with this description_key(), if the log has named it. */
 void name_ids_display_name(name_ids *self, uint64_t key, log_text display_name);
 

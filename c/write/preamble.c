@@ -56,7 +56,7 @@ const sample_header *preamble_note_sample(preamble *self, const sample_header *h
     thread->in_section = true;
     return lend(thread->sample, &header->sample);
   }
-  const size_t size = sizeof *header + header->sample.site_count * sizeof(code_place);
+  const size_t size = sample_size(header);
   if (size > thread->capacity) {
     free(thread->sample);
     thread->sample = malloc(size);

@@ -10,6 +10,7 @@
 #include "util/pages.h"
 #include "write/count_events.h"
 #include "write/lookup_events.h"
+#include "write/search_events.h"
 
 /* Often enough that the code of a short-lived clause is usually still there to be read. */
 #define STEP (100 * MILLISECOND)
@@ -73,11 +74,6 @@ static void write_hidden(writer *self) {
   hidden->count = 0;
 }
 
-/* Calls from C and meta-calls of unknown goals serve only the recovery. */
-static bool is_logged(const code_place *place) {
-  return place->kind != PLACE_QUERY && (place->kind != PLACE_META_CALL || place->start != 0);
-}
-
 /* True for a collection or shift between a call and its first clause. The call has set it off. */
 static bool collects_for_caller(const recovery *whole, const sample_header *header) {
   if ((header->sample.state != LOG_STATE_GC && header->sample.state != LOG_STATE_SHIFT) ||
@@ -107,6 +103,7 @@ static void write_sample(writer *self, const sample_header *header) {
     if (is_logged(&whole->stack[i]))
       sites[event.sample.site_count++] =
           code_ids_site(&self->code, whole->stack[i], i == whole->depth - 1 ? header->stray_pc : 0);
+  write_search(&self->code, whole, header);
   output_event(&self->out, &event);
 }
 

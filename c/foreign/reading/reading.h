@@ -39,6 +39,10 @@ bool unify_flags(term_t list, uint32_t flags, const char *const names[]);
 /* What the replay says so far, as a list of Key-Value. */
 bool unify_run(term_t pairs, const replay *run);
 
+/* Rows of tables. */
+bool unify_search(term_t row, const replay *run, uint32_t number);
+bool unify_pile(term_t row, const replay *run, uint32_t number);
+
 void install_reading_blob(void);
 void install_reading_run(void);
 void install_reading_tables(void);

@@ -144,6 +144,8 @@ static foreign_t pl_table(term_t blob, term_t name, term_t table) {
       {"indexes", run->indexes.count, unify_index},
       {"counts", run->counts.count, unify_count},
       {"goals", run->goals.count, unify_goal},
+      {"searches", run->search.groups.records.count, unify_search},
+      {"piles", run->search.piles.records.count, unify_pile},
       {"labels", run->labels.labels.count, unify_label},
       {"label_sets", run->labels.sets.records.count, unify_label_set},
   };

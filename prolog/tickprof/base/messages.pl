@@ -37,6 +37,8 @@ prolog:error_message(tickprof_window(ambiguous(One, Other))) -->
 prolog:error_message(tickprof_no_counts(File)) -->
     [ '~q holds no counts. '-[File] ],
     how_to_count.
+prolog:error_message(tickprof_search_selection(Option)) -->
+    [ 'view(search) cannot be cut down by ~q. It takes thread, label, from and to'-[Option] ].
 prolog:error_message(tickprof_not_instrumented) -->
     [ 'No loaded code is being counted. ' ],
     how_to_count.

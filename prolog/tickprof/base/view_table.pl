@@ -53,6 +53,13 @@ view(source,
         verb: verb(source, "print the hottest clauses, with the time at each line",
                    [table, sort, hide, top, selection, sources])
       }).
+view(search,
+     _{ rows: search:search_rows(profile, options),
+        printer: search:search_view(profile, options, counts, rows, scale),
+        unit: predicate, basis: samples, defaults: [hide(none), top(20)],
+        verb: verb(search, "list the calls under which choice points were open",
+                   [table, top, selection, sources])
+      }).
 view(findings,
      _{ rows: findings:finding_rows(profile, nodes, counts, options),
         printer: findings:findings_view(rows, scale),

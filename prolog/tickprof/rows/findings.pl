@@ -28,6 +28,8 @@ when it has nothing to say.
 finder(arithmetic, 'findings/arithmetic':arithmetic_findings(profile, nodes, whole, options)).
 finder(scan, 'findings/scans':scan_findings(profile, nodes, whole, options)).
 finder(collection, 'findings/collection':collection_findings(profile, nodes, whole, options)).
+finder(pile, 'findings/pile':pile_findings(profile, whole, options)).
+finder(search, 'findings/search':search_findings(profile, counts, whole, options)).
 
 % Defines cause_findings(?Cause, +Inputs, -Findings).
 term_expansion(finder_calls, Clauses) :-

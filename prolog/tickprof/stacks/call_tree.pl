@@ -1,5 +1,7 @@
 :- module(tickprof_call_tree,
-          [ profile_call_tree/5         % +Profile, +Options, +Classes, -Nodes, -Unusable
+          [ profile_call_tree/5,        % +Profile, +Options, +Classes, -Nodes, -Unusable
+            wanted_threads/3,           % +Options, +Logs, -Wanted
+            wanted_label_sets/3         % +Options, +Log, -Sets
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/3, partition/4]).
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
@@ -41,7 +43,10 @@ profile_call_tree(Profile, Options, Classes, Nodes, Unusable) :-
     append(PerLog, All),
     sort(All, Unusable).
 
-% Wanted is `all`, or an assoc with the names of the chosen threads as its keys.
+%!  wanted_threads(+Options:list, +Logs:list(dict), -Wanted) is det.
+%
+%   Wanted is `all`, or an assoc with the names of the chosen threads as its keys.
+
 wanted_threads(Options, Logs, Wanted) :-
     (   memberchk(thread(Choice), Options)
     ->  findall(Name,
@@ -79,7 +84,10 @@ thread_name(Thread, Name) :-
     ;   atom_string(Name, Thread)
     ).
 
-% Sets has an argument for each of the log's sets of labels: the labels, or `unwanted`.
+%!  wanted_label_sets(+Options:list, +Log:dict, -Sets:compound) is det.
+%
+%   Sets has an argument for each of the log's sets of labels: the labels, or `unwanted`.
+
 wanted_label_sets(Options, Log, Sets) :-
     log_label_sets(Log, All),
     maplist(wanted_labels(Options), All, List),

@@ -32,6 +32,7 @@ with the meanings of c/log/event.h. Ids start at 1 and site ids at 2; 0 is "none
     tick(true), depth(the length of Sites) and time(that of the previous sample plus the weight).
   - label(Id, Key, Value), overflow(Id, Key), entered(Time, LabelId, Count); a sample takes the
     option labels(Ids).
+  - search(Callers, Marks, SiteIds), pile(OwnerSite, CallerSite, Count, Height)
   - lost(Time, Ticks, Weight), resume(Time, Period), resume(Time, Period, Flags), pause(Time),
     note(Time, Text), end(Time)
   - count(PredicateId, ClauseNumber, FileId, Line, Level, Options): Level is `calls`, `on` or a
@@ -177,6 +178,10 @@ payload(label(Id, Key, Value), 18) --> varint(Id), text(Key), text(Value), varin
 payload(overflow(Id, Key), 18) --> varint(Id), text(Key), text(''), varint(1).
 payload(entered(Time, Label, Count), 19) --> varints([Time, Label, Count]).
 payload(queued(Time, Amount), 21) --> varints([Time, Amount]).
+payload(search(Callers, Marks, Calls), 22) -->
+    { length(Calls, Count) },
+    varints([Callers, Marks, Count|Calls]).
+payload(pile(Owner, Caller, Count, Height), 23) --> varints([Owner, Caller, Count, Height]).
 payload(raw(Kind, Bytes), Kind) --> bytes(Bytes).
 
 file_status(hash(Hash)) --> varints([0, Hash]).
