@@ -267,7 +267,7 @@ prof_summary(Source, Summary) :-
 %   `clause`, `file` and `line`. Options:
 %
 %     - view(+View)
-%       `flat` (the default), `tree`, `graph`, `source`, `choices` or `coverage`.
+%       `flat` (the default), `tree`, `graph`, `source`, `search`, `choices` or `coverage`.
 %     - by(+Unit)
 %       For the flat view: `predicate` (the default), `clause`, `line`,
 %       `instruction`, `module`, `file`, `thread`, `depth` or label(Key).
