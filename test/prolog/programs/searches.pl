@@ -22,7 +22,8 @@ clauses.
 loops :-
     forall(between(1, 2, _), inner_loop).       % loops
 inner_loop :-
-    forall(between(1, 2, _), work).             % loops
+    forall(between(1, 2, _), work),             % loops
+    atom_length(done, _).
 through_c :-
     member(_, [a, b]),                          % through_c
     with_mutex(searches, work).
