@@ -20,9 +20,9 @@ next_clause :-
 clauses :- work, atom_length(done, _).
 clauses.
 loops :-
-    forall(between(1, 2, _), inner_loop).       % loops
+    forall(between(1, 9, _), inner_loop).       % loops
 inner_loop :-
-    forall(between(1, 2, _), work),             % loops
+    forall(between(1, 9, _), work),             % loops
     atom_length(done, _).
 through_c :-
     member(_, [a, b]),                          % through_c
