@@ -27,7 +27,8 @@ uint64_t sampler_charge(sampler *self, sample_request request) {
   const int64_t period = request.origin == FROM_TIMER ? self->timer_period : self->period;
   const int64_t nominal = request.origin == FROM_TIMER ? period : request.nominal * MICROSECOND;
   const bool pooled = shared->pooled;
-  const int64_t own = clock_read(shared->clock) - shared->paid_until;
+  const int64_t own =
+      (self->is_outside ? shared->reading : clock_read(shared->clock)) - shared->paid_until;
   const int64_t pool = pooled ? self->pool : 0;
   /* A new thread also stands for those that ended before they could be sampled. */
   const int64_t room = at_least(0, MOST_PERIODS * self->timer_period - nominal);
@@ -72,8 +73,9 @@ static void sample_own_thread(sampler *self, sample_request request, const ucont
     return;
   }
   atomic_store_explicit(&shared->in_handler, true, memory_order_relaxed);
+  const machine_registers registers = registers_of(context);
   if (vm_engine_open(self->target, &mine->engine, engine, slot, !may_be_shifting(context)))
-    walk_stack(mine, self->to, &shared->history, context);
+    walk_stack(mine, self->to, &shared->history, &registers);
   else
     mine->message.header = (sample_header){.sample.state = LOG_STATE_UNKNOWN};
   sampler_deliver(self, request, &mine->message);

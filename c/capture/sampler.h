@@ -19,6 +19,7 @@ typedef struct {
   _Atomic pid_t tid;
   _Atomic vm_address engine_slot;
   _Atomic clockid_t clock;    /* on which its time is counted */
+  int64_t reading;            /* of that at the last look, for another process */
   _Atomic int64_t paid_until; /* on that clock */
   _Atomic bool pooled;        /* it runs too little to even out its own luck */
   _Atomic uint32_t timer_hits;
@@ -30,7 +31,8 @@ typedef struct {
 } sampled_thread;
 
 typedef struct {
-  const vm_target *target; /* this process */
+  const vm_target *target;
+  bool is_outside; /* the target is another process, so no handler runs */
   channel *to;
   bool user_time_only;
   _Atomic bool sampling;

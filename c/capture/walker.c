@@ -69,18 +69,20 @@ static code_place meta_call_place(walker *self, channel *to, const vm_frame *fra
 }
 
 /* The running frame's program counter, or 0 while a foreign predicate is in its function. */
-static vm_address leaf_pc(walker *self, const known_code *code, const ucontext_t *context) {
+static vm_address leaf_pc(walker *self, const known_code *code,
+                          const machine_registers *registers) {
   const vm_address saved = vm_engine_saved_pc(&self->engine);
   if (saved)
     return code && code->foreign ? 0 : saved;
-  return code && context ? vm_interrupted_pc(self->engine.target, context, code->start,
-                                             code->reference ? code->size : 0)
-                         : 0;
+  return code && registers ? vm_interrupted_pc(self->engine.target, registers, code->start,
+                                               code->reference ? code->size : 0)
+                           : 0;
 }
 
-static void add_leaf(walker *self, channel *to, const vm_frame *frame, const ucontext_t *context) {
+static void add_leaf(walker *self, channel *to, const vm_frame *frame,
+                     const machine_registers *registers) {
   const known_code *const code = code_of_frame(self->engine.target, &self->cache, to, frame, true);
-  vm_address pc = leaf_pc(self, code, context);
+  vm_address pc = leaf_pc(self, code, registers);
   const vm_address next = frame->meta_call ? vm_engine_next_return(&self->engine, frame, pc) : 0;
   if (next) {
     add_place(&self->message, meta_call_place(self, to, frame, next));
@@ -162,30 +164,30 @@ static void add_outer_frames(walker *self, channel *to, deep_stack *outer, vm_ad
  * those of an earlier sample of the same shift, and never those of other code. A sample from
  * outside may yet be dropped, so it lends nothing. */
 static bool borrows_from_shift(const walker *self, walk_history *history, bool has_frames,
-                               const ucontext_t *context) {
+                               const machine_registers *registers) {
   if (self->engine.activity != VM_SHIFT)
     history->shifting = 0;
   else if (has_frames)
-    history->shifting = context ? self->engine.max : 0;
+    history->shifting = registers ? self->engine.max : 0;
   else
     return history->shifting == self->engine.max;
   return false;
 }
 
 static void walk_frames(walker *self, channel *to, walk_history *history,
-                        const ucontext_t *context) {
+                        const machine_registers *registers) {
   self->message.header = (sample_header){.sample.state = state_of(self->engine.activity)};
   log_sample *const sample = &self->message.header.sample;
   goal_slots_restart(&self->goals);
   vm_address at = self->engine.leaf;
   vm_frame frame;
   const bool has_frames = vm_engine_frame(&self->engine, at, &frame);
-  if (borrows_from_shift(self, history, has_frames, context))
+  if (borrows_from_shift(self, history, has_frames, registers))
     sample->flags = LOG_SAMPLE_BORROWED;
   if (!has_frames)
     return;
   if (!frame.boundary)
-    add_leaf(self, to, &frame, context);
+    add_leaf(self, to, &frame, registers);
   open_choices_pass(&self->choices, &self->message, at, &frame);
   sample->depth = 1;
   for (int i = 1; frame.parent; i++) {
@@ -209,9 +211,10 @@ static void walk_frames(walker *self, channel *to, walk_history *history,
   }
 }
 
-void walk_stack(walker *self, channel *to, walk_history *history, const ucontext_t *context) {
+void walk_stack(walker *self, channel *to, walk_history *history,
+                const machine_registers *registers) {
   open_choices_begin(&self->choices, &self->engine, &self->cache, to);
-  walk_frames(self, to, history, context);
+  walk_frames(self, to, history, registers);
   open_choices_end(&self->choices, &self->message);
   self->message.header.choices.pile = choice_census_update(&history->census, &self->choices);
   sample_labels_read(&self->engine, &self->message.header);

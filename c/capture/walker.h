@@ -2,13 +2,12 @@
 #ifndef TICKPROF_CAPTURE_WALKER_H
 #define TICKPROF_CAPTURE_WALKER_H
 
-#include <ucontext.h>
-
 #include "capture/choice_census.h"
 #include "capture/code_cache.h"
 #include "capture/deep_stack.h"
 #include "capture/goal_slots.h"
 #include "capture/lookups.h"
+#include "os/registers.h"
 
 /* The working memory for one sample at a time. A zeroed walker is ready. */
 typedef struct {
@@ -29,8 +28,9 @@ typedef struct {
 } walk_history;
 
 /* Fills in the state, depth, places and labels of `self->message` from `self->engine`, which is
- * open. `history` is that thread's. `context` is NULL unless this is the thread's own signal
- * handler. */
-void walk_stack(walker *self, channel *to, walk_history *history, const ucontext_t *context);
+ * open. `history` is that thread's. `registers` is NULL unless the thread has been interrupted, and
+ * cannot go on meanwhile. */
+void walk_stack(walker *self, channel *to, walk_history *history,
+                const machine_registers *registers);
 
 #endif

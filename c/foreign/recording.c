@@ -1,5 +1,7 @@
 /* The foreign predicates behind recording. prolog/tickprof/record/recording.pl checks the user's
  * options; these only convert them. */
+#include "foreign/recording.h"
+
 #include <SWI-Prolog.h>
 #include <errno.h>
 #include <signal.h>
@@ -29,7 +31,7 @@ static bool get_tids(term_t threads, pid_t tids[MAX_THREADS], size_t *count) {
   return PL_get_nil(list) || PL_representation_error("threads");
 }
 
-static foreign_t unify_error(term_t result, int error) {
+foreign_t unify_log_error(term_t result, int error) {
   const char *const cause = error == ENOENT || error == ENOTDIR                   ? "missing"
                             : error == EACCES || error == EROFS || error == EPERM ? "denied"
                                                                                   : "other";
@@ -39,7 +41,7 @@ static foreign_t unify_error(term_t result, int error) {
 }
 
 /* log(Path, MaxSize, RotateMicroseconds, Keep, Library, SectionSize) */
-static bool get_log_options(term_t log, log_options *options) {
+bool get_log_options(term_t log, log_options *options) {
   const term_t part = PL_new_term_ref();
   char *path;
   char *library;
@@ -79,7 +81,7 @@ static foreign_t open_run(term_t log, term_t clock, term_t flags, term_t script,
   uint64_t start_time;
   const int error = run_open(&options, created, &start_time);
   if (error)
-    return unify_error(result, error);
+    return unify_log_error(result, error);
   vm_probe_signals();
   return (foreign_t)PL_unify_term(result, PL_FUNCTOR_CHARS, "log", 2, PL_MBCHARS, created,
                                   NUMBER_ARG(start_time));

@@ -10,6 +10,7 @@ install_t install_tickprof(void) {
   install_probing();
   install_recording();
   install_indexing();
+  install_attaching();
   install_counting();
   install_metering();
   install_labelling();

@@ -28,8 +28,8 @@ static inline struct timespec clock_timespec(int64_t time) {
  * offers no way to name user time, or a thread by its kernel id. */
 typedef enum { CLOCK_KIND_TICKS = 0, CLOCK_KIND_USER = 1, CLOCK_KIND_CPU = 2 } clock_kind;
 
-static inline clockid_t clock_of_process(clock_kind kind) {
-  return (clockid_t)(~0U << 3 | kind);
+static inline clockid_t clock_of_process(pid_t process, clock_kind kind) {
+  return (clockid_t)(~(unsigned)process << 3 | kind);
 }
 
 static inline clockid_t clock_of_thread(pid_t tid, clock_kind kind) {

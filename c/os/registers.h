@@ -3,6 +3,7 @@
 #ifndef TICKPROF_OS_REGISTERS_H
 #define TICKPROF_OS_REGISTERS_H
 
+#include <sys/user.h>
 #include <ucontext.h>
 
 #include "os/memory.h"
@@ -14,6 +15,7 @@ typedef struct {
   const void *general;           /* a word for each register that may hold a C variable */
   unsigned count;                /* of those; 0 on a processor that has no file */
   unsigned pushed; /* registers that a function may save just under its return address */
+  bool is_own;     /* the stack is the calling thread's, so it can be read in place */
 } machine_registers;
 
 /* The result points into `context`. */
@@ -21,5 +23,13 @@ machine_registers registers_of(const ucontext_t *context);
 
 /* True if the thread was interrupted on its way back from a system call. False if not known. */
 bool returns_from_kernel(const ucontext_t *context);
+
+/* As ptrace() gives them. */
+typedef struct user_regs_struct traced_registers;
+
+/* The result points into `traced`. */
+machine_registers registers_of_traced(const traced_registers *traced);
+
+bool traced_is_in_kernel(const traced_registers *traced);
 
 #endif

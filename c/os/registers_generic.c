@@ -12,4 +12,14 @@ bool returns_from_kernel(const ucontext_t *context) {
   return false;
 }
 
+machine_registers registers_of_traced(const traced_registers *traced) {
+  (void)traced;
+  return (machine_registers){0};
+}
+
+bool traced_is_in_kernel(const traced_registers *traced) {
+  (void)traced;
+  return false;
+}
+
 #endif

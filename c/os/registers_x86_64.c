@@ -8,12 +8,26 @@ machine_registers registers_of(const ucontext_t *context) {
                              .stack = (os_address)registers[REG_RSP],
                              .general = registers,
                              .count = REG_RCX + 1,
-                             .pushed = 6};
+                             .pushed = 6,
+                             .is_own = true};
 }
 
 /* Compares RCX with RIP: the `syscall` instruction leaves its return address there. */
 bool returns_from_kernel(const ucontext_t *context) {
   return context->uc_mcontext.gregs[REG_RCX] == context->uc_mcontext.gregs[REG_RIP];
+}
+
+machine_registers registers_of_traced(const traced_registers *traced) {
+  return (machine_registers){.instruction = traced->rip,
+                             .stack = traced->rsp,
+                             .general = traced,
+                             .count = offsetof(traced_registers, orig_rax) / OS_WORD,
+                             .pushed = 6};
+}
+
+/* The number of the system call, which an interrupt leaves negative. */
+bool traced_is_in_kernel(const traced_registers *traced) {
+  return (int64_t)traced->orig_rax >= 0;
 }
 
 #endif

@@ -13,6 +13,12 @@
 #include "os/clock.h"
 #include "os/syscalls.h"
 
+DIR *tasks_open(pid_t process) {
+  char path[32];
+  (void)snprintf(path, sizeof path, "/proc/%d/task", process);
+  return opendir(path);
+}
+
 size_t tasks_count(DIR *tasks) {
   struct stat directory;
   /* A directory has two links of its own, and one from each directory in it. */
@@ -43,6 +49,32 @@ int64_t task_time_queued(DIR *tasks, pid_t tid) {
   return second ? strtoll(second, NULL, 10) : 0;
 }
 
+/* The thread's name, in parentheses, may hold any character. */
+task_stat task_stat_of(DIR *tasks, pid_t tid) {
+  enum { FIELDS_TO_USER_TIME = 12 };
+  char text[512];
+  read_task_file(tasks, tid, "stat", text, sizeof text);
+  char *const name_end = strrchr(text, ')');
+  char *field = name_end;
+  for (int i = 0; field && i < FIELDS_TO_USER_TIME; i++)
+    field = strchr(field + 1, ' ');
+  if (!field)
+    return (task_stat){0};
+  const int64_t tick = SECOND / sysconf(_SC_CLK_TCK);
+  const int64_t user = strtoll(field, &field, 10);
+  return (task_stat){true, name_end[2] == 'R', user * tick, strtoll(field, NULL, 10) * tick};
+}
+
+int64_t task_clock_read(DIR *tasks, pid_t tid, clock_kind kind) {
+  if (kind == CLOCK_KIND_CPU) {
+    char text[96];
+    read_task_file(tasks, tid, "schedstat", text, sizeof text);
+    return text[0] ? strtoll(text, NULL, 10) : -1;
+  }
+  const task_stat times = task_stat_of(tasks, tid);
+  return times.exists ? times.user + (kind == CLOCK_KIND_TICKS ? times.system : 0) : -1;
+}
+
 static uint64_t status_number(const char *text, const char *field) {
   const char *const found = strstr(text, field);
   return found ? strtoull(found + strlen(field), NULL, 10) : 0;
@@ -55,6 +87,7 @@ task_status task_status_of(DIR *tasks, pid_t tid) {
       .runnable = strstr(text, "\nState:\tR") != NULL,
       .waits = status_number(text, "\nvoluntary_ctxt_switches:"),
       .preemptions = status_number(text, "\nnonvoluntary_ctxt_switches:"),
+      .tracer = (pid_t)status_number(text, "\nTracerPid:"),
   };
 }
 

@@ -1,4 +1,4 @@
-/* What the kernel says about this process's threads. Not for signal handlers. */
+/* What the kernel says about a process's threads. Not for signal handlers. */
 #ifndef TICKPROF_OS_TASKS_H
 #define TICKPROF_OS_TASKS_H
 
@@ -8,9 +8,13 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "os/clock.h"
 #include "os/memory.h"
 
 #define TASKS_DIRECTORY "/proc/self/task"
+
+/* The same directory of any process. NULL with errno set on failure. */
+DIR *tasks_open(pid_t process);
 
 /* How many threads there are. Much cheaper than listing them. */
 size_t tasks_count(DIR *tasks);
@@ -21,9 +25,22 @@ pid_t tasks_next(DIR *tasks);
 typedef struct {
   bool runnable;
   uint64_t waits, preemptions;
+  pid_t tracer;
 } task_status;
 
 task_status task_status_of(DIR *tasks, pid_t tid);
+
+/* Less than the status, and quicker. Times are nanoseconds, in whole ticks. */
+typedef struct {
+  bool exists, runnable;
+  int64_t user, system;
+} task_stat;
+
+task_stat task_stat_of(DIR *tasks, pid_t tid);
+
+/* A clock of another process's thread, or -1 if that has ended. While it runs, the reading is that
+ * of the kernel's last tick. */
+int64_t task_clock_read(DIR *tasks, pid_t tid, clock_kind kind);
 
 /* The nanoseconds for which the thread has queued for a core, up to the last time that it got one.
  * 0 on a kernel that does not count them. */

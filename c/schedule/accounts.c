@@ -10,6 +10,15 @@ static clock_kind counted_kind(const accounts *self) {
   return self->clock == LOG_CLOCK_USER ? CLOCK_KIND_USER : CLOCK_KIND_CPU;
 }
 
+int64_t accounts_read_clock(const accounts *self, const thread_account *thread, clock_kind kind) {
+  return self->sampler->is_outside ? task_clock_read(self->tasks, thread->tid, kind)
+                                   : clock_read(clock_of_thread(thread->tid, kind));
+}
+
+static int64_t read_process_clock(const accounts *self) {
+  return clock_read(clock_of_process(self->sampler->target->process, counted_kind(self)));
+}
+
 static bool counts_whole_process(const accounts *self) {
   return self->clock != LOG_CLOCK_WALL && self->selected.count == 0;
 }
@@ -69,7 +78,7 @@ void accounts_begin(accounts *self) {
     }
   }
   self->sampler->pool = pool;
-  self->process_counted = clock_read(clock_of_process(counted_kind(self)));
+  self->process_counted = read_process_clock(self);
   self->explained = self->ended = 0;
 }
 
@@ -97,8 +106,9 @@ static void remove_thread(accounts *self, uint32_t number) {
 /* The user time that the thread has gained. The user clock counts the kernel's ticks, and a thread
  * on a crowded core can miss half of those. So they only say which share of the exact CPU time was
  * the user's. */
-static int64_t gain_user_time(thread_account *thread, int64_t cpu, int64_t user_ticks) {
-  const int64_t ticked = clock_read(clock_of_thread(thread->tid, CLOCK_KIND_TICKS));
+static int64_t gain_user_time(const accounts *self, thread_account *thread, int64_t cpu,
+                              int64_t user_ticks) {
+  const int64_t ticked = accounts_read_clock(self, thread, CLOCK_KIND_TICKS);
   if (ticked <= thread->ticked.time)
     return 0;
   const double share = (double)user_ticks / (double)(ticked - thread->ticked.time);
@@ -111,12 +121,11 @@ bool accounts_look(accounts *self, uint32_t number) {
   thread_account *const thread = &self->threads[number];
   if (thread->tid == 0)
     return false;
-  const int64_t cpu = clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU));
+  const int64_t cpu = accounts_read_clock(self, thread, CLOCK_KIND_CPU);
   const bool in_user_time = self->clock == LOG_CLOCK_USER;
-  const int64_t counted = !in_user_time ? cpu
-                          : cpu == thread->cpu
-                              ? thread->counted
-                              : clock_read(clock_of_thread(thread->tid, CLOCK_KIND_USER));
+  const int64_t counted = !in_user_time        ? cpu
+                          : cpu == thread->cpu ? thread->counted
+                                               : accounts_read_clock(self, thread, CLOCK_KIND_USER);
   /* A clock that went back is that of a new thread with the same id. */
   if (cpu < thread->cpu || counted < thread->counted) {
     remove_thread(self, number);
@@ -124,7 +133,7 @@ bool accounts_look(accounts *self, uint32_t number) {
   }
   const int64_t gained = counted - thread->counted;
   if (in_user_time && cpu != thread->cpu)
-    take(self, number, gained - gain_user_time(thread, cpu, gained));
+    take(self, number, gained - gain_user_time(self, thread, cpu, gained));
   const int64_t now = clock_now();
   self->explained += gained;
   thread->interval = now - thread->looked;
@@ -132,6 +141,7 @@ bool accounts_look(accounts *self, uint32_t number) {
   thread->looked = now;
   thread->cpu = cpu;
   thread->counted = counted;
+  self->sampler->threads[number].reading = accounts_on_wall(self, thread) ? now : counted;
   return true;
 }
 
@@ -169,7 +179,7 @@ void accounts_tidy(accounts *self, uint32_t number, bool light, int64_t limit) {
 int64_t accounts_balance(accounts *self, int64_t limit) {
   int64_t unseen = self->ended;
   if (counts_whole_process(self)) {
-    const int64_t counted = clock_read(clock_of_process(counted_kind(self)));
+    const int64_t counted = at_least(self->process_counted, read_process_clock(self));
     unseen += counted - self->process_counted - self->explained;
     self->process_counted = counted;
   }

@@ -59,6 +59,9 @@ static inline bool accounts_on_wall(const accounts *self, const thread_account *
   return self->clock == LOG_CLOCK_WALL && !thread->collector;
 }
 
+/* -1 if the thread has ended. */
+int64_t accounts_read_clock(const accounts *self, const thread_account *thread, clock_kind kind);
+
 /* Lists the threads, and starts their accounts from now. */
 void accounts_begin(accounts *self);
 

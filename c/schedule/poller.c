@@ -21,8 +21,8 @@ static bool open_from_outside(poller *self, uint32_t number, vm_address engine) 
   return vm_engine_open(self->threads.sampler->target, &self->outside.engine, engine, slot, false);
 }
 
-static int64_t cpu_since_look(const thread_account *thread) {
-  return clock_read(clock_of_thread(thread->tid, CLOCK_KIND_CPU)) - thread->cpu;
+static int64_t cpu_since_look(const poller *self, const thread_account *thread) {
+  return accounts_read_clock(&self->threads, thread, CLOCK_KIND_CPU) - thread->cpu;
 }
 
 /* Sends the thread's name if it is new. A thread that C starts, as the gc thread, has its engine
@@ -36,7 +36,7 @@ static void name_thread(poller *self, uint32_t number) {
   const bool is_new = !thread->named || hash != thread->name_hash;
   /* If the thread has just ended, the name may be that of a new one which took over its slot. */
   if (text.length == 0 ||
-      (is_new && (cpu_since_look(thread) < 0 ||
+      (is_new && (cpu_since_look(self, thread) < 0 ||
                   !channel_send_event(self->threads.sampler->to, &event, text))))
     return;
   thread->named = true;
@@ -59,9 +59,9 @@ bool poll_identity(poller *self, uint32_t number) {
 
 /* Watches the thread until it has surely left its wait, or stops. What it ran before the last look
  * proves nothing: that may have been before its wait. */
-static bool stays_on_core(const thread_account *thread) {
+static bool stays_on_core(const poller *self, const thread_account *thread) {
   for (;;) {
-    const int64_t ran = cpu_since_look(thread);
+    const int64_t ran = cpu_since_look(self, thread);
     const int64_t stood = clock_now() - thread->looked - ran;
     if (stood >= LEAVES_A_WAIT || ran >= LEAVES_A_WAIT)
       return stood < LEAVES_A_WAIT;
@@ -75,9 +75,9 @@ static answer answer_of(bool fact) {
 static void find_out(poller *self, uint32_t number, step question, sighting *seen) {
   thread_account *const thread = &self->threads.threads[number];
   if (question == ASK_ON_CORE) {
-    seen->on_core = answer_of(cpu_since_look(thread) > 0);
+    seen->on_core = answer_of(cpu_since_look(self, thread) > 0);
   } else if (question == ASK_STAYS_ON_CORE) {
-    seen->stays_on_core = answer_of(stays_on_core(thread));
+    seen->stays_on_core = answer_of(stays_on_core(self, thread));
   } else if (question == ASK_IN_CLAUSE) {
     seen->in_clause =
         answer_of(vm_engine_runs_clause(self->threads.sampler->target, engine_of(self, number)));
@@ -90,15 +90,21 @@ static void find_out(poller *self, uint32_t number, step question, sighting *see
   }
 }
 
+bool poll_read_stopped(poller *self, uint32_t number, const machine_registers *registers) {
+  sampler *const to = self->threads.sampler;
+  if (!open_from_outside(self, number, engine_of(self, number)))
+    return false;
+  walk_stack(&self->outside, to->to, &to->threads[number].history, registers);
+  return true;
+}
+
 /* Samples a stopped thread with no signal. If it has run since `ran`, what was read is dropped.
  * True if the sample shows it waiting. */
 static bool read_from_outside(poller *self, sample_request request, bool waiting, int64_t ran) {
   sampler *const to = self->threads.sampler;
   log_sample *const sample = &self->outside.message.header.sample;
-  if (!open_from_outside(self, request.thread, engine_of(self, request.thread)))
-    return false;
-  walk_stack(&self->outside, to->to, &to->threads[request.thread].history, NULL);
-  if (cpu_since_look(&self->threads.threads[request.thread]) != ran)
+  if (!poll_read_stopped(self, request.thread, NULL) ||
+      cpu_since_look(self, &self->threads.threads[request.thread]) != ran)
     return false;
   if (waiting && sample->state == LOG_STATE_RUNNING)
     sample->state = LOG_STATE_WAITING;
@@ -135,5 +141,5 @@ void poll_thread(poller *self, uint32_t number, request_origin origin, int64_t s
     signaller_send(to, request);
   else if (next == READ_AS_RUNNING || next == READ_AS_WAITING)
     thread->parked = read_from_outside(self, request, next == READ_AS_WAITING,
-                                       seen.on_core == YES ? cpu_since_look(thread) : 0);
+                                       seen.on_core == YES ? cpu_since_look(self, thread) : 0);
 }

@@ -17,6 +17,9 @@ typedef struct {
 /* Whether the thread has an engine. Until its name is final, this logs the name. */
 bool poll_identity(poller *self, uint32_t number);
 
+/* Reads a thread's stack into `outside`. `registers` is as for walk_stack(). */
+bool poll_read_stopped(poller *self, uint32_t number, const machine_registers *registers);
+
 /* Samples a thread that has just been looked at, or does nothing if it uses no time. `span` is the
  * time since the ticker last woke. */
 void poll_thread(poller *self, uint32_t number, request_origin origin, int64_t span,

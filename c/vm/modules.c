@@ -1,6 +1,7 @@
 #include "vm/modules.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "vm/instructions.h"
 #include "vm/last_calls.h"
@@ -109,6 +110,25 @@ vm_address vm_resolve(const vm_target *target, vm_address module, uint64_t atom,
                       map *names) {
   search self = {.target = target, .atom = atom, .arity = arity, .names = names};
   return module && atom && arity < VM_LARGE_ARITY ? visible_in(&self, module) : 0;
+}
+
+vm_address vm_definition_named(const vm_target *target, vm_address module, const char *name,
+                               uint32_t arity) {
+  uint32_t count;
+  table_entry *const entries =
+      copy_table(target, vm_read_word(target, module + MODULE_PROCEDURES), &count);
+  vm_address address = 0;
+  for (uint32_t i = 0; entries && i < count && !address; i++) {
+    char text[64];
+    uint32_t its_arity;
+    if (vm_is_functor(entries[i].key) && vm_short_arity(entries[i].key) == arity &&
+        vm_atom_text(target, vm_name_arity(target, entries[i].key, &its_arity), text,
+                     sizeof text) == strlen(name) &&
+        memcmp(text, name, strlen(name)) == 0)
+      address = vm_procedure_definition(target, entries[i].value);
+  }
+  free(entries);
+  return address;
 }
 
 /* A closure's data is a definition with one instruction, and the wrapped one in place of clauses.

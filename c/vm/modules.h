@@ -17,6 +17,10 @@ vm_address vm_module_named(const vm_target *target, uint64_t atom);
 vm_address vm_resolve(const vm_target *target, vm_address module, uint64_t atom, uint32_t arity,
                       map *names);
 
+/* The same by its text, in that module alone, whether or not it has clauses. */
+vm_address vm_definition_named(const vm_target *target, vm_address module, const char *name,
+                               uint32_t arity);
+
 /* The definition whose clauses a wrapper's closure runs; 0 if the atom is no closure. */
 vm_address vm_closure_definition(const vm_target *target, uint64_t atom);
 

@@ -156,7 +156,7 @@ static bool is_functor_block(vm_address place, uint64_t block, void *closure) {
 
 static bool is_module_table(vm_address place, uint64_t table, void *closure) {
   vm_target *const target = closure;
-  (void)place;
+  target->addresses.modules_holder = place;
   target->addresses.modules = table;
   return may_be_pointer(table) && vm_module_named(target, target->addresses.atom_system) ==
                                       os_address_of(PL_new_module(target->addresses.atom_system));

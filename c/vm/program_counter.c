@@ -2,7 +2,6 @@
 
 #include <stdatomic.h>
 
-#include "os/registers.h"
 #include "vm/instructions.h"
 
 enum {
@@ -44,13 +43,15 @@ static vm_address pc_under_helper(const vm_target *target, const machine_registe
                                   vm_address clause, uint64_t size) {
   /* The rest of the stack's current page is surely there, and mostly enough. */
   const vm_address pointer = registers->stack;
-  const uint64_t *stack = os_pointer(pointer);
-  size_t top;
   uint64_t copy[HELPER_WORDS];
+  const uint64_t *stack = registers->is_own ? os_pointer(pointer) : copy;
+  size_t top;
   const size_t in_page = (SMALLEST_PAGE - pointer % SMALLEST_PAGE) / VM_WORD;
-  if (!find_main_loop(target, stack, in_page < HELPER_WORDS ? in_page : HELPER_WORDS, &top)) {
+  if (!registers->is_own ||
+      !find_main_loop(target, stack, in_page < HELPER_WORDS ? in_page : HELPER_WORDS, &top)) {
     stack = copy;
-    if (in_page >= HELPER_WORDS || !vm_read(target, pointer, copy, sizeof copy) ||
+    if ((registers->is_own && in_page >= HELPER_WORDS) ||
+        !vm_read(target, pointer, copy, sizeof copy) ||
         !find_main_loop(target, copy, HELPER_WORDS, &top))
       return 0;
   }
@@ -62,15 +63,16 @@ static vm_address pc_under_helper(const vm_target *target, const machine_registe
   return value_at(place, registers, &stack[top + 1]);
 }
 
-vm_address vm_interrupted_pc(const vm_target *target, const ucontext_t *context, vm_address clause,
-                             uint64_t size) {
-  const machine_registers machine = registers_of(context);
-  const machine_registers *const registers = &machine;
+vm_address vm_interrupted_pc(const vm_target *target, const machine_registers *registers,
+                             vm_address clause, uint64_t size) {
   if (registers->count == 0)
     return 0;
   if (!vm_is_interpreter(target, registers->instruction))
     return votes[leader] ? pc_under_helper(target, registers, clause, size) : 0;
-  const uint64_t *const slots = os_pointer(registers->stack);
+  uint64_t copy[SLOTS];
+  if (!registers->is_own && !vm_read(target, registers->stack, copy, sizeof copy))
+    return 0;
+  const uint64_t *const slots = registers->is_own ? os_pointer(registers->stack) : copy;
   vote(registers, slots, clause, size);
   return votes[leader] ? value_at(leader, registers, slots) : 0;
 }

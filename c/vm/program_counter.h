@@ -1,18 +1,16 @@
-/* Finds the VM's program counter in an interrupted thread of this process. Safe in a signal
- * handler.
+/* Finds the VM's program counter in an interrupted thread. Safe in a signal handler.
  *
  * The compiler keeps it in a register or in a slot of the main loop's C frame, and which one
  * differs between builds. It is the place that points into the running clause most often. */
 #ifndef TICKPROF_VM_PROGRAM_COUNTER_H
 #define TICKPROF_VM_PROGRAM_COUNTER_H
 
-#include <ucontext.h>
-
+#include "os/registers.h"
 #include "vm/target.h"
 
 /* The program counter, or 0. It may be stale or wrong if it lies outside the running clause, which
  * is `size` bytes at `clause`; give size 0 if there is none. */
-vm_address vm_interrupted_pc(const vm_target *target, const ucontext_t *context, vm_address clause,
-                             uint64_t size);
+vm_address vm_interrupted_pc(const vm_target *target, const machine_registers *registers,
+                             vm_address clause, uint64_t size);
 
 #endif

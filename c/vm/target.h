@@ -56,14 +56,15 @@ typedef struct {
   uint32_t atom_gc_signal, clause_gc_signal;
 } vm_layout;
 
-/* Addresses and handles that hold in one process only. */
+/* Addresses and handles that hold in one process only. blueprint.c finds each in another. */
 typedef struct {
   /* These tables keep entry N in block floor(log2(N)), whose pointer is biased to take N. */
   vm_address atom_blocks;
   vm_address source_blocks;
   vm_address functor_blocks;
 
-  vm_address modules; /* a hash table, by name */
+  vm_address modules;        /* a hash table, by name */
+  vm_address modules_holder; /* the variable that points to it */
 
   vm_address static_engine; /* the main thread's, if it lies in static data and so is never freed */
 

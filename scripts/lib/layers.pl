@@ -29,11 +29,13 @@ may_use(c/schedule,      [capture, channel, vm, os, log]).
 may_use(c/recover,       [channel, vm, os, log]).
 may_use(c/write,         [recover, channel, vm, os, log, count, label]).
 may_use(c/run,           [schedule, write, capture, channel, vm, os, log, count, label]).
-may_use(c/foreign,       [run, schedule, write, capture, channel, vm, os, log, count, replay,
+may_use(c/attach,        [schedule, write, capture, channel, vm, os, log]).
+may_use(c/foreign,       [attach, run, schedule, write, capture, channel, vm, os, log, count, replay,
                           label]).
 may_use(prolog/base,     []).
 may_use(prolog/count,    []).
 may_use(prolog/record,   [count]).
+may_use(prolog/attach,   [record]).
 may_use(prolog/source,   []).
 may_use(prolog/profile,  [source]).
 may_use(prolog/stacks,   [profile, source]).
@@ -41,7 +43,7 @@ may_use(prolog/rows,     [stacks, profile, source]).
 may_use(prolog/report,   [rows, stacks, profile, source]).
 may_use(prolog/export,   [report, rows, stacks, profile, source]).
 may_use(prolog/workflow, [export, report, rows, stacks, profile, source, record, count]).
-may_use(prolog/cli,      [entry, workflow|Below]) :- may_use(prolog/workflow, Below).
+may_use(prolog/cli,      [entry, workflow, attach|Below]) :- may_use(prolog/workflow, Below).
 may_use(prolog/entry,    [cli|Below]) :- may_use(prolog/cli, Below).
 
 %   reserved(+Used, -Places)
@@ -53,7 +55,7 @@ reserved(header(Name), [c/vm, c/count, c/foreign]) :-
 reserved(header(Name), [c/os]) :-
     (   sub_atom(Name, 0, _, _, 'linux/')
     ->  true
-    ;   memberchk(Name, ['sys/syscall.h', 'link.h', 'elf.h'])
+    ;   memberchk(Name, ['sys/syscall.h', 'sys/ptrace.h', 'link.h', 'elf.h'])
     ).
 reserved(goal(Name), [prolog/profile]) :-
     memberchk(Name, ['$tickprof_replay', '$tickprof_run', '$tickprof_table', '$tickprof_calls']).

@@ -23,7 +23,7 @@ recording(Options, During, After) :-
     with_directory(Directory,
                    setup_call_cleanup(
                        thread_create(thread_get_message(_), _, [alias(idler)]),
-                       ( with_clauses([tickprof_recording:section_size(4096)],
+                       ( with_clauses([tickprof_log_settings:section_size(4096)],
                                       profinit([dir(Directory), time(wall), sample_rate(4000)|Options])),
                          call_cleanup(( profon, once(During) ), profend),
                          After

@@ -61,6 +61,7 @@ option(sources, source_map, path_pair, -, 'OLD=NEW', "sources have moved; may be
 option(program, goal, atom, -, 'GOAL', "or -g; else its initialization(main, main)").
 option(program, load, boolean, false, '', "sample while the program loads too").
 option(program, count, oneof([calls, on]), -, 'LEVEL', "count exactly: calls, or on for all ports").
+option(attach, seconds, between(0.001, 1.0e9), -, 'SECONDS', "end after this long (at Ctrl-C)").
 option(table, format, oneof([text, json, csv]), text, 'FORMAT', "{values} ({default})").
 option(export, format, oneof([html|Others]), -, 'FORMAT', "{values}") :-
     findall(Format, ( export_format(Format, _, _), Format \== html ), Others).

@@ -18,6 +18,10 @@
 
 verb(run, 'PROGRAM [-- ARGUMENT...]', "profile a program, and report on standard error",
      [program, recording, presentation, selection], none).
+verb(attach, 'PID', "record a Prolog that is already running, and report",
+     [seconds, file, overwrite, dir, time, sample_rate, threads, max_size, presentation, selection,
+      sources],
+     attach:attach_verb(operands, options)).
 verb(Verb, 'LOG...', Summary, Flags, reading:view_verb(verb, operands, options)) :-
     view_property(_, verb, verb(Verb, Summary, Flags)).
 verb(slice, 'LOG...', "list the counted clauses, and the runs that entered each",

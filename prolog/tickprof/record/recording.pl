@@ -33,9 +33,10 @@
 :- use_module(indexes, [record_indexes/0]).
 :- use_module(last_call, [restore_last_call/0, suspend_last_call/0]).
 :- use_module(log_files,
-              [ creation_error/3, delete_earlier_log/1, delete_log/1, forget_log/1, is_present/1,
+              [ creation_error/3, delete_log/1, forget_log/1, is_present/1,
                 log_place/3, own_piece/2, place_path/2, remember_log/2
               ]).
+:- use_module(log_settings, [clock_number/2, first_period/2, log_settings/3]).
 :- use_module('../base/probe', [must_know_vm/0]).
 :- use_module(routes, [label_routes/1, prepare_routes/1]).
 :- use_module(threads, [system_threads/2]).
@@ -61,11 +62,6 @@ last run stays the latest.
 :- meta_predicate
     transition(0),
     close_run(0).
-
-% The bytes of a section of the log. A reader of a window reads up to so many before and after it.
-:- dynamic section_size/1.
-
-section_size(0x200000).
 
 % Ctrl-C must not leave C and Prolog with different ideas of the run.
 transition(Goal) :-
@@ -116,23 +112,12 @@ open_log(Place, Lifetime, Tids, Options) :-
 
 create_log(Place, Tids, Options, piece(File, Start, 0)) :-
     place_path(Place, Path),
-    (   option_value(overwrite(true), Options)
-    ->  delete_earlier_log(Path)
-    ;   true
-    ),
+    log_settings(Path, Options, Log),
     option_value(time(Clock), Options),
-    option_value(max_size(MaxSize), Options),
-    option_value(rotate(Seconds), Options),
-    option_value(keep(Keep), Options),
-    Rotate is round(Seconds * 1000000),
     clock_number(Clock, ClockNumber),
     flag_bits(Flags),
     script(Script),
-    module_property(tickprof, file(Entry)),
-    file_name_extension(Library, _, Entry),
-    once(section_size(Section)),
-    '$tickprof_open'(log(Path, MaxSize, Rotate, Keep, Library, Section), ClockNumber, Flags, Script,
-                     Tids, Result),
+    '$tickprof_open'(Log, ClockNumber, Flags, Script, Tids, Result),
     (   Result = log(File, Start)
     ->  true
     ;   Result = error(Cause, Message),
@@ -160,14 +145,6 @@ remember_run(Piece, Lifetime, Options) :-
     first_period(Options, Period),
     assertz(setting(period(Period))),
     assertz(setting(clock(Clock))).
-
-first_period(Options, Period) :-
-    option_value(sample_rate(Rate), Options),
-    Period is round(1000000 / Rate).
-
-clock_number(cpu, 0).
-clock_number(user, 1).
-clock_number(wall, 2).
 
 flag_bits(Bits) :-
     flag_bit(debug, 1, Debug),

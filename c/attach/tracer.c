@@ -1,0 +1,152 @@
+#include "attach/tracer.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "attach/round.h"
+#include "capture/weight.h"
+#include "os/tracing.h"
+#include "util/hash.h"
+#include "util/pages.h"
+
+enum { QUEUE_BYTES = 16 << 20 };
+
+typedef struct {
+  channel channel;
+  writer writer;
+  sampler sampler;
+  poller poller;
+  atomic_bool ending;
+} tracer;
+
+static volatile sig_atomic_t is_told_to_end;
+
+static void note_end(int signal) {
+  (void)signal;
+  is_told_to_end = true;
+}
+
+/* No SA_RESTART: the signal must end the wait for a thread that does not stop. */
+static void end_at_sigterm(void) {
+  sigset_t none;
+  sigemptyset(&none);
+  sigaction(SIGTERM, &(struct sigaction){.sa_handler = note_end}, NULL);
+  pthread_sigmask(SIG_SETMASK, &none, NULL);
+}
+
+static void *write_until_ended(void *argument) {
+  tracer *const self = argument;
+  while (!self->ending)
+    writer_step(&self->writer);
+  writer_close(&self->writer);
+  return NULL;
+}
+
+typedef struct {
+  tracer *self;
+  const subject *traced;
+  const tracer_options *options;
+} sampling;
+
+/* The times are random, so that they cannot lock onto a loop. */
+static void sample_until_ended(tracer *self, const subject *traced, int64_t duration) {
+  const int64_t period = self->sampler.period;
+  const int64_t start = clock_now();
+  int64_t before = start;
+  int64_t reviewed = start;
+  int64_t next = start;
+  while (!is_told_to_end && subject_lives(traced) && next - start < duration) {
+    next += period / 2 + (int64_t)(hash_word(HASH_SEED, (uint64_t)next) % (uint64_t)period);
+    next = at_most(start + duration, at_least(next, clock_now() + period / 4));
+    const struct timespec deadline = clock_timespec(next);
+    if (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &deadline, NULL) != 0)
+      return;
+    const int64_t now = clock_now();
+    const bool reviewing = now - reviewed >= policy_review_interval(0);
+    if (!round_sample(&self->poller, before, now - before, reviewing))
+      return;
+    reviewed = reviewing ? now : reviewed;
+    before = now;
+  }
+}
+
+/* In a thread that then ends: that releases a tracee which has not stopped yet. */
+static void *sample(void *argument) {
+  const sampling *const task = argument;
+  end_at_sigterm();
+  task_be_punctual();
+  accounts_begin(&task->self->poller.threads);
+  if (task->options->duration == 0) {
+    round_sample_each_once(&task->self->poller);
+    return NULL;
+  }
+  sample_until_ended(task->self, task->traced, task->options->duration);
+  round_settle(&task->self->poller, subject_lives(task->traced));
+  return NULL;
+}
+
+static int trace(tracer *self, subject *traced, const tracer_options *options) {
+  self->sampler.to = &self->channel;
+  self->sampler.target = &traced->target;
+  self->sampler.is_outside = true;
+  self->sampler.user_time_only = options->header.clock == LOG_CLOCK_USER;
+  self->sampler.period = options->period * MICROSECOND;
+  self->sampler.timer_period = at_least(clock_kernel_tick(), self->sampler.period);
+  accounts *const threads = &self->poller.threads;
+  threads->sampler = &self->sampler;
+  threads->clock = options->header.clock;
+  threads->tasks = traced->tasks;
+  for (size_t i = 0; i < options->tid_count; i++)
+    map_put(&threads->selected, (uint64_t)options->tids[i], 1);
+  const log_event resume = {.kind = LOG_RESUME,
+                            .resume = {0, options->period, options->header.flags}};
+  channel_send_event(&self->channel, &resume, (log_text){0});
+
+  pthread_t writing;
+  pthread_t sampling_thread;
+  if (task_start(&writing, "tickprof writer", write_until_ended, self) != 0 ||
+      task_start(&sampling_thread, "tickprof tracer", sample, &(sampling){self, traced, options}) !=
+          0)
+    return 1;
+  pthread_join(sampling_thread, NULL);
+  self->ending = true;
+  sem_post(&self->channel.wakeup);
+  pthread_join(writing, NULL);
+  return 0;
+}
+
+static int open_log(tracer *self, const subject *traced, const tracer_options *options) {
+  log_header header = options->header;
+  header.start_time = (uint64_t)(clock_read(CLOCK_REALTIME) / MICROSECOND);
+  header.process = (uint32_t)traced->process;
+  self->channel.start = clock_now();
+  sem_init(&self->channel.wakeup, 0, 0);
+  ring_init(&self->channel.queue, pages_allocate(QUEUE_BYTES), QUEUE_BYTES);
+  return self->channel.queue.words
+             ? writer_open(&self->writer, &traced->target, &self->channel, &options->log, &header)
+             : ENOMEM;
+}
+
+int tracer_start(subject *traced, const tracer_options *options, pid_t *child,
+                 char path[PATH_MAX]) {
+  tracer *const self = pages_allocate(sizeof *self);
+  if (!self)
+    return ENOMEM;
+  int error = open_log(self, traced, options);
+  if (!error) {
+    memcpy(path, self->writer.out.path, PATH_MAX);
+    *child = tracing_fork();
+    if (*child == 0)
+      _exit(trace(self, traced, options));
+    error = *child < 0 ? errno : 0;
+    output_close(&self->writer.out);
+    if (error)
+      unlink(path);
+  }
+  writer_free(&self->writer);
+  pages_free(self->channel.queue.words, QUEUE_BYTES);
+  pages_free(self, sizeof *self);
+  return error;
+}

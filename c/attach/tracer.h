@@ -1,0 +1,26 @@
+/* Records another process into an ordinary log.
+ *
+ * The tracer is a process of its own, out of the terminal's reach. So the command can be stopped,
+ * or block on its output, and no thread of the target is left standing. */
+#ifndef TICKPROF_ATTACH_TRACER_H
+#define TICKPROF_ATTACH_TRACER_H
+
+#include "attach/subject.h"
+#include "write/writer.h"
+
+typedef struct {
+  log_options log;
+  log_header header; /* but for the start time and the process, which are filled in */
+  uint32_t period;   /* microseconds */
+  int64_t duration;  /* nanoseconds; with 0, each thread gets just one sample */
+  const pid_t *tids; /* the threads to sample; all if there are none */
+  size_t tid_count;
+} tracer_options;
+
+/* Returns 0 with the tracer's id and the log's real name, or an error number. The tracer closes the
+ * log and ends at SIGTERM, after the duration, or with the target or the caller. The caller must
+ * have no other thread. */
+int tracer_start(subject *traced, const tracer_options *options, pid_t *tracer,
+                 char path[PATH_MAX]);
+
+#endif

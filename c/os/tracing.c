@@ -1,0 +1,79 @@
+#include "os/tracing.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "os/clock.h"
+
+/* A running thread stops sooner than this, and being woken would take as long again. */
+#define STOPS_WITHIN (200 * MICROSECOND)
+
+/* Waits for any thread, since one that calls exec() changes its id. WNOWAIT leaves a signal with
+ * its thread: if the wait took it, it would be lost with a tracer that is killed. */
+static int await_change(siginfo_t *change) {
+  const int options = WEXITED | WSTOPPED | WNOWAIT | (int)__WALL;
+  const int64_t patience = clock_now() + STOPS_WITHIN;
+  for (change->si_pid = 0; change->si_pid == 0; sched_yield())
+    if (waitid(P_ALL, 0, change, options | (clock_now() < patience ? WNOHANG : 0)) != 0)
+      return errno;
+  return 0;
+}
+
+int tracing_stop(pid_t tid, stopped_thread *stopped) {
+  if (ptrace(PTRACE_SEIZE, tid, NULL, NULL) != 0)
+    return errno;
+  ptrace(PTRACE_INTERRUPT, tid, NULL, NULL);
+  siginfo_t change;
+  const int error = await_change(&change);
+  if (error)
+    return error;
+  if (change.si_code != CLD_TRAPPED) {
+    waitpid(change.si_pid, NULL, (int)__WALL); /* only then does its parent hear of its end */
+    return ESRCH;
+  }
+  const bool is_event = change.si_status >> 8 != 0;
+  *stopped = (stopped_thread){.tid = change.si_pid, .signal = is_event ? 0 : change.si_status};
+  struct iovec registers = {&stopped->registers, sizeof stopped->registers};
+  if (stopped->tid == tid && ptrace(PTRACE_GETREGSET, tid, (long)NT_PRSTATUS, &registers) == 0)
+    return 0;
+  tracing_release(stopped);
+  return ESRCH;
+}
+
+void tracing_release(const stopped_thread *stopped) {
+  /* This fails only if the thread has been killed. */
+  if (ptrace(PTRACE_DETACH, stopped->tid, NULL, (long)stopped->signal) != 0)
+    waitpid(-1, NULL, (int)__WALL);
+}
+
+pid_t tracing_fork(void) {
+  const pid_t parent = getpid();
+  sigset_t all;
+  sigset_t usual;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &usual);
+  const pid_t child = fork();
+  if (child != 0) {
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    return child;
+  }
+  setsid();
+  /* Ignoring a signal drops it, if the terminal has sent it just before. */
+  for (int number = 1; number <= SIGSYS; number++) {
+    (void)signal(number, SIG_IGN);
+    (void)signal(number, number == SIGPIPE ? SIG_IGN : SIG_DFL);
+  }
+  close(STDIN_FILENO);
+  close(STDOUT_FILENO);
+  prctl(PR_SET_PDEATHSIG, (unsigned long)SIGTERM);
+  if (getppid() != parent)
+    _exit(1);
+  return 0;
+}

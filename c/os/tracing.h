@@ -1,0 +1,24 @@
+/* Stops one thread of another process for a moment. A thread is traced only from tracing_stop() to
+ * tracing_release(), and if the caller dies in between, the kernel releases it. The caller must
+ * have no children. */
+#ifndef TICKPROF_OS_TRACING_H
+#define TICKPROF_OS_TRACING_H
+
+#include "os/registers.h"
+
+typedef struct {
+  pid_t tid;
+  int signal; /* that it was about to receive, or 0 */
+  traced_registers registers;
+} stopped_thread;
+
+/* Returns 0 or an error number. After EINTR the thread may still stop, so the caller must exit. */
+int tracing_stop(pid_t tid, stopped_thread *stopped);
+
+void tracing_release(const stopped_thread *stopped);
+
+/* Forks a process that no terminal's signal reaches, with default handlers and no standard input
+ * or output. It gets SIGTERM when its parent dies. */
+pid_t tracing_fork(void);
+
+#endif

@@ -1,0 +1,114 @@
+#include "vm/blueprint.h"
+
+#include <string.h>
+
+#include "os/tasks.h"
+#include "util/pages.h"
+#include "vm/layout.h"
+#include "vm/modules.h"
+#include "vm/names.h"
+
+enum {
+  THREAD_RECORD_SIZE = 4096, /* glibc's, which holds the robust list, is smaller */
+  MAX_THREAD_DATA = 65536,
+  LOWEST_CODE = 4096, /* some builds number their instructions */
+};
+
+/* The fields that hold a definition, which lies on the heap. Returns how many there are. */
+static size_t definition_fields(vm_target *target, vm_address *fields[VM_MAX_DEFINITIONS]) {
+  size_t count = 0;
+  fields[count++] = &target->addresses.meta_call;
+  fields[count++] = &target->addresses.collect_atoms;
+  fields[count++] = &target->addresses.collect_clauses;
+  fields[count++] = &target->addresses.interpreted_call;
+  fields[count++] = &target->addresses.clause;
+  fields[count++] = &target->addresses.retract;
+  fields[count++] = &target->addresses.retractall;
+  for (size_t i = 0; i <= VM_MAX_CALL_ARITY; i++)
+    fields[count++] = &target->instructions.call_definitions[i];
+  for (size_t i = 0; i < VM_MAX_INSTRUCTIONS; i++)
+    fields[count++] = &target->instructions.all[i].goal;
+  return count;
+}
+
+void vm_blueprint_make(const vm_target *probed, os_address base, uint32_t version,
+                       vm_blueprint *blueprint) {
+  memset(blueprint, 0, sizeof *blueprint);
+  memcpy(&blueprint->probed, probed, sizeof *probed);
+  blueprint->version = version;
+  blueprint->base = base;
+  vm_address *fields[VM_MAX_DEFINITIONS];
+  for (size_t i = definition_fields(&blueprint->probed, fields); i-- > 0;) {
+    vm_indicator *const indicator = &blueprint->definitions[i];
+    vm_predicate predicate;
+    if (*fields[i] && vm_predicate_read(probed, *fields[i], &predicate)) {
+      vm_atom_text(probed, predicate.name, indicator->name, sizeof indicator->name - 1);
+      indicator->arity = predicate.arity;
+    }
+  }
+}
+
+static void move(vm_address *address, uint64_t distance) {
+  *address += *address >= LOWEST_CODE ? distance : 0;
+}
+
+/* Whatever lies in libswipl's own code and data. */
+static void move_library(vm_target *target, uint64_t distance) {
+  vm_addresses *const addresses = &target->addresses;
+  move(&addresses->atom_blocks, distance);
+  move(&addresses->source_blocks, distance);
+  move(&addresses->functor_blocks, distance);
+  move(&addresses->modules_holder, distance);
+  move(&addresses->static_engine, distance);
+  for (size_t i = 0; i < target->instructions.count; i++)
+    move(&target->instructions.all[i].opcode, distance);
+  for (size_t i = 0; i < VM_MAX_INTERPRETER_PARTS; i++) {
+    move(&target->instructions.interpreter[i].start, distance);
+    move(&target->instructions.interpreter[i].end, distance);
+  }
+}
+
+bool vm_blueprint_apply(const vm_blueprint *blueprint, pid_t process, os_address base,
+                        vm_target *target) {
+  memcpy(target, &blueprint->probed, sizeof *target);
+  target->process = process;
+  target->copies = pages_allocate(sizeof(page_copies));
+  move_library(target, base - blueprint->base);
+  target->addresses.modules = vm_read_word(target, target->addresses.modules_holder);
+  const vm_address system = vm_module_named(target, target->addresses.atom_system);
+  vm_address *fields[VM_MAX_DEFINITIONS];
+  for (size_t i = definition_fields(target, fields); i-- > 0;) {
+    const vm_indicator *const wanted = &blueprint->definitions[i];
+    *fields[i] =
+        wanted->name[0] ? vm_definition_named(target, system, wanted->name, wanted->arity) : 0;
+  }
+  pages_free(target->copies, sizeof(page_copies));
+  target->copies = NULL;
+  return target->addresses.meta_call && target->addresses.collect_atoms;
+}
+
+/* True if the slot holds an engine that belongs to the thread with this robust list. */
+static bool try_slot(vm_target *target, vm_address anchor, vm_address slot) {
+  const vm_address engine = vm_read_word(target, slot);
+  if (vm_read_word(target, engine + ENGINE_MAGIC) != target->layout.engine_magic)
+    return false;
+  const vm_address info = vm_read_word(target, engine + target->layout.engine_info);
+  const vm_address thread = vm_read_word(target, info + target->layout.info_pthread);
+  if (anchor - thread >= THREAD_RECORD_SIZE)
+    return false;
+  target->layout.engine_slot_distance = slot - anchor;
+  target->layout.own_slot_distance = slot - thread;
+  return true;
+}
+
+/* The nearest slot is taken, since the C stack beyond holds copies of the pointer. */
+bool vm_blueprint_find_engines(vm_target *target, pid_t tid) {
+  const vm_address anchor = task_robust_list(tid);
+  if (!anchor || try_slot(target, anchor, anchor + target->layout.engine_slot_distance))
+    return anchor != 0;
+  const bool lies_below = (int64_t)target->layout.engine_slot_distance < 0;
+  for (uint64_t distance = VM_WORD; distance < MAX_THREAD_DATA; distance += VM_WORD)
+    if (try_slot(target, anchor, lies_below ? anchor - distance : anchor + distance))
+      return true;
+  return false;
+}

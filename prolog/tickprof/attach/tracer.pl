@@ -1,0 +1,69 @@
+:- module(tickprof_tracer,
+          [ with_tracer/5,              % +Process, +Seconds, +Options, -Tracer, :Goal
+            tracer_log/2,               % +Tracer, -File
+            tracer_has_ended/1,         % +Tracer
+            await_tracer/1              % +Tracer
+          ]).
+:- use_module(library(lists), [append/3]).
+:- use_module('../base/foreign', ['$tickprof_trace'/5, '$tickprof_tracer_has_ended'/2]).
+:- use_module('../base/option_table', [option_value/2]).
+:- use_module('../record/log_files', [creation_error/3, log_place/3, place_path/2]).
+:- use_module('../record/log_settings', [clock_number/2, first_period/2, log_settings/3]).
+:- use_module(blueprints, [process_blueprint/2, refuse_process/2]).
+
+/** <module> Record another process into an ordinary log
+*/
+
+:- meta_predicate with_tracer(+, +, +, -, 0).
+
+%!  with_tracer(+Process:positive_integer, +Seconds:number, +Options:list, -Tracer, :Goal) is semidet.
+%
+%   Process is recorded while Goal runs, for Seconds at most. With 0 seconds and time(wall), each
+%   thread gets one sample. Options are those of profinit/1. Afterwards the log is closed.
+
+with_tracer(Process, Seconds, Options, Tracer, Goal) :-
+    process_blueprint(Process, Blueprint),
+    setup_call_cleanup(start_tracer(Process, Blueprint, Seconds, Options, Tracer),
+                       once(Goal),
+                       end_tracer(Tracer)).
+
+start_tracer(Process, Blueprint, Seconds, Options, Tracer) :-
+    format(atom(Name), 'PROFILING_~d', [Process]),
+    append(Options, [file(Name)], Named),
+    log_place(Named, kept, Place),
+    place_path(Place, Path),
+    log_settings(Path, Options, Log),
+    option_value(time(Clock), Options),
+    clock_number(Clock, Number),
+    first_period(Options, Period),
+    option_value(threads(Threads), Options),
+    thread_names(Threads, Names),
+    set_prolog_gc_thread(false),        % the tracer is forked
+    '$tickprof_trace'(Process, Blueprint, Log, sampling(Number, Period, Seconds, Names), Result),
+    (   Result = refused(Why)
+    ->  refuse_process(Process, Why)
+    ;   Result = error(Cause, Message)
+    ->  creation_error(Path, Cause, Message)
+    ;   Tracer = Result
+    ).
+
+thread_names(all, Names) => Names = [].
+thread_names(main, Names) => Names = [main].
+thread_names(Threads, Names) => Names = Threads.
+
+end_tracer(tracer(Id, _)) :-
+    once(( repeat, ( '$tickprof_tracer_has_ended'(Id, true) -> true ; sleep(0.005), fail ) )).
+
+%!  tracer_log(+Tracer, -File:atom) is det.
+
+tracer_log(tracer(_, File), File).
+
+%!  tracer_has_ended(+Tracer) is semidet.
+
+tracer_has_ended(tracer(Id, _)) :-
+    '$tickprof_tracer_has_ended'(Id, false).
+
+%!  await_tracer(+Tracer) is det.
+
+await_tracer(Tracer) :-
+    once(( repeat, ( tracer_has_ended(Tracer) -> true ; sleep(0.02), fail ) )).
