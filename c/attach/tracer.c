@@ -14,10 +14,10 @@
 enum { QUEUE_BYTES = 16 << 20 };
 
 typedef struct {
+  poller poller;
+  sampler sampler;
   channel channel;
   writer writer;
-  sampler sampler;
-  poller poller;
   atomic_bool ending;
 } tracer;
 

@@ -140,7 +140,8 @@ static foreign_t call_by_entries(term_t predicate) {
 
 /* '$tickprof_withdraw'(+Predicate, +Reason) */
 static foreign_t withdraw(term_t predicate, term_t reason) {
-  uint32_t unit, level;
+  uint32_t unit;
+  uint32_t level;
   if (!get_unit(predicate, &unit) || !get_uint32(reason, &level))
     return FALSE;
   units_withdraw(unit, level);

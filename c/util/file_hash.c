@@ -1,6 +1,7 @@
 #include "util/file_hash.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,7 +16,9 @@ bool file_stamp(const char *path, uint64_t *stamp, double *modified) {
     return false;
   *modified = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9;
   const int64_t parts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-  *stamp = hash_bytes(HASH_SEED, parts, sizeof parts);
+  char bytes[sizeof parts];
+  memcpy(bytes, parts, sizeof parts);
+  *stamp = hash_bytes(HASH_SEED, bytes, sizeof bytes);
   return true;
 }
 

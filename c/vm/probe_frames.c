@@ -38,7 +38,7 @@ bool probe_frames(vm_target *target, const vm_specimens *known) {
 
 /* Opens a query, to see that the frame of its caller is saved just below its first frame. */
 static bool query_links_to(const vm_target *target, vm_address engine, const vm_specimens *known) {
-  const qid_t query = PL_open_query(NULL, PL_Q_NODEBUG, PL_predicate("true", 0, "system"), 0);
+  qid_t query = PL_open_query(NULL, PL_Q_NODEBUG, PL_predicate("true", 0, "system"), 0);
   if (!query)
     return false;
   const vm_address boundary =
@@ -86,7 +86,7 @@ static bool probe_outer_choice(vm_target *target, vm_address first, vm_address o
 /* Leaves a foreign predicate's choice point open, and finds its frame from it. */
 bool probe_choices(vm_target *target, const vm_specimens *known) {
   const vm_address outer = vm_read_word(target, current_engine() + ENGINE_CHOICE);
-  const qid_t query = PL_open_query(NULL, PL_Q_NODEBUG, known->choice, PL_new_term_ref());
+  qid_t query = PL_open_query(NULL, PL_Q_NODEBUG, known->choice, PL_new_term_ref());
   if (!query)
     return false;
   const vm_address older = vm_read_word(target, current_engine() + ENGINE_CHOICE);

@@ -28,7 +28,7 @@ END_TEST
 
 #define BUSY .interval = 4 * MS, .moved = 4 * MS - 20 * US
 #define BURST .interval = 4 * MS, .moved = 300 * US
-#define STILL .interval = 4 * MS
+#define STILL .interval = (4 * MS)
 #define WALL .counts_waiting = true
 
 static const struct {
