@@ -44,8 +44,8 @@ bool vm_engine_frame(vm_engine *unused, vm_address address, vm_frame *frame) {
   return found->predicate != 0;
 }
 
-vm_address vm_engine_older_choice(vm_engine *unused, vm_address choice) {
-  (void)unused;
+vm_address vm_engine_older_choice(vm_engine *engine, vm_address choice) {
+  (void)engine;
   return address_of(read_slot(choice)->parent);
 }
 

@@ -1,0 +1,63 @@
+% Programs to attach to. None loads tickprof, and each says `ready` when it has begun.
+
+:- use_module(library(lists), [member/2]).
+:- use_module(library(socket)).
+
+ready :- writeln(ready), flush_output.
+
+spin(0) :- !.
+spin(N) :- M is N - 1, spin(M).
+
+light :- spin(10000).
+heavy :- spin(30000).
+
+quarters :- ready, repeat, light, heavy, fail.
+
+with_sleeper :-
+    thread_create(( thread_get_message(_), ready ), _, [alias(sleeper)]),
+    quarters.
+
+% Threads come and go, and so do children.
+churn :-
+    ready,
+    repeat,
+    forall(between(1, 50, _), ( thread_create(spin(3000), T), thread_join(T) )),
+    shell(true),
+    fail.
+
+% Computes until its input ends, and acknowledges each signal.
+count_signals :-
+    on_signal(usr1, _, count_signal),
+    ready,
+    once(( repeat, spin(2000), wait_for_input([user_input], [_], 0.00001) )),
+    flag(signals, Count, Count),
+    format("~d signals~n", [Count]).
+
+count_signal(_) :-
+    flag(signals, Count, Count + 1),
+    format("got ~d~n", [Count]),
+    flush_output.
+
+% Is entering a wait nearly all the time. Prints each that was early or had the wrong result.
+enter_waits :-
+    tcp_socket(Listener), tcp_bind(Listener, '127.0.0.1':Port), tcp_listen(Listener, 1),
+    tcp_connect('127.0.0.1':Port, Pair, [bypass_proxy(true)]),
+    stream_pair(Pair, Silent, _),
+    ready,
+    thread_self(Me),
+    forall(( between(1, 300, _),
+             member(Wait, [ sleep(0.001), wait_for_input([Silent], [], 0.001),
+                            \+ thread_get_message(Me, _, [timeout(0.001)])
+                          ])
+           ),
+           timed_wait(Wait)),
+    writeln(done).
+
+timed_wait(Wait) :-
+    Steps is random(4000),
+    spin(Steps),
+    get_time(Start),
+    (   call(Wait), get_time(End), End - Start > 0.00095
+    ->  true
+    ;   format("disturbed: ~q~n", [Wait])
+    ).
