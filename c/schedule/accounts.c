@@ -190,7 +190,8 @@ int64_t accounts_balance(accounts *self, int64_t limit) {
   return unseen;
 }
 
-/* A thread's last stack takes what a sample could have weighed, or the whole of a wait. */
+/* A thread's last stack takes what a sample could have weighed, or the whole of a wait. The rest is
+ * the thread's, but unknown. */
 static void settle_thread(accounts *self, uint32_t number) {
   const thread_account *const thread = &self->threads[number];
   const int64_t unpaid = at_least(0, unpaid_time(self, number));
@@ -200,7 +201,13 @@ static void settle_thread(accounts *self, uint32_t number) {
   if (near >= MICROSECOND)
     channel_send_borrowed(self->sampler->to, number, LOG_STATE_RUNNING,
                           (uint64_t)(near / MICROSECOND), LOG_SAMPLE_NO_TICK);
-  self->sampler->pool += take(self, number, unpaid) - near;
+  sample_header rest = {.sample = {.thread = number,
+                                   .weight = (uint64_t)((unpaid - near) / MICROSECOND),
+                                   .state = LOG_STATE_UNKNOWN,
+                                   .flags = LOG_SAMPLE_NO_TICK}};
+  if (rest.sample.weight)
+    channel_send_sample(self->sampler->to, &rest);
+  take(self, number, unpaid);
 }
 
 void accounts_settle(accounts *self) {
