@@ -79,7 +79,7 @@ static sampled_lookup read_call(lookup_reader *self, const vm_engine *engine, lo
     found.inside = head.inside;
     if (head.differs && vm_clauses_follow(target, leaf.code->reference, LOG_MANY_CLAUSES))
       found.flags = LOG_LOOKUP_CROWDED;
-  } else if (!vm_is_interpreter(target, registers_of(leaf.context).instruction) &&
+  } else if (!vm_is_interpreter(target, leaf.registers->instruction) &&
              !vm_table_is_indexed(target, &table, found.bound)) {
     found.flags = LOG_LOOKUP_UNINDEXED;
   }
@@ -158,7 +158,7 @@ sampled_lookup lookup_read(lookup_reader *self, vm_engine *engine, lookup_leaf l
   if (!leaf.code || leaf.frame->meta_call || engine->activity != VM_RUNNING)
     return found;
   /* Seen from outside, a frame's clause and its arguments may be of different instants. */
-  if (!leaf.code->foreign && leaf.context)
+  if (!leaf.code->foreign && leaf.registers)
     found = read_call(self, engine, leaf);
   else if (running == known->clause || running == known->retract || running == known->retractall)
     found = read_built_in(self, engine, leaf.frame);

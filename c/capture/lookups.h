@@ -3,8 +3,6 @@
 #ifndef TICKPROF_CAPTURE_LOOKUPS_H
 #define TICKPROF_CAPTURE_LOOKUPS_H
 
-#include <ucontext.h>
-
 #include "capture/code_cache.h"
 
 enum { CACHED_SMALL = 256, CACHED_GOALS = 16, MAX_HEAD_WORDS = 128, MAX_LOOKED_UP = 1024 };
@@ -30,8 +28,8 @@ typedef struct {
 typedef struct {
   const vm_frame *frame;
   const known_code *code;
-  uint32_t offset;           /* as in a place */
-  const ucontext_t *context; /* NULL outside the thread's own handler */
+  uint32_t offset;                    /* as in a place */
+  const machine_registers *registers; /* as for walk_stack() */
 } lookup_leaf;
 
 /* The result has no definition if the frame is doing something else. */

@@ -95,8 +95,8 @@ static void add_leaf(walker *self, channel *to, const vm_frame *frame,
   if (!in_function && !frame->meta_call)
     place.flags |= PLACE_UNSETTLED;
   self->message.header.stray_pc = place.offset ? 0 : pc;
-  self->message.header.lookup =
-      lookup_read(&self->lookups, &self->engine, (lookup_leaf){frame, code, place.offset, context});
+  self->message.header.lookup = lookup_read(&self->lookups, &self->engine,
+                                            (lookup_leaf){frame, code, place.offset, registers});
   add_place(&self->message, place);
 }
 
