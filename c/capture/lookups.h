@@ -4,6 +4,7 @@
 #define TICKPROF_CAPTURE_LOOKUPS_H
 
 #include "capture/code_cache.h"
+#include "os/registers.h"
 
 enum { CACHED_SMALL = 256, CACHED_GOALS = 16, MAX_HEAD_WORDS = 128, MAX_LOOKED_UP = 1024 };
 
