@@ -73,13 +73,35 @@ bool round_sample(poller *self, int64_t before, int64_t span, bool reviewing) {
   return true;
 }
 
+/* What was read is dropped if the thread has run meanwhile. */
+static outcome sample_standing(poller *self, uint32_t number) {
+  sampler *const to = self->threads.sampler;
+  const thread_account *const thread = &self->threads.threads[number];
+  if (!accounts_look(&self->threads, number))
+    return PASSED;
+  const int64_t cpu = thread->cpu;
+  if (!poll_identity(self, number) || !thread->named || !poll_read_stopped(self, number, NULL) ||
+      task_stat_of(self->threads.tasks, thread->tid).runnable ||
+      !accounts_look(&self->threads, number) || thread->cpu != cpu)
+    return PASSED;
+  log_sample *const sample = &self->outside.message.header.sample;
+  if (sample->state == LOG_STATE_RUNNING)
+    sample->state = LOG_STATE_WAITING;
+  const sample_request request = {(uint16_t)number, FROM_TICKER,
+                                  (uint32_t)(to->period / MICROSECOND)};
+  sampler_deliver(to, request, &self->outside.message);
+  return SAMPLED;
+}
+
 /* A thread that wakes while it is read is tried again. */
 void round_sample_each_once(poller *self) {
   enum { TRIES = 20 };
   for (uint32_t number = 0; number < self->threads.end; number++) {
     outcome result = PASSED;
     for (int i = 0; i < TRIES && result == PASSED && self->threads.threads[number].tid; i++)
-      result = sample_thread(self, number, self->threads.sampler->period);
+      result = task_stat_of(self->threads.tasks, self->threads.threads[number].tid).runnable
+                   ? sample_running(self, number, self->threads.sampler->period)
+                   : sample_standing(self, number);
     if (result == INTERRUPTED)
       return;
   }

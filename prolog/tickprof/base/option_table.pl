@@ -62,6 +62,8 @@ option(program, goal, atom, -, 'GOAL', "or -g; else its initialization(main, mai
 option(program, load, boolean, false, '', "sample while the program loads too").
 option(program, count, oneof([calls, on]), -, 'LEVEL', "count exactly: calls, or on for all ports").
 option(attach, seconds, between(0.001, 1.0e9), -, 'SECONDS', "end after this long (at Ctrl-C)").
+option(live, window, between(1.0, 3600.0), 5, 'SECONDS', "how far back the table looks ({default})").
+option(dump, format, oneof([text, json]), text, 'FORMAT', "{values} ({default})").
 option(table, format, oneof([text, json, csv]), text, 'FORMAT', "{values} ({default})").
 option(export, format, oneof([html|Others]), -, 'FORMAT', "{values}") :-
     findall(Format, ( export_format(Format, _, _), Format \== html ), Others).

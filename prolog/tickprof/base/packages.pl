@@ -17,11 +17,13 @@ autoloader, would put them and their shared objects into every saved state.
 
 provided(chmod/2,            library(filesex),   [prof_merge]).
 provided(current_test/5,     library(plunit),    [prof_dice_tests]).
+provided(delete_directory_and_contents/1, library(filesex), []).
 provided(json_write_dict/3,  Library,            [prof_export]) :-
     (   exists_source(library(json))
     ->  Library = library(json)
     ;   Library = library(http/json)
     ).
+provided(process_kill/2,     library(process),   []).
 provided(protobuf_message/2, library(protobufs), [prof_export]).
 provided(run_tests/1,        library(plunit),    [prof_dice_tests]).
 provided(uri_file_name/2,    library(uri),       []).
@@ -30,7 +32,7 @@ provided(zopen/3,            library(zlib),      [prof_export]).
 library_package(library(Name), Package) :-
     (   Name = Package/_
     ->  true
-    ;   memberchk(Name, [filesex, memfile, socket, uri])
+    ;   memberchk(Name, [filesex, memfile, process, socket, uri])
     ->  Package = clib
     ;   memberchk(Name, [json, plunit, protobufs, sgml, zlib]),
         Package = Name

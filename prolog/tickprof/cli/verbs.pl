@@ -22,6 +22,11 @@ verb(attach, 'PID', "record a Prolog that is already running, and report",
      [seconds, file, overwrite, dir, time, sample_rate, threads, max_size, presentation, selection,
       sources],
      attach:attach_verb(operands, options)).
+verb(dump, 'PID', "print the stack of each thread of a running Prolog",
+     [dump, sources], dump:dump_verb(operands, options)).
+verb(top, 'PID', "show what a running Prolog is busy with, live",
+     [live, seconds, time, sample_rate, threads, by, sort, hide, top, sources],
+     top:top_verb(operands, options)).
 verb(Verb, 'LOG...', Summary, Flags, reading:view_verb(verb, operands, options)) :-
     view_property(_, verb, verb(Verb, Summary, Flags)).
 verb(slice, 'LOG...', "list the counted clauses, and the runs that entered each",

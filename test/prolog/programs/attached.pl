@@ -61,3 +61,24 @@ timed_wait(Wait) :-
     ->  true
     ;   format("disturbed: ~q~n", [Wait])
     ).
+
+% Waits far down in a recursion, beside a thread that computes and one with a hostile name.
+stuck :-
+    thread_create(( repeat, light, fail ), _, [alias(busy)]),
+    thread_create('\e[2Jwait', _, [alias('\e]0;title\a')]),
+    numlist(1, 100000, List),
+    descend(List),
+    ready(List).
+
+'\e[2Jwait' :- thread_get_message(_), ready.
+
+ready(_).
+
+descend([]) :- hand_over.
+descend([_|Rest]) :- descend(Rest), ready(Rest).
+
+hand_over :- ready, listen.
+
+listen :-
+    read(_),
+    ready.

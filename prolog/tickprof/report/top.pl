@@ -1,0 +1,49 @@
+:- module(tickprof_top_report,
+          [ top_lines/4                 % +Profile, +Options, +Size, -Lines
+          ]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module('../base/option_table', [option_value/2]).
+:- use_module('../profile/profile', [profile_summary/2]).
+:- use_module('../rows/views', [first_rows/3, profile_view/3]).
+:- use_module(table, [placed_name/2, row_lines//2]).
+:- use_module(text, [page_width/1, percent/3]).
+
+/** <module> The table of tickprof top
+*/
+
+%!  top_lines(+Profile, +Options:list, +Size:pair, -Lines:list(list)) is det.
+%
+%   Two lines and then the hottest rows. Size is Rows-Columns, the room for those.
+
+top_lines(Profile, Options, Count-Columns, [[Sums], [styled([bold], Title)]|Lines]) :-
+    profile_view(Profile, Options, View),
+    foldl(add_row, View.rows, 0-0, Ticks-Whole),
+    profile_summary(Profile, Summary),
+    length(View.unusable, Unusable),
+    format(string(Time), "~D ticks in ~2f s of ~w time", [Ticks, Whole, Summary.time]),
+    with_cautions(Time, Summary.time, Ticks, Unusable, Sums),
+    option_value(by(Unit), Options),
+    format(string(Title), "  self%  total%   ticks  ~w", [Unit]),
+    first_rows(Options, View.rows, Wanted),
+    first_rows([top(Count)], Wanted, Rows),
+    maplist(entry(Whole), Rows, Entries),
+    page_width(Page),
+    Taken is 25 + Page - max(70, Columns),
+    phrase(row_lines(Taken, Entries), Lines).
+
+add_row(Row, Ticks0-Seconds0, Ticks-Seconds) :-
+    Ticks is Ticks0 + Row.ticks,
+    Seconds is Seconds0 + Row.self.
+
+with_cautions(Time, Clock, 0, _, Text), Clock \== wall =>
+    string_concat(Time, ". To see where it waits, use --time=wall.", Text).
+with_cautions(Time, _, _, 0, Text) =>
+    Text = Time.
+with_cautions(Time, _, _, Unusable, Text) =>
+    format(string(Text), "~s. Changed or unreadable source files: ~D.", [Time, Unusable]).
+
+entry(Whole, Row, entry(Figures, Name, Row)) :-
+    percent(Row.self, Whole, Self),
+    percent(Row.total, Whole, Total),
+    format(string(Figures), "~t~1f~7|~t~1f~15|~t~D~23|  ", [Self, Total, Row.ticks]),
+    placed_name(Row, Name).
