@@ -80,7 +80,15 @@ test(a_dump_is_short_and_its_names_stay_text) :-
     length(Lines, Count),
     assertion(Count < 60),
     assertion(contains(Result.out, "Thread ?]0;title?: waiting")),
+    assertion(contains(Result.out, "descend/1 (repeated)")),
     assertion(\+ contains(Result.out, "\e")).
+
+test(a_closed_pipe_ends_a_dump_quietly, Left == "141\n"-[]) :-
+    checkout_path('scripts/tickprof', Script),
+    with_stuck(Target,
+               run_child(command([sh, '-c', '("$0" dump "$1"; echo $? >&2) | true', Script, Target.pid]),
+                         [env(['TMP'='.'])], Result)),
+    Left = Result.err-Result.files.
 
 test(without_a_terminal_top_prints_tables_of_the_window_only) :-
     Goal = "ready, once((repeat, light, exists_file(switch))), repeat, heavy, fail",

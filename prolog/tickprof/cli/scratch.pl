@@ -18,8 +18,14 @@ with_scratch_directory(Directory, Goal, Status) :-
     catch(( setup_call_cleanup(create(Directory), once(Goal), remove(Directory)),
             Status = 0
           ),
-          ended_by(Number),
-          Status is 128 + Number).
+          Ball,
+          ending_status(Ball, Status)).
+
+% A write to a closed pipe may fail before its signal is handled. Any later flush would fail too.
+ending_status(ended_by(13), _) => halt(141).
+ending_status(ended_by(Number), Status) => Status is 128 + Number.
+ending_status(error(io_error(write, _), context(_, 'Broken pipe')), _) => halt(141).
+ending_status(Ball, _) => throw(Ball).
 
 ending(hup, 1).
 ending(int, 2).
@@ -28,17 +34,19 @@ ending(pipe, 13).
 ending(term, 15).
 
 create(Directory) :-
+    flag(tickprof_may_unwind, _, 1),
     forall(ending(Signal, _), on_signal(Signal, _, unwind)),
     make_directory(Directory),
     package_call(chmod(Directory, 0o700)).
 
+% A signal may be handled late, when there is nothing left to unwind.
 unwind(Signal) :-
-    ignore_endings,
-    ending(Signal, Number),
-    throw(ended_by(Number)).
-
-ignore_endings :-
-    forall(ending(Signal, _), on_signal(Signal, _, ignore)).
+    (   flag(tickprof_may_unwind, 1, 0)
+    ->  ending(Signal, Number),
+        throw(ended_by(Number))
+    ;   true
+    ).
 
 remove(Directory) :-
+    flag(tickprof_may_unwind, _, 0),
     package_call(delete_directory_and_contents(Directory)).

@@ -2,8 +2,7 @@
           [ dump_lines/2                % +Rows, -Lines
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [append/3, clumped/2, member/2, sum_list/2]).
-:- use_module(library(pairs), [pairs_values/2]).
+:- use_module(library(lists), [append/3, clumped/2]).
 :- use_module(table, [placed_name/2, row_lines//2]).
 
 /** <module> The threads' stacks as text
@@ -44,9 +43,10 @@ state_text(atom_gc, Text) => Text = "collecting atoms".
 state_text(unknown, Text) => Text = "its stack is not known".
 state_text(State, Text) => atom_string(State, Text).
 
+% Replay keeps six significant bits of a depth.
 facts(Row) -->
     (   { Row.depth > 0 }
-    ->  { ( member(Frame, Row.frames), Frame.name == "<frames left out>" -> About = "about " ; About = "" ),
+    ->  { ( Row.depth < 64 -> About = "" ; About = "about " ),
           format(string(Depth), ", depth ~s~D", [About, Row.depth])
         },
         [Depth]
@@ -60,16 +60,16 @@ abridged(Runs, Shown) :-
     (   append(Inner, Rest, Runs),
         Middle = [_, _|_],
         append(Middle, Outer, Rest)
-    ->  pairs_values(Middle, Counts),
-        sum_list(Counts, Count),
+    ->  length(Middle, Count),
         append(Inner, [omitted(Count)|Outer], Shown)
     ;   Shown = Runs
     ).
 
+% A sample has only a few frames of a recursion, so their count would say nothing.
 entry(omitted(Count), entry("    ", Text, row{kind:gap})) :-
-    format(string(Text), "... ~D more, which --format=json lists", [Count]).
+    format(string(Text), "... ~D more lines, which --format=json lists", [Count]).
 entry(Frame-Count, entry("    ", noted(Frame.name, Note), Frame)) :-
     ( placed_name(Frame, noted(_, Placed)), Frame.placed \== predicate -> true ; Placed = "" ),
     ( Frame.frame == replaced -> Replaced = " (last call)" ; Replaced = "" ),
-    ( Count > 1 -> format(string(Times), " x ~D", [Count]) ; Times = "" ),
+    ( Count > 1 -> Times = " (repeated)" ; Times = "" ),
     atomics_to_string([Placed, Replaced, Times], Note).
