@@ -27,6 +27,7 @@ static subject_status status_of(int error) {
 
 subject_status subject_open(subject *self, pid_t process) {
   self->process = process;
+  self->files = process_hold_files(process);
   self->memory = process_open_memory(process);
   self->tasks = self->memory < 0 ? NULL : tasks_open(process);
   const int error =
@@ -41,6 +42,7 @@ subject_status subject_open(subject *self, pid_t process) {
 
 subject_status subject_apply(subject *self, const vm_blueprint *blueprint) {
   if (vm_blueprint_apply(blueprint, self->process, self->library.base, &self->target)) {
+    self->target.root = self->files.root;
     rewinddir(self->tasks);
     for (pid_t tid = tasks_next(self->tasks); tid != 0; tid = tasks_next(self->tasks))
       if (vm_blueprint_find_engines(&self->target, tid))
@@ -68,6 +70,7 @@ bool subject_lives(const subject *self) {
 }
 
 void subject_close(subject *self) {
+  process_release_files(self->files);
   if (self->tasks)
     closedir(self->tasks);
   if (self->memory >= 0)

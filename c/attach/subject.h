@@ -21,6 +21,7 @@ typedef struct {
   pid_t process;
   pid_t tracer; /* for SUBJECT_TRACED */
   mapped_file library;
+  process_files files;
   int memory;
   DIR *tasks;
   vm_target target; /* after subject_apply() */

@@ -1,5 +1,6 @@
 /* The foreign predicates that read another process. prolog/tickprof/attach/ uses them. */
 #include <SWI-Prolog.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@
 #include "foreign/foreign.h"
 #include "foreign/recording.h"
 #include "os/clock.h"
+#include "os/stand_in.h"
 #include "vm/probe.h"
 
 static foreign_t unify_refusal(term_t result, const subject *traced, subject_status status) {
@@ -26,8 +28,8 @@ static foreign_t unify_refusal(term_t result, const subject *traced, subject_sta
   return (foreign_t)PL_unify_term(result, PL_FUNCTOR_CHARS, "refused", 1, PL_CHARS, names[status]);
 }
 
-/* '$tickprof_library'(+Process, -Result): Result is library(Path), with the path of its libswipl as
- * it sees it, or refused(Why). */
+/* '$tickprof_library'(+Process, -Result): Result is library(Path, Inode, Program), with the paths
+ * of its libswipl and program as it sees them, or refused(Why). */
 static foreign_t library_of(term_t process, term_t result) {
   int id;
   if (!PL_get_integer_ex(process, &id))
@@ -35,9 +37,58 @@ static foreign_t library_of(term_t process, term_t result) {
   subject traced;
   const subject_status status = subject_open(&traced, id);
   subject_close(&traced);
+  char program[PATH_MAX];
+  process_program(id, program);
   return status ? unify_refusal(result, &traced, status)
-                : (foreign_t)PL_unify_term(result, PL_FUNCTOR_CHARS, "library", 1, PL_MBCHARS,
-                                           traced.library.path);
+                : (foreign_t)PL_unify_term(result, PL_FUNCTOR_CHARS, "library", 3, PL_MBCHARS,
+                                           traced.library.path, NUMBER_ARG(traced.library.inode),
+                                           PL_MBCHARS, program);
+}
+
+/* '$tickprof_hold_root'(+Process, -Descriptor): its root stays open for as long as we run. Fails if
+ * its files are ours. */
+static foreign_t hold_root(term_t process, term_t descriptor) {
+  int id;
+  if (!PL_get_integer_ex(process, &id))
+    return FALSE;
+  const int root = process_hold_files(id).root;
+  return root > 0 && PL_unify_integer(descriptor, root);
+}
+
+enum { MAX_WORDS = 16 };
+
+static bool get_words(term_t words, char *texts[MAX_WORDS]) {
+  const term_t list = PL_copy_term_ref(words);
+  const term_t head = PL_new_term_ref();
+  for (size_t i = 0; i < MAX_WORDS - 1 && PL_get_list(list, head, list); i++)
+    if (!PL_get_chars(head, &texts[i], CVT_ATOM | CVT_STRING | CVT_EXCEPTION | REP_MB | BUF_STACK))
+      return false;
+  return PL_get_nil_ex(list);
+}
+
+/* '$tickprof_stand_in'(+Process, +Words, +Environment, +File, -Result): runs a command as
+ * os/stand_in.h says, with this shared object as descriptor 3 and File as 4. Result is
+ * output(Bytes), `failed` or `shut_out`. */
+static foreign_t run_stand_in(term_t process, term_t words, term_t variables, term_t file,
+                              term_t result) {
+  static char output[sizeof(vm_blueprint) + 64];
+  char *arguments[MAX_WORDS] = {0};
+  char *environment[MAX_WORDS] = {0};
+  char *path;
+  int id;
+  Dl_info own;
+  if (!PL_get_integer_ex(process, &id) || !get_words(words, arguments) ||
+      !get_words(variables, environment) ||
+      !PL_get_chars(file, &path, CVT_ATOM | CVT_EXCEPTION | REP_MB | BUF_STACK) ||
+      !dladdr(output, &own))
+    return FALSE;
+  size_t size = sizeof output;
+  const stand_in_status status =
+      stand_in_run(&(stand_in){id, arguments, environment, {own.dli_fname, path}}, output, &size);
+  if (status != STAND_IN_DONE)
+    return (foreign_t)PL_unify_atom_chars(result,
+                                          status == STAND_IN_FAILED ? "failed" : "shut_out");
+  return (foreign_t)PL_unify_term(result, PL_FUNCTOR_CHARS, "output", 1, PL_NCHARS, size, output);
 }
 
 /* '$tickprof_probe_signals': its result shows from the next call on. */
@@ -47,15 +98,17 @@ static foreign_t probe_signals(void) {
   return TRUE;
 }
 
-/* '$tickprof_blueprint'(-Library, -Bytes): this process's libswipl and its blueprint, as a string.
+/* '$tickprof_blueprint'(-Library, -Bytes): this process's libswipl as library(Path, Inode), and its
+ * blueprint as a string.
  */
-static foreign_t own_blueprint(term_t path, term_t bytes) {
+static foreign_t own_blueprint(term_t file, term_t bytes) {
   static vm_blueprint blueprint;
   mapped_file library;
   if (!is_layout_known() || process_find_file(getpid(), VM_LIBRARY_NAME, &library) != 0)
     return FALSE;
   vm_blueprint_make(vm_own_target(), library.base, PL_version_info(PL_VERSION_SYSTEM), &blueprint);
-  return PL_unify_chars(path, PL_ATOM | REP_MB, (size_t)-1, library.path) &&
+  return PL_unify_term(file, PL_FUNCTOR_CHARS, "library", 2, PL_MBCHARS, library.path,
+                       NUMBER_ARG(library.inode)) &&
          PL_unify_chars(bytes, PL_STRING, sizeof blueprint, (const char *)&blueprint);
 }
 
@@ -143,6 +196,8 @@ static foreign_t tracer_has_ended(term_t tracer, term_t tell) {
 
 void install_attaching(void) {
   DEFINE_FOREIGN("$tickprof_library", 2, library_of);
+  DEFINE_FOREIGN("$tickprof_hold_root", 2, hold_root);
+  DEFINE_FOREIGN("$tickprof_stand_in", 5, run_stand_in);
   DEFINE_FOREIGN("$tickprof_probe_signals", 0, probe_signals);
   DEFINE_FOREIGN("$tickprof_blueprint", 2, own_blueprint);
   DEFINE_FOREIGN("$tickprof_trace", 5, trace);

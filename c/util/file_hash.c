@@ -31,9 +31,13 @@ bool file_hash(const char *path, uint64_t *hash, double *modified) {
     return false;
   *hash = HASH_SEED;
   char chunk[16384];
+  /* No more than its size: a file may grow for ever, and those of /proc, which have none, may give
+   * their text only once. */
+  struct stat status;
+  off_t left = fstat(file, &status) == 0 && status.st_size <= MAX_SOURCE_SIZE ? status.st_size : -1;
   ssize_t length;
-  while ((length = read(file, chunk, sizeof chunk)) > 0)
+  for (; left > 0 && (length = read(file, chunk, sizeof chunk)) > 0; left -= length)
     *hash = hash_bytes(*hash, chunk, (size_t)length);
   close(file);
-  return length == 0;
+  return left == 0;
 }

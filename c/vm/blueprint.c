@@ -48,6 +48,48 @@ void vm_blueprint_make(const vm_target *probed, os_address base, uint32_t versio
   }
 }
 
+/* True if a field at this offset lies inside a copy of that size. */
+static bool fits(size_t offset, size_t width, size_t size) {
+  return width <= size && offset <= size - width;
+}
+
+/* The readers take these for offsets into copies of their own. */
+static bool is_sound_layout(const vm_layout *layout) {
+  const size_t engine = layout->engine_size;
+  const size_t definition = layout->definition_modified + VM_WORD;
+  return engine <= ENGINE_MAX_SIZE && fits(layout->engine_gc, GC_SIZE, engine) &&
+         fits(layout->engine_info, VM_WORD, engine) &&
+         fits(layout->engine_signal, VM_WORD, engine) &&
+         fits(layout->info_symbol, VM_WORD, INFO_SIZE) &&
+         layout->frame_flags >= FRAME_GENERATION_BEFORE_FLAGS &&
+         layout->frame_flags >= FRAME_LEVEL_BEFORE_FLAGS &&
+         fits(layout->frame_flags, sizeof(uint32_t), FRAME_SIZE) &&
+         fits(layout->choice_resume, VM_WORD, CHOICE_SIZE) &&
+         fits(layout->definition_module, VM_WORD, DEFINITION_SIZE) &&
+         fits(layout->definition_first_clause, 2 * VM_WORD, DEFINITION_SIZE) &&
+         fits(layout->definition_flags, VM_WORD, DEFINITION_SIZE) &&
+         fits(layout->definition_modified, VM_WORD, DEFINITION_LONG_SIZE) &&
+         fits(layout->definition_code, VM_WORD, definition) &&
+         fits(layout->definition_rules, sizeof(uint32_t), definition) && layout->term_shift < 64;
+}
+
+static bool is_sound_instruction(const vm_instruction *instruction) {
+  return instruction->number <= VM_MAX_INSTRUCTIONS && instruction->operands <= VM_MAX_OPERANDS &&
+         memchr(instruction->name, 0, sizeof instruction->name);
+}
+
+static bool is_sound(const vm_blueprint *blueprint) {
+  const vm_instruction_set *const instructions = &blueprint->probed.instructions;
+  bool sound =
+      instructions->count <= VM_MAX_INSTRUCTIONS && is_sound_layout(&blueprint->probed.layout);
+  for (size_t i = 0; sound && i < VM_MAX_INSTRUCTIONS; i++)
+    sound = is_sound_instruction(&instructions->all[i]);
+  for (size_t i = 0; sound && i < VM_MAX_DEFINITIONS; i++)
+    sound =
+        memchr(blueprint->definitions[i].name, 0, sizeof blueprint->definitions[i].name) != NULL;
+  return sound;
+}
+
 static void move(vm_address *address, uint64_t distance) {
   *address += *address >= LOWEST_CODE ? distance : 0;
 }
@@ -70,7 +112,10 @@ static void move_library(vm_target *target, uint64_t distance) {
 
 bool vm_blueprint_apply(const vm_blueprint *blueprint, pid_t process, os_address base,
                         vm_target *target) {
+  if (!is_sound(blueprint))
+    return false;
   memcpy(target, &blueprint->probed, sizeof *target);
+  target->root = 0;
   target->process = process;
   target->copies = pages_allocate(sizeof(page_copies));
   move_library(target, base - blueprint->base);

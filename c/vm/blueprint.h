@@ -27,7 +27,8 @@ void vm_blueprint_make(const vm_target *probed, os_address base, uint32_t versio
                        vm_blueprint *blueprint);
 
 /* Fills in the target for a process that has libswipl at `base`, but for the way to its engines.
- * False if its memory does not fit, as before Prolog has started there. */
+ * False if its memory does not fit, as before Prolog has started there, or if the blueprint, which
+ * is not trusted, has a count, an offset or a name out of bounds. */
 bool vm_blueprint_apply(const vm_blueprint *blueprint, pid_t process, os_address base,
                         vm_target *target);
 

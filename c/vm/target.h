@@ -80,6 +80,7 @@ typedef struct {
 
 typedef struct {
   pid_t process;
+  int root; /* a descriptor of the directory under which its files lie; 0 for our own root */
   page_copies *copies; /* NULL unless one thread has this target to itself */
   vm_layout layout;
   vm_addresses addresses;

@@ -1,7 +1,10 @@
 #include "write/name_ids.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "os/process.h"
 #include "util/file_hash.h"
 #include "util/hash.h"
 
@@ -35,6 +38,9 @@ uint32_t name_ids_file(name_ids *self, const code_description *code) {
   char name[MAX_NAME + 1];
   memcpy(name, path.bytes, path.length);
   name[path.length] = '\0';
+  const int found = self->target->root ? process_find_under(self->target->root, name) : -1;
+  if (self->target->root)
+    (void)snprintf(name, sizeof name, "/proc/self/fd/%d", found);
   log_event event = {.kind = LOG_FILE, .file = {.id = ++self->last_file, .path = path}};
   double modified;
   const bool hashed = file_hash(name, &event.file.hash, &modified);
@@ -43,6 +49,8 @@ uint32_t name_ids_file(name_ids *self, const code_description *code) {
     event.file.hash = 0;
   else if (changed_since_load(self, code, modified))
     event.file.status = LOG_TEXT_CHANGED;
+  if (found >= 0)
+    close(found);
   output_event(self->out, &event);
   map_put(&self->files, key, event.file.id);
   return event.file.id;

@@ -14,6 +14,8 @@
             '$tickprof_state'/1,
             '$tickprof_file_hash'/3,
             '$tickprof_library'/2,
+            '$tickprof_hold_root'/2,
+            '$tickprof_stand_in'/5,
             '$tickprof_probe_signals'/0,
             '$tickprof_blueprint'/2,
             '$tickprof_trace'/5,

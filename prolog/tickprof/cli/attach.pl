@@ -2,8 +2,10 @@
           [ attach_verb/3,              % +Operands, +Options, -Status
             operand_process/2           % +Operands, -Process
           ]).
+:- use_module(library(lists), [append/3]).
 :- use_module(library(option), [option/3]).
 :- use_module('../attach/tracer', [await_tracer/1, tracer_log/2, with_tracer/5]).
+:- use_module('../base/foreign', ['$tickprof_hold_root'/2]).
 :- use_module(arguments, [usage_error/1]).
 :- autoload(reading, [view_verb/4]).
 
@@ -15,12 +17,28 @@
 attach_verb(Operands, Options, Status) :-
     operand_process(Operands, Process),
     option(seconds(Seconds), Options, 1.0e9),
+    source_maps(Process, Maps),
     catch(with_tracer(Process, Seconds, Options, Tracer, await_interrupt(Process, Tracer)),
           recorded(Tracer),
           true),
     on_signal(int, _, default),
     tracer_log(Tracer, Log),
-    view_verb(report, [Log], Options, Status).
+    append(Options, Maps, Mapped),
+    view_verb(report, [Log], Mapped, Status),
+    (   Maps == []
+    ->  true
+    ;   format(user_error,
+               "tickprof: its sources lie under another root. To read the log later, add \c
+                --source-map=/=/proc/~d/root while it runs, or name a copy of them.~n", [Process])
+    ).
+
+% The root is held open, since the process may end before the report.
+source_maps(Process, Maps) :-
+    (   '$tickprof_hold_root'(Process, Descriptor)
+    ->  format(atom(Root), '/proc/self/fd/~d', [Descriptor]),
+        Maps = [source_map((/)=Root)]
+    ;   Maps = []
+    ).
 
 await_interrupt(Process, Tracer) :-
     nb_setval(tickprof_tracer, Tracer),

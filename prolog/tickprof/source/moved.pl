@@ -38,4 +38,7 @@ new_path(Options, Path, Moved) :-
     atom_concat(Directory, Rest, Path),
     ( Rest == '' ; sub_atom(Rest, 0, _, _, /) ),
     atom_concat(New, Rest, Relative),
-    absolute_file_name(Relative, Moved).
+    (   sub_atom(Relative, 0, _, _, '/proc/')
+    ->  Moved = Relative                % Prolog would take another root's directories for ours
+    ;   absolute_file_name(Relative, Moved)
+    ).
