@@ -30,6 +30,7 @@ void install_probing(void);
 void install_recording(void);
 void install_indexing(void);
 void install_attaching(void);
+void install_launching(void);
 void install_counting(void);
 void install_metering(void);
 void install_labelling(void);

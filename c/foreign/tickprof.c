@@ -15,5 +15,6 @@ install_t install_tickprof(void) {
   install_metering();
   install_labelling();
   install_reading();
+  install_launching();
   install_exiting();
 }

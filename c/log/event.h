@@ -6,6 +6,7 @@
 #ifndef TICKPROF_LOG_EVENT_H
 #define TICKPROF_LOG_EVENT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -260,6 +261,7 @@ typedef struct {
 typedef struct {
   uint64_t time;
   log_text text;
+  bool is_quiet; /* not in the log: the writer does not print it as a failure */
 } log_note;
 
 typedef enum {

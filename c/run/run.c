@@ -2,12 +2,14 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "label/entries.h"
 #include "os/clock.h"
+#include "os/family.h"
 #include "os/signals.h"
 #include "os/tasks.h"
 #include "schedule/ticker.h"
@@ -27,6 +29,7 @@ typedef struct {
   atomic_bool exiting; /* ... and to stop the ticker first */
   atomic_bool crashed; /* ... and to leave the log incomplete */
   sigset_t handled;    /* the signals that had a handler at the start */
+  family_facts used;   /* the times while sampling, less the clocks' start if it goes on */
   sem_t closed;
   atomic_int owners; /* the process and the writer: a stalled one is left behind */
 } run;
@@ -40,6 +43,31 @@ static void (*fork_listener)(run_state inherited);
 static void set_state(run_state next) {
   state = next;
   label_entries_enable(next == RUN_SAMPLING);
+}
+
+/* With -1 as sampling starts, and 1 as it stops. */
+static void add_family_times(run *self, int sign) {
+  const family_facts now = family_facts_of(getpid());
+  self->used.own += sign * now.own;
+  self->used.children += sign * now.children;
+}
+
+static void note_busy_children(run *self) {
+  if (state == RUN_SAMPLING)
+    add_family_times(self, 1);
+  if (self->used.children < SECOND / 10 || self->used.children < self->used.own / 10)
+    return;
+  char text[256];
+  const int own = (int)(self->used.own / (10 * MILLISECOND));
+  const int children = (int)(self->used.children / (10 * MILLISECOND));
+  const int length =
+      snprintf(text, sizeof text,
+               "child processes used %d.%02d s of cpu time, and the program itself "
+               "%d.%02d s. Only tickprof run --children records the Prolog among them",
+               children / 100, children % 100, own / 100, own % 100);
+  const log_event note = {.kind = LOG_NOTE,
+                          .note = {.time = channel_time(&self->channel), .is_quiet = true}};
+  channel_send_event(&self->channel, &note, (log_text){text, (size_t)length});
 }
 
 static void release(run *self) {
@@ -196,8 +224,10 @@ int run_open(const run_options *options, char path[PATH_MAX], uint64_t *start_ti
 
 int run_resume(uint32_t period, uint32_t flags) {
   pthread_mutex_lock(&lock);
-  const run *const self = current;
+  run *const self = current;
   const int error = !self ? ENOENT : ticker_resume(self->ticker, period, flags) ? 0 : EBUSY;
+  if (!error && state != RUN_SAMPLING)
+    add_family_times(self, -1);
   if (!error)
     set_state(RUN_SAMPLING);
   pthread_mutex_unlock(&lock);
@@ -206,9 +236,11 @@ int run_resume(uint32_t period, uint32_t flags) {
 
 void run_pause(void) {
   pthread_mutex_lock(&lock);
-  const run *const self = current;
+  run *const self = current;
   if (self) {
     ticker_pause(self->ticker);
+    if (state == RUN_SAMPLING)
+      add_family_times(self, 1);
     set_state(RUN_PAUSED);
   }
   pthread_mutex_unlock(&lock);
@@ -273,6 +305,8 @@ void run_close(char failure[MAX_FAILURE_TEXT], piece_visitor *visit, void *closu
   failure[0] = '\0';
   pthread_mutex_lock(&lock);
   run *const self = atomic_exchange(&current, NULL);
+  if (self)
+    note_busy_children(self);
   set_state(RUN_CLOSED);
   if (self) {
     ticker_stop(self->ticker);

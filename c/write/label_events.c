@@ -32,7 +32,8 @@ static void tell_refusal(output *out, uint64_t time) {
                  "labels were left out, since there are over %d keys, or one of over %d bytes",
                  MAX_LABEL_KEYS, MAX_LABEL_TEXT);
   dprintf(STDERR_FILENO, "tickprof: %s (%s)\n", text, out->path);
-  output_event(out, &(log_event){.kind = LOG_NOTE, .note = {time, {text, strlen(text)}}});
+  output_event(
+      out, &(log_event){.kind = LOG_NOTE, .note = {.time = time, .text = {text, strlen(text)}}});
 }
 
 void label_events_write_entries(label_events *self, output *out, uint64_t time) {

@@ -214,7 +214,8 @@ void output_end_section(output *self, uint64_t time) {
 }
 
 void output_explain(output *self, uint64_t time) {
-  const log_event note = {.kind = LOG_NOTE, .note = {time, {self->failure, strlen(self->failure)}}};
+  const log_event note = {.kind = LOG_NOTE,
+                          .note = {.time = time, .text = {self->failure, strlen(self->failure)}}};
   if (self->encoder && log_encode(self->encoder, &note))
     append_block(self, self->max_size);
 }

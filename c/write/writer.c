@@ -123,7 +123,8 @@ static void write_event(void *closure, const event_message *message) {
   }
   if (event.kind == LOG_NOTE) {
     event.note.text = text;
-    complain(self, text);
+    if (!event.note.is_quiet)
+      complain(self, text);
   }
   output_event(&self->out, &event);
 }
@@ -162,7 +163,7 @@ static void restore_piece(writer *self) {
     output_fail(&self->out, error);
     return;
   }
-  const log_note note = {channel_time(self->from), {text, sizeof text - 1}};
+  const log_note note = {.time = channel_time(self->from), .text = {text, sizeof text - 1}};
   complain(self, note.text);
   output_event(&self->out, &(log_event){.kind = LOG_NOTE, .note = note});
 }

@@ -1,5 +1,7 @@
 :- module(tickprof_tracer,
           [ with_tracer/5,              % +Process, +Seconds, +Options, -Tracer, :Goal
+            start_tracer/5,             % +Process, +Blueprint, +Seconds, +Options, -Tracer
+            end_tracer/1,               % +Tracer
             tracer_log/2,               % +Tracer, -File
             tracer_has_ended/1,         % +Tracer
             await_tracer/1              % +Tracer
@@ -26,6 +28,10 @@ with_tracer(Process, Seconds, Options, Tracer, Goal) :-
     setup_call_cleanup(start_tracer(Process, Blueprint, Seconds, Options, Tracer),
                        once(Goal),
                        end_tracer(Tracer)).
+
+%!  start_tracer(+Process:positive_integer, +Blueprint:string, +Seconds:number, +Options:list,
+%!               -Tracer) is det.
+%!  end_tracer(+Tracer) is det.
 
 start_tracer(Process, Blueprint, Seconds, Options, Tracer) :-
     format(atom(Name), 'PROFILING_~d', [Process]),

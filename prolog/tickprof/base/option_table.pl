@@ -60,6 +60,7 @@ option(sources, source_map, path_pair, -, 'OLD=NEW', "sources have moved; may be
 % Only the command has the groups below. Their types are those of library(main), which checks them.
 option(program, goal, atom, -, 'GOAL', "or -g; else its initialization(main, main)").
 option(program, load, boolean, false, '', "sample while the program loads too").
+option(program, children, boolean, false, '', "also record the Prolog processes that it starts").
 option(program, count, oneof([calls, on]), -, 'LEVEL', "count exactly: calls, or on for all ports").
 option(attach, seconds, between(0.001, 1.0e9), -, 'SECONDS', "end after this long (at Ctrl-C)").
 option(live, window, between(1.0, 3600.0), 5, 'SECONDS', "how far back the table looks ({default})").

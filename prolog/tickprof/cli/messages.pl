@@ -52,6 +52,10 @@ complaint(allocation_beside_counts) -->
     [ 'a run counts either calls or allocation. Leave out --count to count allocation.' ].
 complaint(halted_while_loading) -->
     [ 'the program halted while it was loading, before sampling began. Try --load.' ].
+complaint(not_started(File, Cause)) -->
+    [ 'the saved state ~q cannot be started: ~w.'-[File, Cause] ].
+complaint(nothing_recorded) -->
+    [ 'the program ended before any of it could be recorded.' ].
 complaint(caution(Text)) -->
     [ '~s'-[Text] ].
 complaint(regression(Rows, Limit)) -->
@@ -74,6 +78,9 @@ usage(no_goal(File)) -->
     [ '~q has no initialization(main, main). Name a goal with -g, or profile its loading \c
        with --load.'-[File]
     ].
+usage(not_with(Name, What)) -->
+    { flag_text(Name, Flag) },
+    [ '~w does not work with ~w.'-[Flag, What] ].
 usage(bad_goal(Text)) --> [ '~q is no goal.'-[Text] ].
 usage(binary_to_terminal(Format)) --> [ '~w is binary: name a file with --output.'-[Format] ].
 usage(flag(Verb, Formal, Context)) -->

@@ -4,13 +4,17 @@
           ]).
 :- use_module(library(lists), [last/2, member/2, subtract/3]).
 :- use_module(library(option), [option/2]).
+:- use_module('../base/foreign', ['$tickprof_exec'/2]).
 :- use_module('../base/private', [run_startup_goal/2, startup_goal/3]).
 :- use_module('../workflow/goal', ['$tickprof_goal'/2, report_to/3]).
 :- use_module('../record/log_files', [log_place/3, place_path/2]).
 :- use_module('../record/recording',
-              [close_run/0, delete_closed_logs/0, latest_log/1, open_run/2, resume_run/1]).
+              [ close_run/0, delete_closed_logs/0, latest_log/1, leave_forks_unrecorded/0,
+                open_run/2, resume_run/1
+              ]).
 :- use_module(arguments, [usage_error/1]).
 :- use_module(messages, [complain/1]).
+:- autoload(supervisor, [supervise/3]).
 
 /** <module> tickprof run: load and start a program as swipl would, in this process
 */
@@ -20,19 +24,55 @@
 %!  prepare_program(+Operands:list(atom), +Options:list, -Program) is det.
 %
 %   Check what can be checked before any of the program runs, and open the log.
+%   For a saved state or --children, the program goes on in a child of this process.
 
-prepare_program([Given|Arguments], Options, program(File, log(Wanted, Log), Options)) :-
-    (   absolute_file_name(Given, File, [file_type(prolog), access(read), file_errors(fail)])
-    ->  true
-    ;   usage_error(no_program(Given))
-    ),
-    set_prolog_flag(argv, Arguments),
-    create_prolog_flag(associated_file, File, []),
+prepare_program([Given|Arguments], Options, Program) :-
     % The variable TICKPROF may have started a run, whose log holds nothing yet.
     (   close_run
     ->  delete_closed_logs
     ;   true
     ),
+    (   is_saved_state(Given)
+    ->  supervise(state, Options, _),
+        become_state(Given, Arguments)
+    ;   \+ script_file(Given, _)
+    ->  usage_error(no_program(Given))
+    ;   option(children(true), Options)
+    ->  supervise(script, Options, Part),
+        prepare_script(Given, Arguments, [supervised(true)|Part], Program),
+        leave_forks_unrecorded
+    ;   prepare_script(Given, Arguments, Options, Program)
+    ).
+
+script_file(Given, File) :-
+    absolute_file_name(Given, File, [file_type(prolog), access(read), file_errors(fail)]).
+
+% A state ends as a zip archive does, whatever starts it.
+is_saved_state(File) :-
+    exists_file(File),
+    access_file(File, read),
+    size_file(File, Size),
+    Start is max(0, Size - 128),
+    setup_call_cleanup(open(File, read, In, [type(binary)]),
+                       ( seek(In, Start, bof, _), read_string(In, _, Tail) ),
+                       close(In)),
+    sub_string(Tail, _, _, _, "PK\x5\\x6\"),
+    !.
+
+become_state(File, Arguments) :-
+    (   access_file(File, execute)
+    ->  Words = [File|Arguments]
+    ;   current_prolog_flag(executable, Prolog),
+        Words = [Prolog, '-x', File, --|Arguments]
+    ),
+    '$tickprof_exec'(Words, Cause),
+    complain(not_started(File, Cause)),
+    halt(126).
+
+prepare_script(Given, Arguments, Options, program(File, log(Wanted, Log), Options)) :-
+    script_file(Given, File),
+    set_prolog_flag(argv, Arguments),
+    create_prolog_flag(associated_file, File, []),
     log_place(Options, kept, Place),
     place_path(Place, Wanted),
     open_run(Options, kept),
@@ -118,6 +158,9 @@ interrupt(_Signal) :-
     halt(130).
 
 % SIGTERM ends the program at once, as it would without the profiler, so there is no report.
+leave_last_words(_, Options) :-
+    option(supervised(true), Options),
+    !.
 leave_last_words(log(_, Log), Options) :-
     ( option(rotate(_), Options) -> Others = " and its later pieces" ; Others = "" ),
     format(string(Words), "tickprof: a signal has ended the program. \c
@@ -150,6 +193,9 @@ take_back_standard_error :-
     ;   true
     ).
 
+report(_, Options) :-
+    option(supervised(true), Options),
+    !.
 report(log(Wanted, Log), Options) :-
     set_prolog_flag(stack_limit, 8 000 000 000),        % the program may have lowered it
     catch(report_to(user_error, latest, Options), error(Formal, Context),

@@ -6,6 +6,7 @@
             toggle_run/0,
             close_run/0,
             abandon_run/0,
+            leave_forks_unrecorded/0,
             delete_closed_logs/0,
             delete_temporary_logs/0,
             latest_log/1,               % -File
@@ -265,6 +266,9 @@ reopen(_) :-
     retract(guest(_, _)),
     !,
     retractall(guest_user(_)).
+reopen(_) :-
+    setting(unrecorded_forks),
+    !.
 reopen(Sampling) :-
     once(setting(opened(Place, Lifetime, Options))),
     once(setting(period(Period))),
@@ -275,6 +279,13 @@ reopen(Sampling) :-
     ;   true
     ),
     set(abandoned, abandoned).
+
+%!  leave_forks_unrecorded is det.
+%
+%   A child that is forked during the open run opens no log of its own.
+
+leave_forks_unrecorded :-
+    set(unrecorded_forks, unrecorded_forks).
 
 %!  abandon_run is semidet.
 %
