@@ -71,7 +71,7 @@ static bool get_words(term_t words, char *texts[MAX_WORDS]) {
  * output(Bytes), `failed` or `shut_out`. */
 static foreign_t run_stand_in(term_t process, term_t words, term_t variables, term_t file,
                               term_t result) {
-  static char output[sizeof(vm_blueprint) + 64];
+  static char printed[sizeof(vm_blueprint) + 64];
   char *arguments[MAX_WORDS] = {0};
   char *environment[MAX_WORDS] = {0};
   char *path;
@@ -80,15 +80,15 @@ static foreign_t run_stand_in(term_t process, term_t words, term_t variables, te
   if (!PL_get_integer_ex(process, &id) || !get_words(words, arguments) ||
       !get_words(variables, environment) ||
       !PL_get_chars(file, &path, CVT_ATOM | CVT_EXCEPTION | REP_MB | BUF_STACK) ||
-      !dladdr(output, &own))
+      !dladdr(printed, &own))
     return FALSE;
-  size_t size = sizeof output;
+  size_t size = sizeof printed;
   const stand_in_status status =
-      stand_in_run(&(stand_in){id, arguments, environment, {own.dli_fname, path}}, output, &size);
+      stand_in_run(&(stand_in){id, arguments, environment, {own.dli_fname, path}}, printed, &size);
   if (status != STAND_IN_DONE)
     return (foreign_t)PL_unify_atom_chars(result,
                                           status == STAND_IN_FAILED ? "failed" : "shut_out");
-  return (foreign_t)PL_unify_term(result, PL_FUNCTOR_CHARS, "output", 1, PL_NCHARS, size, output);
+  return (foreign_t)PL_unify_term(result, PL_FUNCTOR_CHARS, "output", 1, PL_NCHARS, size, printed);
 }
 
 /* '$tickprof_probe_signals': its result shows from the next call on. */

@@ -30,6 +30,9 @@ must_run_on(Child) :-
     cpu_ticks(Child.pid, Before),
     await(Child, ( cpu_ticks(Child.pid, After), After - Before > 100 000 000 )).
 
+ends_soon(Tracer) :-
+    once(( between(1, 3000, _), ( tracer_has_ended(Tracer) -> true ; sleep(0.01), fail ) )).
+
 :- begin_tests(attach).
 
 test(shares_and_lines_are_true, forall(member(Clock, [cpu, user, wall]))) :-
@@ -81,7 +84,7 @@ test(the_log_is_closed_when_the_target_ends,
                    ( with_target(Goal, Child,
                                  with_tracer(Child.pid, 100, [dir(Directory)], Tracer,
                                              ( send_to_child(Child, "go.\n"),
-                                               await(Child, tracer_has_ended(Tracer))
+                                               ends_soon(Tracer)
                                              ))),
                      tracer_log(Tracer, Log),
                      prof_summary(Log, Summary)

@@ -150,10 +150,13 @@ test(a_containers_sources_are_read_after_its_end, condition(has_namespaces)) :-
                  'mount -t tmpfs none ~w && cd ~w && cp -d ~w/* ~w . && LD_PRELOAD=$(echo $PWD/libswipl*) exec ~w \c
                   -f none -g quarters attached.pl', [Inside, Inside, Outside, Program, Swipl]),
           with_program([unshare, '-Urm', sh, '-c', Script], [], Target,
-                       ( attach([], Target, ['--by=line', '--sample-rate=2000'], Command),
+                       ( checkout_path('scripts/tickprof', Tickprof),
+                         run_child(command([Tickprof, dump, Target.pid]), [], Dump),
+                         attach([], Target, ['--by=line', '--sample-rate=2000'], Command),
                          with_child(Command, [], Child, end_while_attached(Target, Child, Result))
                        ))
         ))),
+    assertion(Dump.status-Dump.err == exit(0)-""),
     assertion(contains(Result.out, "attached.pl:9")),
     assertion(\+ contains(Result.out, "gone")),
     assertion(contains(Result.err, "--source-map=/=/proc/")).

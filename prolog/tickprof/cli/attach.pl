@@ -1,5 +1,6 @@
 :- module(tickprof_cli_attach,
           [ attach_verb/3,              % +Operands, +Options, -Status
+            source_options/3,           % +Process, +Options, -Mapped
             operand_process/2           % +Operands, -Process
           ]).
 :- use_module(library(lists), [append/3]).
@@ -17,27 +18,29 @@
 attach_verb(Operands, Options, Status) :-
     operand_process(Operands, Process),
     option(seconds(Seconds), Options, 1.0e9),
-    source_maps(Process, Maps),
+    source_options(Process, Options, Mapped),
     catch(with_tracer(Process, Seconds, Options, Tracer, await_interrupt(Process, Tracer)),
           recorded(Tracer),
           true),
     on_signal(int, _, default),
     tracer_log(Tracer, Log),
-    append(Options, Maps, Mapped),
     view_verb(report, [Log], Mapped, Status),
-    (   Maps == []
+    (   Mapped == Options
     ->  true
     ;   format(user_error,
                "tickprof: its sources lie under another root. To read the log later, add \c
                 --source-map=/=/proc/~d/root while it runs, or name a copy of them.~n", [Process])
     ).
 
-% The root is held open, since the process may end before the report.
-source_maps(Process, Maps) :-
+%!  source_options(+Process:positive_integer, +Options:list, -Mapped:list) is det.
+%
+%   Mapped also finds sources under the root of Process. That is held open, since it may end first.
+
+source_options(Process, Options, Mapped) :-
     (   '$tickprof_hold_root'(Process, Descriptor)
     ->  format(atom(Root), '/proc/self/fd/~d', [Descriptor]),
-        Maps = [source_map((/)=Root)]
-    ;   Maps = []
+        append(Options, [source_map((/)=Root)], Mapped)
+    ;   Mapped = Options
     ).
 
 await_interrupt(Process, Tracer) :-

@@ -8,7 +8,7 @@
 :- use_module('../report/dump', [dump_lines/2]).
 :- use_module('../report/text', [print_lines/1]).
 :- use_module('../rows/dump', [dump_rows/3]).
-:- use_module(attach, [operand_process/2]).
+:- use_module(attach, [operand_process/2, source_options/3]).
 :- use_module(messages, [complain/1]).
 :- use_module(scratch, [with_scratch_directory/3]).
 :- autoload(row_formats, [write_rows/2]).
@@ -18,8 +18,9 @@
 
 %!  dump_verb(+Operands:list(atom), +Options:list, -Status:nonneg) is det.
 
-dump_verb(Operands, Options, Status) :-
+dump_verb(Operands, Given, Status) :-
     operand_process(Operands, Process),
+    source_options(Process, Given, Options),
     with_scratch_directory(Directory, dump(Process, Directory, Options), Status).
 
 dump(Process, Directory, Options) :-

@@ -12,7 +12,7 @@
 :- use_module('../report/text', [print_lines/1]).
 :- use_module('../report/top', [top_lines/4]).
 :- use_module('../rows/views', [first_rows/3]).
-:- use_module(attach, [operand_process/2]).
+:- use_module(attach, [operand_process/2, source_options/3]).
 :- use_module(scratch, [with_scratch_directory/3]).
 :- use_module(screen, [has_screen/0, next_key/2, screen_size/2, show_screen/1, with_screen/1]).
 
@@ -28,8 +28,9 @@ files nor the work grow with time.
 
 %!  top_verb(+Operands:list(atom), +Options:list, -Status:nonneg) is det.
 
-top_verb(Operands, Options, Status) :-
+top_verb(Operands, Given, Status) :-
     operand_process(Operands, Process),
+    source_options(Process, Given, Options),
     set_settings(Options),
     with_scratch_directory(Directory, watch(Process, Directory, Options), Ending),
     ( Ending == 130 -> Status = 0 ; Status = Ending ).      % Ctrl-C is a way to quit
