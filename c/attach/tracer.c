@@ -13,6 +13,9 @@
 
 enum { QUEUE_BYTES = 16 << 20 };
 
+/* Names can be read only while the target lives. At first most are new, and it may soon end. */
+#define EAGER_FOR (5 * SECOND)
+
 typedef struct {
   poller poller;
   sampler sampler;
@@ -67,6 +70,8 @@ static void sample_until_ended(tracer *self, const subject *traced, int64_t dura
     const bool reviewing = now - reviewed >= policy_review_interval(0);
     if (!round_sample(&self->poller, before, now - before, reviewing))
       return;
+    if (now - start < EAGER_FOR)
+      sem_post(&self->channel.wakeup);
     reviewed = reviewing ? now : reviewed;
     before = now;
   }

@@ -102,7 +102,9 @@ void code_ids_add(code_ids *self, const code_description *sketch) {
   code_description code;
   memcpy(&code, sketch, description_size(sketch));
   description_complete(self->names.target, &code);
-  add_range(self, &code);
+  /* Another process may have ended since the sketch, and its names with it. */
+  if (code.lengths[PART_MODULE] > 0 || code.lengths[PART_NAME] > 0)
+    add_range(self, &code);
 }
 
 static const code_range *registered_range(const code_ids *self, code_place place) {

@@ -79,6 +79,11 @@ test(busy_children_are_told, forall(member(Program, ['family.pl', 'my café'])))
     aggregate_all(count, sub_string(Result.err, _, _, _, "child processes used"), Times),
     must_equal(Times, 1).
 
+test(a_child_that_lives_on_is_named) :-
+    with_program(Directory,
+                 run_tickprof([run, '--children', 'family.pl', '--', leaves], Directory, Result)),
+    assertion(contains(Result.err, "outlived the program")).
+
 test(a_signal_reaches_the_program_and_ends_the_command) :-
     command_line([run, '--children', 'family.pl', '--', endless], Command),
     with_program(Directory,

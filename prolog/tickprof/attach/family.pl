@@ -15,7 +15,7 @@
 /** <module> Record a child of this process, and its descendants, from outside
 
 Any of them may become a Prolog at any moment, by exec. So each one without a tracer is
-tried again at every look.
+tried again at every look, unless it has been refused for good.
 */
 
 :- dynamic
@@ -55,7 +55,8 @@ watch(Program, Whom, Options, Before, End) :-
     forall(( relative(Process), Process \== Program ), ignore('$tickprof_reap'(Process, _))),
     forall(( relative(Process),
              ( Process == Program -> memberchk(program, Whom) ; true ),
-             \+ traced(Process, _)
+             \+ traced(Process, _),
+             \+ ( missed(Process, Formal), Formal \= tickprof_attach(_, layout) )
            ),
            try_tracer(Process, Options)),
     seconds_between_looks(Seconds),
@@ -116,7 +117,7 @@ note(_, Note) :-
 note(Program, Note) :-
     traced(Process, _),
     Process \== Program,
-    '$tickprof_library'(Process, library(_)),
+    '$tickprof_library'(Process, library(_, _, _)),
     format(string(Note), "process ~d outlived the program, and its rest is not recorded", [Process]).
 
 % A program that records itself has this in its log.

@@ -26,6 +26,12 @@ main([child]) :-
     halt(4).
 main([grandchild]) :-
     in_grandchild.
+main([leaves]) :-
+    current_prolog_flag(executable, Prolog),
+    process_create(Prolog, ['-g', 'writeln(ready), flush_output, sleep(3)', '-t', halt],
+                   [stdout(pipe(Out)), stderr(null), detached(true), process(_)]),
+    read_line_to_string(Out, _),
+    sleep(1).
 main([endless]) :-
     in_program,
     writeln(ready), flush_output,
