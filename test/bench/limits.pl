@@ -24,6 +24,7 @@ figure(servers,  [serving:shares(quiet), busy(serving:shares(busy)), alone(servi
 figure(handler,  [ handler(main, 250), handler(main, 10000), handler(thread, 250),
                    handler(thread, 10000)
                  ]).
+figure(attach,   [outside:slowdown, outside:shares(parsing), outside:shares(golomb), outside:kills]).
 figure(start,    [load, open]).
 figure(accuracy, [accuracy, lines]).
 figure(memory,   [memory(state_machine, 250), memory(golomb, 10000)]).

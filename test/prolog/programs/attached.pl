@@ -82,3 +82,16 @@ hand_over :- ready, listen.
 listen :-
     read(_),
     ready.
+
+% Runs each goal that it is sent, and says how long that took.
+obey :-
+    ready,
+    repeat,
+    read(Number-Goal),
+    get_time(Start),
+    once(Goal),
+    get_time(End),
+    Seconds is End - Start,
+    format("took(~d, ~w).~n", [Number, Seconds]),
+    flush_output,
+    fail.
