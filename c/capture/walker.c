@@ -218,4 +218,5 @@ void walk_stack(walker *self, channel *to, walk_history *history,
   open_choices_end(&self->choices, &self->message);
   self->message.header.choices.pile = choice_census_update(&history->census, &self->choices);
   sample_labels_read(&self->engine, &self->message.header);
+  self->message.header.stacks = self->engine.stacks;
 }

@@ -8,6 +8,7 @@
 #include "channel/description.h"
 #include "channel/ring.h"
 #include "log/event.h"
+#include "vm/usage.h"
 
 typedef enum {
   PLACE_UNREAD,    /* a frame that could not be read */
@@ -81,6 +82,7 @@ typedef struct {
   sampled_lookup lookup;
   uint16_t labels[LOG_MAX_LABELS]; /* as many as the sample's `label_count` */
   sample_choices choices;
+  vm_stacks stacks;
 } sample_header;
 
 typedef struct {

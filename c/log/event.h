@@ -10,6 +10,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "log/memory_event.h"
+#include "log/text.h"
+
 enum {
   LOG_FORMAT_VERSION = 2,
   LOG_MAX_TEXT = 16384,    /* bytes in a name or a path */
@@ -19,12 +22,6 @@ enum {
   LOG_MAX_IDS = 8,         /* in a list */
   LOG_MAX_BLOCK = 1 << 20, /* bytes of events in a block */
 };
-
-/* UTF-8, not terminated. */
-typedef struct {
-  const char *bytes;
-  size_t length;
-} log_text;
 
 typedef enum { LOG_CLOCK_CPU, LOG_CLOCK_USER, LOG_CLOCK_WALL } log_clock;
 
@@ -332,6 +329,10 @@ typedef enum {
   LOG_LOOKUP = 24,
   LOG_INDEX,
   LOG_GOAL = 30,
+  LOG_STACKS = 26,
+  LOG_TOTALS,
+  LOG_CLAUSES,
+  LOG_HOLDER,
 } log_event_kind;
 
 typedef struct {
@@ -355,6 +356,10 @@ typedef struct {
     log_count count;
     log_goal goal;
     log_section section;
+    log_stacks stacks;
+    log_totals totals;
+    log_clauses clauses;
+    log_holder holder;
     uint32_t hidden;
     log_label label;
     log_entered entered;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "replay/memory_events.h"
 #include "replay/samples.h"
 
 replay *replay_new(void) {
@@ -17,6 +18,7 @@ replay *replay_new(void) {
       .earliest = UINT64_MAX,
       .names = names_empty(),
       .labels = labels_empty(),
+      .memory = memory_use_empty(),
       .code = code_empty(),
       .search = search_empty(),
       .tracks = VECTOR_OF(thread_track),
@@ -38,6 +40,7 @@ void replay_free(replay *run) {
   vector_clear(&run->goals);
   names_clear(&run->names);
   labels_clear(&run->labels);
+  memory_use_clear(&run->memory);
   code_clear(&run->code);
   sites_clear(&run->sites);
   calls_clear(&run->calls);
@@ -170,6 +173,11 @@ static bool apply_event(replay *run, const log_event *event, const log_decoder *
     return apply_count(run, event->count);
   case LOG_GOAL:
     return apply_goal(run, &event->goal);
+  case LOG_STACKS:
+  case LOG_TOTALS:
+  case LOG_CLAUSES:
+  case LOG_HOLDER:
+    return apply_memory_event(run, event);
   case LOG_LABEL:
     return labels_define(&run->labels, &run->names.texts, &event->label);
   case LOG_ENTERED:

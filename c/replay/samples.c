@@ -138,12 +138,22 @@ static sample_sum weigh(const log_sample *sample) {
   return (sample_sum){sample->flags & LOG_SAMPLE_NO_TICK ? 0 : 1, sample->weight};
 }
 
-bool samples_add(replay *run, const log_sample *sample, uint32_t kept_sites) {
+static thread_track *named_track(replay *run, uint32_t thread) {
   static const char nameless[] = "unknown";
-  thread_track *const track = track_of(run, sample->thread);
+  thread_track *const track = track_of(run, thread);
   if (track && track->name == 0)
     track->name = names_intern_thread(&run->names, (log_text){nameless, sizeof nameless - 1});
-  if (!track || track->name == 0)
+  return track && track->name != 0 ? track : NULL;
+}
+
+uint32_t samples_thread_name(replay *run, uint32_t thread) {
+  const thread_track *const track = named_track(run, thread);
+  return track ? track->name : 0;
+}
+
+bool samples_add(replay *run, const log_sample *sample, uint32_t kept_sites) {
+  thread_track *const track = named_track(run, sample->thread);
+  if (!track)
     return false;
   const sample_sum amount = weigh(sample);
   const bool wanted = scope_holds(&run->scope, sample->time);

@@ -10,6 +10,9 @@ bool samples_add(replay *run, const log_sample *sample, uint32_t kept_sites);
 
 bool samples_name_thread(replay *run, const log_thread *thread);
 
+/* The name that this thread number has now, among the replay's threads; 0 when memory is short. */
+uint32_t samples_thread_name(replay *run, uint32_t thread);
+
 /* Counts the samples that still wait for a stack, forgets all threads and frees their memory. */
 bool samples_forget_threads(replay *run);
 

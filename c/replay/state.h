@@ -5,6 +5,7 @@
 #include "log/event.h"
 #include "replay/calls.h"
 #include "replay/labels.h"
+#include "replay/memory_use.h"
 #include "replay/threads.h"
 
 /* Which samples count, and how. Zeroed, it takes all and adds them up. */
@@ -58,6 +59,7 @@ typedef struct {
 
   name_tables names;
   label_tables labels;
+  memory_use memory;
   code_map code;
   site_table sites;
   call_trie calls;

@@ -81,6 +81,8 @@ static bool open_live(const vm_target *target, vm_engine *engine, vm_address add
   engine->global_top = load_u64(copy, ENGINE_GLOBAL_TOP);
   engine->query = load_u64(copy, ENGINE_QUERY);
   engine->activity = activity_of(target, copy);
+  engine->stacks =
+      engine->activity == VM_SHIFT ? (vm_stacks){0} : vm_stacks_from(target, copy, address);
   engine->direct = stopped && engine->base != 0 && engine->activity != VM_SHIFT;
   return true;
 }

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "vm/target.h"
+#include "vm/usage.h"
 
 /* Where a thread keeps the address of its current engine, or 0 until it has started. The place
  * holds 0 in a thread without Prolog. */
@@ -29,6 +29,7 @@ typedef struct {
   vm_address query;
   vm_address info;
   vm_activity activity;
+  vm_stacks stacks;
   bool direct; /* the stack can be read in place */
   vm_address window_start, window_end;
   char window[VM_WINDOW_SIZE]; /* the part of the stack that was copied last */

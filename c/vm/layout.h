@@ -23,6 +23,31 @@ enum {
 /* The collector's flags, from the signal mask that it saves. */
 enum { GC_INFERENCES = 128, GC_BLOCKED = 136, GC_ACTIVE = 140, GC_ENTERED = 148, GC_SIZE = 152 };
 
+/* Its records of the latest collections follow them, in a ring. */
+enum {
+  GC_RECORDS = 152,
+  GC_NEXT_RECORD = 536,
+  GC_COLLECTIONS = 560,
+  GC_LONG_SIZE = 568,
+  GC_RECORD_COUNT = 3,
+  GC_RECORD_GLOBAL_AFTER = 8,
+  GC_RECORD_TRAIL_AFTER = 24,
+  GC_RECORD_SIZE = 64,
+};
+
+/* In an engine; then from the base of any of its stacks. */
+enum { ENGINE_STACK_LIMIT = 64, ENGINE_TRAIL_BASE = 248, STACK_TOP = 8, STACK_NAME = 80 };
+
+/* alloc_pool, which counts the bytes of tables. */
+enum { POOL_USED = 0, POOL_LIMIT = 8, POOL_NAME = 16, POOL_SIZE = 24 };
+
+/* The process's statistics lie a little before its pointer to the table of modules. */
+enum { STATISTICS_ATOMS = 0, STATISTICS_CLAUSES = 48, STATISTICS_SIZE = 56 };
+enum { STATISTICS_REACH = 256, SHARED_POOL_AFTER_MODULES = 16 };
+
+/* A definition's list of clauses. */
+enum { LIST_FIRST = 0, LIST_LAST = 8, LIST_LENGTH = 24 };
+
 /* queryFrame: the registers that the VM saves before it calls out. */
 enum { QUERY_FRAME = 8, QUERY_PC = 24, QUERY_SIZE = 32 };
 

@@ -11,12 +11,8 @@
 
 enum { MAX_ENTRIES = 1 << 20, MAX_MODULES_SEARCHED = 32 };
 
-typedef struct {
-  uint64_t key, value;
-} table_entry;
-
-/* A copy to free, or NULL. A table that has begun to grow has lost entries to its successor. */
-static table_entry *copy_table(const vm_target *target, vm_address table, uint32_t *count) {
+/* A table that has begun to grow has lost entries to its successor. */
+vm_table_entry *vm_table_copy(const vm_target *target, vm_address table, uint32_t *count) {
   char header[ENTRIES_SIZE];
   const vm_address entries = memory_read_word(target->process, table + TABLE_ENTRIES);
   if (!entries || !vm_read_now(target, entries, header, sizeof header))
@@ -24,7 +20,7 @@ static table_entry *copy_table(const vm_target *target, vm_address table, uint32
   *count = load_u32(header, ENTRIES_COUNT);
   if (*count == 0 || *count > MAX_ENTRIES || (*count & (*count - 1)) != 0)
     return NULL;
-  table_entry *const copy = malloc(*count * sizeof *copy);
+  vm_table_entry *const copy = malloc(*count * sizeof *copy);
   if (copy && vm_read_now(target, load_u64(header, ENTRIES_ARRAY), copy, *count * sizeof *copy) &&
       memory_read_word(target->process, entries + ENTRIES_NEXT) == 0 &&
       memory_read_word(target->process, table + TABLE_ENTRIES) == entries)
@@ -50,7 +46,7 @@ uint64_t vm_name_arity(const vm_target *target, uint64_t name, uint32_t *arity) 
 
 vm_address vm_module_named(const vm_target *target, uint64_t atom) {
   uint32_t count;
-  table_entry *const entries = copy_table(target, target->addresses.modules, &count);
+  vm_table_entry *const entries = vm_table_copy(target, target->addresses.modules, &count);
   vm_address module = 0;
   for (uint32_t i = 0; entries && i < count && !module; i++)
     if (entries[i].key == atom && vm_module_name(target, entries[i].value) == atom)
@@ -81,8 +77,8 @@ static bool is_wanted(search *self, uint64_t functor) {
 static vm_address defined_in(search *self, vm_address module) {
   const vm_target *const target = self->target;
   uint32_t count;
-  table_entry *const entries =
-      copy_table(target, vm_read_word(target, module + MODULE_PROCEDURES), &count);
+  vm_table_entry *const entries =
+      vm_table_copy(target, vm_read_word(target, module + MODULE_PROCEDURES), &count);
   vm_address address = 0;
   self->failed = !entries || ++self->modules > MAX_MODULES_SEARCHED;
   for (uint32_t i = 0; entries && i < count && !address; i++)
@@ -115,8 +111,8 @@ vm_address vm_resolve(const vm_target *target, vm_address module, uint64_t atom,
 vm_address vm_definition_named(const vm_target *target, vm_address module, const char *name,
                                uint32_t arity) {
   uint32_t count;
-  table_entry *const entries =
-      copy_table(target, vm_read_word(target, module + MODULE_PROCEDURES), &count);
+  vm_table_entry *const entries =
+      vm_table_copy(target, vm_read_word(target, module + MODULE_PROCEDURES), &count);
   vm_address address = 0;
   for (uint32_t i = 0; entries && i < count && !address; i++) {
     char text[64];

@@ -6,6 +6,13 @@
 #include "util/map.h"
 #include "vm/target.h"
 
+typedef struct {
+  uint64_t key, value;
+} vm_table_entry;
+
+/* A copy of a hash table's `count` slots, to be freed; or NULL. */
+vm_table_entry *vm_table_copy(const vm_target *target, vm_address table, uint32_t *count);
+
 /* The name of an atom or a functor, and its arity; 0 if it cannot be read. */
 uint64_t vm_name_arity(const vm_target *target, uint64_t name, uint32_t *arity);
 

@@ -29,6 +29,9 @@ probe_part probe_new_thread;
 probe_part probe_engine_slot;
 probe_part probe_arguments;
 probe_part probe_terms;
+probe_part probe_tables;
+probe_part probe_stack_sizes;
+probe_part probe_totals;
 probe_part probe_modules;
 probe_part probe_lookups;
 

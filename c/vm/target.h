@@ -30,6 +30,7 @@ typedef struct {
   uint64_t engine_magic;
   size_t engine_gc;
   size_t engine_info;
+  size_t engine_table_pool;
   size_t engine_size;           /* enough to cover the fields above */
   _Atomic size_t engine_signal; /* the signal being handled; 0 until found */
   size_t info_pthread;
@@ -65,6 +66,8 @@ typedef struct {
 
   vm_address modules;        /* a hash table, by name */
   vm_address modules_holder; /* the variable that points to it */
+
+  vm_address statistics, shared_table_pool, table_pool_name;
 
   vm_address static_engine; /* the main thread's, if it lies in static data and so is never freed */
 

@@ -51,12 +51,14 @@ int writer_open(writer *self, const vm_target *target, channel *from, const log_
   (void)snprintf(self->library, sizeof self->library, "%s", options->library);
   self->flushed = clock_now();
   units_start_from_now(SINCE_RUN_OPENED);
+  memory_events_open(&self->memory, target, &self->code.names);
   return begin_piece(self, options->path);
 }
 
 void writer_free(writer *self) {
   pages_free(self->copying.copies, sizeof(page_copies));
   pieces_clear(&self->files);
+  memory_events_free(&self->memory);
 }
 
 static void complain(const writer *self, log_text text) {
@@ -105,6 +107,7 @@ static void write_sample(writer *self, const sample_header *header) {
           code_ids_site(&self->code, whole->stack[i], i == whole->depth - 1 ? header->stray_pc : 0);
   write_search(&self->code, whole, header);
   output_event(&self->out, &event);
+  memory_events_sample(&self->memory, header);
 }
 
 static void write_event(void *closure, const event_message *message) {
@@ -113,6 +116,10 @@ static void write_event(void *closure, const event_message *message) {
   log_event event = message->event;
   if (event.kind == LOG_THREAD)
     event.thread.name = text;
+  if (event.kind == LOG_HOLDER) {
+    event.holder.name = text;
+    event.holder.predicate = name_ids_definition(&self->code.names, event.holder.definition);
+  }
   if (event.kind == LOG_DISPLAY_NAME) {
     name_ids_display_name(&self->code.names, event.address, text);
     return;
@@ -178,6 +185,7 @@ static void flush(writer *self) {
 
 static void end_piece(writer *self) {
   restore_piece(self);
+  memory_events_flush(&self->memory, channel_time(self->from));
   code_ids_remove_erased(&self->code);
   output_end_section(&self->out, channel_time(self->from));
   output_event(&self->out, &(log_event){.kind = LOG_END, .time = channel_time(self->from)});
@@ -217,6 +225,7 @@ static void rotate(writer *self) {
 /* From here on, everything is defined again before it is used. So the reader of a window, such as
  * a scrape, needs nothing of the log before. What begin_piece() forgets, this must forget too. */
 static void begin_section(writer *self) {
+  memory_events_flush(&self->memory, channel_time(self->from));
   output_end_section(&self->out, channel_time(self->from));
   code_ids_begin_section(&self->code);
   label_events_forget(&self->labels);
@@ -261,6 +270,7 @@ static void write_message(writer *self, const void *message) {
     }
     break;
   case MESSAGE_EVENT:
+    memory_events_notice(&self->memory, &((const event_message *)message)->event);
     preamble_note_event(&self->preamble, message);
     write_event(self, message);
     break;
@@ -288,6 +298,7 @@ static void drain(writer *self) {
     self->progress++;
   }
   write_lost(self);
+  memory_events_step(&self->memory, channel_time(self->from));
   label_events_write_entries(&self->labels, &self->out, channel_time(self->from));
 }
 
@@ -317,8 +328,10 @@ void writer_step(writer *self) {
   if (is_section_full(self))
     begin_section(self);
   const bool is_awaited = wanted != self->flush_done;
-  if (is_awaited)
+  if (is_awaited) {
     restore_piece(self);
+    memory_events_flush(&self->memory, channel_time(self->from));
+  }
   if (is_awaited || clock_now() - self->flushed >= FLUSH_AFTER) {
     flush(self);
     self->flush_done = wanted;

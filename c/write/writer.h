@@ -5,6 +5,7 @@
 #include "recover/recover.h"
 #include "write/code_ids.h"
 #include "write/label_events.h"
+#include "write/memory_events.h"
 #include "write/pieces.h"
 #include "write/preamble.h"
 
@@ -33,6 +34,7 @@ typedef struct {
   recovery recovery;
   code_ids code;
   label_events labels;
+  memory_events memory;
   bool had_messages;                /* in its last step */
   int64_t flushed;                  /* when the last block was written */
   uint64_t next_piece;              /* the run's time from which that is due */

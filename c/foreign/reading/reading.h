@@ -43,6 +43,10 @@ bool unify_run(term_t pairs, const replay *run);
 bool unify_search(term_t row, const replay *run, uint32_t number);
 bool unify_pile(term_t row, const replay *run, uint32_t number);
 
+bool unify_memory_point(term_t row, const replay *run, uint32_t number);
+bool unify_clause_growth(term_t row, const replay *run, uint32_t number);
+bool unify_holder(term_t row, const replay *run, uint32_t number);
+
 void install_reading_blob(void);
 void install_reading_run(void);
 void install_reading_tables(void);

@@ -146,6 +146,9 @@ static foreign_t pl_table(term_t blob, term_t name, term_t table) {
       {"goals", run->goals.count, unify_goal},
       {"searches", run->search.groups.records.count, unify_search},
       {"piles", run->search.piles.records.count, unify_pile},
+      {"memory", run->memory.points.records.count, unify_memory_point},
+      {"growth", run->memory.growth.records.count, unify_clause_growth},
+      {"holders", run->memory.holders.count, unify_holder},
       {"labels", run->labels.labels.count, unify_label},
       {"label_sets", run->labels.sets.records.count, unify_label_set},
   };

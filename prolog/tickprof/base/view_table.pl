@@ -60,6 +60,13 @@ view(search,
         verb: verb(search, "list the calls under which choice points were open",
                    [table, top, selection, sources])
       }).
+view(memory,
+     _{ rows: memory:memory_rows(profile, options),
+        printer: memory:memory_view(profile, options, rows),
+        unit: predicate, basis: samples, defaults: [hide(none), top(10)],
+        verb: verb(memory, "show the stacks over time, and what else has grown",
+                   [table, top, thread, from, to, sources])
+      }).
 view(findings,
      _{ rows: findings:finding_rows(profile, nodes, counts, options),
         printer: findings:findings_view(rows, scale),

@@ -35,6 +35,9 @@ with the meanings of c/log/event.h. Ids start at 1 and site ids at 2; 0 is "none
   - search(Callers, Marks, SiteIds), pile(OwnerSite, CallerSite, Count, Height)
   - lost(Time, Ticks, Weight), resume(Time, Period), resume(Time, Period, Flags), pause(Time),
     note(Time, Text), end(Time)
+  - stacks(Time, Thread, Options), totals(Time, Clauses, Atoms, Tables),
+    clauses(Time, PredicateId, Count, Since, Before), holder(Time, Thread, Known, Kind, Options):
+    the options are the other fields of c/log/memory_event.h.
   - count(PredicateId, ClauseNumber, FileId, Line, Level, Options): Level is `calls`, `on` or a
     reason such as `dynamic`. Options: calls(0), exits(0), redos(0), fails(0), exceptions(0) and
     choice_points(0).
@@ -182,6 +185,18 @@ payload(search(Callers, Marks, Calls), 22) -->
     { length(Calls, Count) },
     varints([Callers, Marks, Count|Calls]).
 payload(pile(Owner, Caller, Count, Height), 23) --> varints([Owner, Caller, Count, Height]).
+payload(stacks(Time, Thread, Options), 26) -->
+    varints([Time, Thread]),
+    numbers([local-0, global-0, trail-0, kept-0, limit-0x40000000, collections-0, tables-0], Options).
+payload(totals(Time, Clauses, Atoms, Tables), 27) --> varints([Time, Clauses, Atoms, Tables]).
+payload(clauses(Time, Predicate, Count, Since, Before), 28) -->
+    varints([Time, Predicate, Count, Since, Before]).
+payload(holder(Time, Thread, Known, Kind, Options), 29) -->
+    varints([Time, Thread, Known]),
+    enum(Kind, [argument, variable, global, frames, choices, trail, uncollected, others]),
+    numbers([predicate-0, line-0, argument-0, bytes-0, count-0], Options),
+    { option(name(Name), Options, '') },
+    text(Name).
 payload(raw(Kind, Bytes), Kind) --> bytes(Bytes).
 
 file_status(hash(Hash)) --> varints([0, Hash]).

@@ -1,0 +1,110 @@
+/* Finds the figures of memory use, and checks them against statistics/2. */
+#include <string.h>
+
+#include "vm/probe_parts.h"
+#include "vm/usage.h"
+
+/* Other threads may add atoms and clauses while the probe looks. */
+enum { MAX_TRIES = 100, MAX_DRIFT = 16 };
+
+static int64_t call_with_number(const char *predicate, const char *key, const int64_t *given) {
+  const fid_t frame = PL_open_foreign_frame();
+  const term_t arguments = PL_new_term_refs(2);
+  int64_t number = -1;
+  if (!PL_put_atom_chars(arguments, key) || (given && !PL_put_int64(arguments + 1, *given)) ||
+      !PL_call_predicate(NULL, PL_Q_NODEBUG | PL_Q_CATCH_EXCEPTION,
+                         PL_predicate(predicate, 2, "system"), arguments) ||
+      !PL_get_int64(arguments + 1, &number))
+    number = -1;
+  PL_discard_foreign_frame(frame);
+  return number;
+}
+
+static uint64_t statistic(const char *key) {
+  return (uint64_t)call_with_number("statistics", key, NULL);
+}
+
+static bool has_name(const vm_target *target, vm_address field, const char *name) {
+  char text[32];
+  const size_t size = strlen(name) + 1;
+  return vm_read(target, vm_read_word(target, field), text, size) && memcmp(text, name, size) == 0;
+}
+
+/* Prolog makes a pool at the first table, or when its flag is set, even to the same value. */
+static uint64_t make_pool(const char *flag) {
+  const int64_t limit = call_with_number("current_prolog_flag", flag, NULL);
+  return (uint64_t)call_with_number("set_prolog_flag", flag, &limit);
+}
+
+static bool is_pool(const vm_target *target, vm_address pool, uint64_t limit, const char *name) {
+  return pool % VM_WORD == 0 && vm_read_word(target, pool + POOL_LIMIT) == limit &&
+         has_name(target, pool + POOL_NAME, name);
+}
+
+bool probe_tables(vm_target *target, const vm_specimens *known) {
+  (void)known;
+  const uint64_t limit = make_pool("table_space");
+  const uint64_t shared_limit = make_pool("shared_table_space");
+  const vm_address shared =
+      vm_read_word(target, target->addresses.modules_holder + SHARED_POOL_AFTER_MODULES);
+  target->addresses.shared_table_pool = shared;
+  char copy[ENGINE_MAX_SIZE];
+  if (!is_pool(target, shared, shared_limit, "shared_table_space") ||
+      !vm_read(target, current_engine(), copy, target->layout.engine_gc))
+    return false;
+  for (size_t at = target->layout.engine_gc - VM_WORD; at > 0; at -= VM_WORD) {
+    if (is_pool(target, load_u64(copy, at), limit, "private_table_space")) {
+      target->layout.engine_table_pool = at;
+      target->addresses.table_pool_name = vm_read_word(target, load_u64(copy, at) + POOL_NAME);
+      return true;
+    }
+  }
+  return false;
+}
+
+bool probe_stack_sizes(vm_target *target, const vm_specimens *known) {
+  (void)known;
+  const uint64_t limit = statistic("stack_limit");
+  const uint64_t before = statistic("collections");
+  const vm_address engine = current_engine();
+  char copy[ENGINE_MAX_SIZE];
+  if (target->layout.engine_size < target->layout.engine_gc + GC_LONG_SIZE)
+    target->layout.engine_size = target->layout.engine_gc + GC_LONG_SIZE;
+  if (target->layout.engine_size > sizeof copy ||
+      !vm_read(target, engine, copy, target->layout.engine_size))
+    return false;
+  const vm_stacks stacks = vm_stacks_from(target, copy, engine);
+  return stacks.limit == limit && stacks.collections >= before &&
+         stacks.collections <= statistic("collections") &&
+         has_name(target, engine + ENGINE_TRAIL_BASE + STACK_NAME, "trail");
+}
+
+static bool is_near(uint64_t value, uint64_t one, uint64_t other) {
+  return value + MAX_DRIFT >= (one < other ? one : other) &&
+         value <= (one < other ? other : one) + MAX_DRIFT;
+}
+
+static vm_address find_statistics(const vm_target *target) {
+  const vm_address start = target->addresses.modules_holder - STATISTICS_REACH;
+  const uint64_t atoms = statistic("atoms");
+  const uint64_t clauses = statistic("clauses");
+  char copy[STATISTICS_REACH];
+  if (!vm_read(target, start, copy, sizeof copy))
+    return NOT_FOUND;
+  const uint64_t later_atoms = statistic("atoms");
+  const uint64_t later_clauses = statistic("clauses");
+  for (size_t at = 0; at + STATISTICS_SIZE <= sizeof copy; at += VM_WORD)
+    if (is_near(load_u64(copy, at + STATISTICS_ATOMS), atoms, later_atoms) &&
+        is_near(load_u64(copy, at + STATISTICS_CLAUSES), clauses, later_clauses))
+      return start + at;
+  return NOT_FOUND;
+}
+
+/* The specimen of rules has five clauses. */
+bool probe_totals(vm_target *target, const vm_specimens *known) {
+  for (int i = 0; i < MAX_TRIES && !target->addresses.statistics; i++)
+    target->addresses.statistics = find_statistics(target);
+  const vm_address list =
+      definition_of(target, known->rules) + target->layout.definition_first_clause;
+  return target->addresses.statistics && (uint32_t)vm_read_word(target, list + LIST_LENGTH) == 5;
+}

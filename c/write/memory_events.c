@@ -1,0 +1,142 @@
+#include "write/memory_events.h"
+
+enum {
+  SAMPLES_PER_EVENT = 25, /* so the series costs about a byte a sample */
+  MAX_WAIT = 1000000,     /* microseconds that a change is held back while samples come */
+  SMALL_STACKS = 1 << 20,
+  MAX_ENGINES = 1 << 14,
+};
+
+/* The samples of a thread since its latest event. */
+typedef struct {
+  log_stacks largest;
+  uint32_t samples;
+  uint64_t began;
+  uint64_t written; /* the bytes in use at that event */
+  vm_address table_pool;
+} thread_stacks;
+
+static void read_totals(const memory_events *self, uint64_t time, log_totals *totals) {
+  vm_totals now;
+  if (vm_totals_read(self->target, &now))
+    *totals = (log_totals){time, now.clauses, now.atoms, now.shared_tables};
+}
+
+void memory_events_open(memory_events *self, const vm_target *target, name_ids *names) {
+  *self = (memory_events){.target = target, .names = names, .threads = VECTOR_OF(thread_stacks)};
+  read_totals(self, 0, &self->totals);
+  clause_events_open(&self->clauses, target, self->totals.clauses);
+}
+
+void memory_events_free(memory_events *self) {
+  vector_clear(&self->threads);
+  map_clear(&self->collections);
+  clause_events_free(&self->clauses);
+}
+
+static thread_stacks *thread_of(memory_events *self, uint32_t thread) {
+  while (self->threads.count <= thread)
+    if (!vector_add(&self->threads, &(thread_stacks){0}))
+      return NULL;
+  return vector_at(&self->threads, thread + 1);
+}
+
+static void write_stacks(memory_events *self, thread_stacks *thread) {
+  if (thread->samples == 0)
+    return;
+  log_event event = {.kind = LOG_STACKS, .stacks = thread->largest};
+  event.stacks.tables = vm_table_bytes(self->target, thread->table_pool);
+  output_event(self->names->out, &event);
+  *thread = (thread_stacks){.written = log_stacks_used(&event.stacks)};
+}
+
+/* An engine's first sample tells nothing of when its collections were. */
+static uint64_t new_collections(memory_events *self, const vm_stacks *stacks) {
+  const uint64_t known = map_get(&self->collections, stacks->engine);
+  if (self->collections.count > MAX_ENGINES)
+    map_clear(&self->collections);
+  map_put(&self->collections, stacks->engine, stacks->collections + 1);
+  return known && stacks->collections >= known ? stacks->collections + 1 - known : 0;
+}
+
+/* A thread that is seldom sampled, or soon gone, gets an event only if this holds. */
+static bool is_notable(const thread_stacks *thread) {
+  return thread->largest.collections > 0 || log_stacks_used(&thread->largest) >= SMALL_STACKS;
+}
+
+static bool has_grown(const thread_stacks *thread) {
+  return log_stacks_used(&thread->largest) >= thread->written + thread->written / 4 + SMALL_STACKS;
+}
+
+void memory_events_sample(memory_events *self, const sample_header *header) {
+  const vm_stacks *const stacks = &header->stacks;
+  const uint64_t time = header->sample.time;
+  thread_stacks *const thread = stacks->engine ? thread_of(self, header->sample.thread) : NULL;
+  self->has_new_sample = true;
+  if (!thread)
+    return;
+  if (time > thread->began + MAX_WAIT && is_notable(thread))
+    write_stacks(self, thread);
+  if (thread->samples++ == 0)
+    thread->began = time;
+  thread->table_pool = stacks->table_pool;
+  log_stacks_add(&thread->largest, &(log_stacks){.time = time,
+                                                 .thread = header->sample.thread,
+                                                 .local = stacks->local,
+                                                 .global = stacks->global,
+                                                 .trail = stacks->trail,
+                                                 .kept = stacks->kept,
+                                                 .limit = stacks->limit,
+                                                 .collections = new_collections(self, stacks)});
+  if (thread->samples >= SAMPLES_PER_EVENT || has_grown(thread))
+    write_stacks(self, thread);
+}
+
+void memory_events_notice(memory_events *self, const log_event *event) {
+  if (event->kind == LOG_PAUSE)
+    map_clear(&self->collections); /* those of the pause do not count */
+  if (event->kind == LOG_THREAD && event->thread.thread < self->threads.count) {
+    thread_stacks *const thread = vector_at(&self->threads, event->thread.thread + 1);
+    if (is_notable(thread))
+      write_stacks(self, thread);
+    *thread = (thread_stacks){0};
+  }
+}
+
+/* True if they differ by more than one part in 2^`bits`. */
+static bool differs(uint64_t old, uint64_t now, unsigned bits) {
+  return (old < now ? now - old : old - now) > old >> bits;
+}
+
+static bool is_totals_due(const log_totals *old, const log_totals *now) {
+  const unsigned bits = now->time >= old->time + MAX_WAIT ? 63 : 6;
+  return differs(old->clauses, now->clauses, bits) || differs(old->atoms, now->atoms, bits) ||
+         differs(old->tables, now->tables, bits);
+}
+
+static void write_totals(memory_events *self, uint64_t time, bool at_once) {
+  log_event event = {.kind = LOG_TOTALS, .totals = self->totals};
+  if (!self->was_sampled)
+    output_event(self->names->out, &event); /* as they were when the run opened */
+  read_totals(self, time, &event.totals);
+  if (at_once || !self->has_totals || is_totals_due(&self->totals, &event.totals)) {
+    output_event(self->names->out, &event);
+    self->totals = event.totals;
+  }
+  clause_events_write(&self->clauses, self->names, time, event.totals.clauses, at_once);
+  self->was_sampled = true;
+  self->has_totals = !at_once;
+  self->has_new_sample = false;
+}
+
+void memory_events_step(memory_events *self, uint64_t time) {
+  if (self->has_new_sample)
+    write_totals(self, time, false);
+}
+
+void memory_events_flush(memory_events *self, uint64_t time) {
+  for (uint32_t number = 1; number <= self->threads.count; number++)
+    write_stacks(self, vector_at(&self->threads, number));
+  if (self->was_sampled || self->has_new_sample)
+    write_totals(self, time, true);
+}

@@ -1,0 +1,37 @@
+/* Writes how much memory is in use: each thread's stacks, from its samples, and the process's
+ * clauses, atoms and tables. With no sample, nothing is read and nothing written. */
+#ifndef TICKPROF_WRITE_MEMORY_EVENTS_H
+#define TICKPROF_WRITE_MEMORY_EVENTS_H
+
+#include "channel/channel.h"
+#include "write/clause_events.h"
+
+typedef struct {
+  const vm_target *target;
+  name_ids *names;
+  vector threads;  /* by thread number + 1 */
+  map collections; /* by engine: 1 + the count at its latest sample */
+  clause_events clauses;
+  log_totals totals;   /* the latest that were read for the log */
+  bool has_totals;     /* the open section holds them */
+  bool was_sampled;    /* ever */
+  bool has_new_sample; /* since the totals were read */
+} memory_events;
+
+/* In the thread that opens the run. */
+void memory_events_open(memory_events *self, const vm_target *target, name_ids *names);
+
+void memory_events_sample(memory_events *self, const sample_header *header);
+
+/* To be called before an event from the channel is written. */
+void memory_events_notice(memory_events *self, const log_event *event);
+
+/* After a batch of samples. */
+void memory_events_step(memory_events *self, uint64_t time);
+
+/* Writes all that is held back: before a section ends, or someone reads the log. */
+void memory_events_flush(memory_events *self, uint64_t time);
+
+void memory_events_free(memory_events *self);
+
+#endif

@@ -1,0 +1,192 @@
+:- module(tickprof_report_memory,
+          [ memory_view//3              % +Profile, +Options, +Rows
+          ]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/3]).
+:- use_module(library(lists), [last/2, max_list/2, member/2, numlist/3]).
+:- use_module('../profile/memory', [log_totals/2]).
+:- use_module('../profile/profile', [profile_logs/2]).
+:- use_module('../rows/memory', [bytes_text/2, clause_growths/2, thread_stacks/3]).
+:- use_module('../rows/views', [first_rows/3]).
+:- use_module('../stacks/selection', [is_selection/1]).
+:- use_module(table, [row_table//2]).
+:- use_module(text, [fitted/3, paragraph//3, percent/3]).
+
+/** <module> The memory view: the stacks, what else has grown, and who holds the stacks
+*/
+
+%!  memory_view(+Profile, +Options:list, +Rows:list(dict))// is det.
+
+memory_view(Profile, Options, Rows) -->
+    { thread_stacks(Profile, Options, Threads),
+      profile_logs(Profile, Logs),
+      findall(Log-Points, ( member(Log, Logs), log_totals(Log, Points), Points \== [] ), Totals),
+      clause_growths(Profile, Growths)
+    },
+    (   { Threads == [], Totals == [], Rows == [] }
+    ->  paragraph([fg(yellow)], "Nothing is known of memory: no sample was taken, or the log is \c
+                                 from an older tickprof.", [])
+    ;   stacks(Threads),
+        { first_rows([top(3)], Totals, Shown) },
+        foldl(totals(Logs), Shown),
+        more(Totals, Shown, "runs"),
+        growths(Growths),
+        caveats(Logs, Options),
+        holders(Rows)
+    ).
+
+stacks([]) -->
+    paragraph([], "No sample measured the stacks.", []).
+stacks([Largest|Others]) -->
+    { first_rows([top(10)], [Largest|Others], Shown),
+      maplist(peak_entry, Shown, Entries),
+      peak_figures(["peak", "at s", "local", "global", "trail", "kept", "GCs", "tables"], Titles)
+    },
+    row_table(Titles-"thread", Entries),
+    more([Largest|Others], Shown, "threads"),
+    paragraph([faint], "The peak includes garbage. kept is the most that a collection left of the \c
+                        global stack and trail.", []),
+    over_time(Largest).
+
+peak_entry(Peak, entry(Figures, Name, row{kind:code})) :-
+    maplist(bytes_text, [Peak.used, Peak.local, Peak.global, Peak.trail, Peak.kept, Peak.tables],
+            [Used, Local, Global, Trail, Kept, Tables]),
+    seconds_text(Peak.time, Time),
+    count_text(Peak.collections, Collections),
+    peak_figures([Used, Time, Local, Global, Trail, Kept, Collections, Tables], Figures),
+    atom_string(Peak.thread, Name).
+
+peak_figures(Texts, Figures) :-
+    right_aligned([10, 10, 11, 11, 10, 11, 8, 10], Texts, Figures).
+
+right_aligned([], [], "  ").
+right_aligned([Width|Widths], [Text|Texts], Figures) :-
+    right_aligned(Widths, Texts, Rest),
+    format(string(Figures), "~t ~s~*|~s", [Text, Width, Rest]).
+
+seconds_text(Microseconds, Text) :-
+    format(string(Text), "~2f", [Microseconds / 1.0e6]).
+
+count_text(Count, Text) :-
+    format(string(Text), "~D", [Count]).
+
+% A bar for the fullest moment in each tenth of the time.
+over_time(Peak) -->
+    (   { Peak.points = [First, _|_] }
+    ->  { last(Peak.points, Last),
+          Span is Last.time - First.time + 1,
+          numlist(0, 9, Tenths),
+          fitted(Peak.thread, 40, Thread),
+          bytes_text(Peak.limit, Limit),
+          right_aligned([10, 11], ["at s", "in use"], Titles),
+          format(string(Title), "~sstacks of thread ~s; the limit is ~s", [Titles, Thread, Limit])
+        },
+        [[], [styled([bold], Title)]],
+        foldl(bar(Peak, First.time, Span), Tenths)
+    ;   []
+    ).
+
+bar(Peak, Start, Span, Tenth) -->
+    (   { include(is_in_tenth(Start, Span, Tenth), Peak.points, Points),
+          sort(used, @>=, Points, [Fullest|_])
+        }
+    ->  { seconds_text(Fullest.time, Time),
+          bytes_text(Fullest.used, Used),
+          right_aligned([10, 11], [Time, Used], Figures),
+          Length is max(1, round(50 * Fullest.used / max(1, Peak.used))),
+          format(string(Bar), "~*c", [Length, 0'#])
+        },
+        [[Figures, Bar]]
+    ;   []
+    ).
+
+is_in_tenth(Start, Span, Tenth, Point) :-
+    10 * (Point.time - Start) // Span =:= Tenth.
+
+totals(Logs, Log-Points) -->
+    { (   Logs = [_]
+      ->  Title = "process"
+      ;   format(string(Title), "process ~d", [Log.process])
+      ),
+      right_aligned([12, 12, 12], ["first", "peak", "last"], Titles),
+      maplist(total_entry(Points),
+              [ total(clauses, count_text, "clauses"), total(atoms, count_text, "atoms"),
+                total(tables, bytes_text, "shared tables")
+              ], Entries)
+    },
+    [[]],
+    row_table(Titles-Title, Entries).
+
+total_entry(Points, total(Key, Format, Name), entry(Figures, Name, row{kind:code})) :-
+    maplist(get_dict(Key), Points, Values),
+    Values = [First|_],
+    max_list(Values, Peak),
+    last(Values, Last),
+    maplist(Format, [First, Peak, Last], Texts),
+    right_aligned([12, 12, 12], Texts, Figures).
+
+growths([]) -->
+    !.
+growths(Growths) -->
+    { first_rows([top(10)], Growths, Shown),
+      maplist(growth_entry, Shown, Entries),
+      right_aligned([12, 12, 12], ["gained", "since s", "clauses"], Titles)
+    },
+    [[]],
+    row_table(Titles-"predicate", Entries),
+    more(Growths, Shown, "predicates").
+
+growth_entry(Growth, entry(Figures, Growth.name, Growth.put(kind, code))) :-
+    count_text(Growth.gained, Gained),
+    seconds_text(Growth.since, Since),
+    count_text(Growth.clauses, Clauses),
+    right_aligned([12, 12, 12], [Gained, Since, Clauses], Figures).
+
+more(All, Shown, Things) -->
+    { length(All, Count),
+      length(Shown, ShownCount)
+    },
+    (   { Count > ShownCount }
+    ->  paragraph([faint], "~D of ~D ~s.", [ShownCount, Count, Things])
+    ;   []
+    ).
+
+caveats(Logs, Options) -->
+    (   { Logs = [_, _|_] }
+    ->  paragraph([faint], "Each thread and predicate has the figures of the run where they were \c
+                            largest.", [])
+    ;   []
+    ),
+    (   { is_selection(Option), Option \= thread(_), memberchk(Option, Options) }
+    ->  { functor(Option, Name, _) },
+        paragraph([fg(yellow)], "~w does not apply to memory, which belongs to whole threads.", [Name])
+    ;   []
+    ).
+
+holders([]) -->
+    [].
+holders([Row|Rows]) -->
+    { sort(thread, @<, [Row|Rows], Snapshots),
+      maplist(holder_entry(Snapshots), [Row|Rows], Entries),
+      right_aligned([10, 8], ["held", "%"], Titles)
+    },
+    [[]],
+    row_table(Titles-"holder", Entries),
+    foldl(snapshot_remark, Snapshots).
+
+holder_entry(Snapshots, Row, entry(Figures, Name, Shown)) :-
+    bytes_text(Row.bytes, Bytes),
+    percent(Row.bytes, Row.stacks, Percent),
+    format(string(Share), "~1f", [Percent]),
+    right_aligned([10, 8], [Bytes, Share], Figures),
+    (   Snapshots = [_]
+    ->  Name = Row.name
+    ;   format(string(Name), "~s, in thread ~w", [Row.name, Row.thread])
+    ),
+    (   memberchk(Row.kind, [trail, uncollected, others])
+    ->  Shown = Row
+    ;   Shown = Row.put(kind, code)
+    ).
+
+snapshot_remark(Row) -->
+    { bytes_text(Row.stacks, Size) },
+    paragraph([faint], "The largest snapshot of thread ~w: ~s, at ~2f s.", [Row.thread, Size, Row.time]).
