@@ -102,6 +102,8 @@ static void move_library(vm_target *target, uint64_t distance) {
   move(&addresses->functor_blocks, distance);
   move(&addresses->modules_holder, distance);
   move(&addresses->static_engine, distance);
+  move(&addresses->statistics, distance);
+  move(&addresses->table_pool_name, distance);
   for (size_t i = 0; i < target->instructions.count; i++)
     move(&target->instructions.all[i].opcode, distance);
   for (size_t i = 0; i < VM_MAX_INTERPRETER_PARTS; i++) {
@@ -120,6 +122,8 @@ bool vm_blueprint_apply(const vm_blueprint *blueprint, pid_t process, os_address
   target->copies = pages_allocate(sizeof(page_copies));
   move_library(target, base - blueprint->base);
   target->addresses.modules = vm_read_word(target, target->addresses.modules_holder);
+  target->addresses.shared_table_pool =
+      vm_read_word(target, target->addresses.modules_holder + SHARED_POOL_AFTER_MODULES);
   const vm_address system = vm_module_named(target, target->addresses.atom_system);
   vm_address *fields[VM_MAX_DEFINITIONS];
   for (size_t i = definition_fields(target, fields); i-- > 0;) {

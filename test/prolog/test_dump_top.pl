@@ -69,6 +69,11 @@ test(a_dump_has_each_thread_once_with_lines_and_last_calls) :-
     maplist(frame_text, Main.frames, Frames),
     assertion(Frames = ["system:read/1"-"live", "listen/0"-"live", "hand_over/0"-"replaced"|_]),
     assertion(append(_, ["<frames left out>"-"marker", "descend/1"-"live"|_], Frames)),
+    _{local:Local, global:Global, limit:Limit} :< Main,
+    assertion(between(4 000 000, 20 000 000, Local)),       % 100,000 frames
+    assertion(between(2 400 000, 10 000 000, Global)),      % and as many list cells
+    assertion(Limit =:= 1 << 30),
+    assertion(( get_dict(local, Busy, Small), Small < 100 000 )),
     Main.frames = [_, Listen|_],
     read_file_to_string(Listen.file, Source, []),
     split_string(Source, "\n", " ", Lines),

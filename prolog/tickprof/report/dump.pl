@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, clumped/2]).
+:- use_module('../rows/memory', [bytes_text/2]).
 :- use_module(table, [placed_name/2, row_lines//2]).
 
 /** <module> The threads' stacks as text
@@ -30,7 +31,17 @@ thread(Row) -->
     },
     [[], [styled([bold], Title)|Facts]],
     { phrase(facts(Row), Facts) },
+    sizes(Row),
     row_lines(4, Entries).
+
+sizes(Row) -->
+    (   { _{local:Local, global:Global, trail:Trail, limit:Limit} :< Row }
+    ->  { maplist(bytes_text, [Local, Global, Trail, Limit], Sizes),
+          format(string(Text), "  stacks: local ~s, global ~s, trail ~s; limit ~s", Sizes)
+        },
+        [[styled([faint], Text)]]
+    ;   []
+    ).
 
 without_tag(Frame, Plain) :-
     dict_pairs(Frame, _, Pairs),

@@ -4,6 +4,7 @@
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [pairs_values/2]).
+:- use_module('../profile/memory', [log_stack_series/2]).
 :- use_module('../profile/profile', [log_table/3, profile_logs/2]).
 :- use_module('../stacks/nodes', [profile_nodes/6]).
 :- use_module('../stacks/frame', [frame_activity/2, frame_role/2, frame_routine/2]).
@@ -17,16 +18,20 @@
 %
 %   A row has a thread's `name`, `state`, `depth` and `frames`, innermost first. A frame has the
 %   keys of a row by line, and `frame`, which is `replaced` if a last call has taken it off the
-%   stack, `marker` if it is no predicate's, else `live`. Unusable is as for log_frames/4.
+%   stack, `marker` if it is no predicate's, else `live`. Where they are known, a row has the
+%   bytes in use on the stacks `local`, `global` and `trail`, and their `limit`. Unusable is as
+%   for log_frames/4.
 
 dump_rows(Profile, Rows, Unusable) :-
     profile_nodes(Profile, line, none, [], Nodes, Unusable),
     foldl(node_stacks([]), Nodes, Stacks, []),
     profile_logs(Profile, [Log]),
     log_table(Log, threads, Threads),
+    log_stack_series(Log, Series),
     findall(Rank-Row,
             ( arg(_, Threads, Thread),
-              thread_row(Stacks, Thread, Row),
+              thread_row(Stacks, Thread, Plain),
+              with_sizes(Series, Thread, Plain, Row),
               thread_rank(Thread, Row.state, Rank)
             ),
             Ranked),
@@ -48,6 +53,14 @@ thread_row(Stacks, Thread, thread{name:Name, state:State, depth:Depth, frames:Ro
         samples_depth(Samples, Depth),
         frame_rows(Frames, Rows)
     ;   State = unknown, Depth = 0, Rows = []
+    ).
+
+% Threads may share a name, and then it is not known whose sizes are whose.
+with_sizes(Series, Thread, Plain, Row) :-
+    (   memberchk(Thread-[Point], Series)
+    ->  _{local:Local, global:Global, trail:Trail, limit:Limit} :< Point,
+        Row = Plain.put(_{local:Local, global:Global, trail:Trail, limit:Limit})
+    ;   Row = Plain
     ).
 
 % What a frame has called may be among the frames that are left out, and so is not known to be gone.
