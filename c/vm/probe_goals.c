@@ -126,8 +126,7 @@ bool probe_terms(vm_target *target, const vm_specimens *known) {
       !PL_unify_term(arguments, PL_FUNCTOR, PL_new_functor(name, 1), PL_FUNCTOR_CHARS, ":", 2,
                      PL_CHARS, "system", PL_ATOM, ATOM_nil))
     return false;
-  qid_t query =
-      PL_open_query(module, PL_Q_NODEBUG, PL_predicate("reset", 3, "system"), arguments);
+  qid_t query = PL_open_query(module, PL_Q_NODEBUG, PL_predicate("reset", 3, "system"), arguments);
   if (!query)
     return false;
   const bool found = PL_next_solution(query) && reads_argument(target, known);
