@@ -4,9 +4,19 @@ project(tickprof LANGUAGES C)
 set(SWIPL swipl CACHE STRING "The SWI-Prolog executable to build for")
 option(TICKPROF_STRICT "Compile c/ with strict warnings, as errors" OFF)
 option(TICKPROF_UNIT_TESTS "Build the C unit tests, which need Check" OFF)
+option(TICKPROF_READER_ONLY "Build only what reads logs, even where recording would work" OFF)
 
+# Why the reader is built alone, if it is: the cause in tickprof_vm(reader_only(Cause)).
+include(CheckSymbolExists)
+check_symbol_exists(__GLIBC__ limits.h HAS_GLIBC)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  message(FATAL_ERROR "tickprof needs Linux's timers and signals; this is ${CMAKE_SYSTEM_NAME}")
+  set(reader_only not_linux)
+elseif(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  set(reader_only not_64_bit)
+elseif(NOT HAS_GLIBC)
+  set(reader_only not_glibc)
+elseif(TICKPROF_READER_ONLY)
+  set(reader_only chosen)
 endif()
 
 # Ask the executable itself: find_package(SWIPL) may pick the headers of another version.
@@ -26,17 +36,31 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
-add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra)
 include_directories(c)
 
-file(GLOB sources CONFIGURE_DEPENDS c/*/*.c c/*/*/*.c)
-add_library(tickprof MODULE ${sources})
+if(reader_only)
+  message(STATUS "Building the reader alone (${reader_only}): it opens logs, but cannot record")
+  add_compile_definitions(_POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64
+                          READER_ONLY="${reader_only}")
+  file(GLOB sources CONFIGURE_DEPENDS c/util/*.c c/log/*.c c/replay/*.c c/foreign/reading/*.c
+       c/foreign/arguments.c c/foreign/tickprof.c)
+  add_library(tickprof MODULE ${sources})
+else()
+  add_compile_definitions(_GNU_SOURCE)
+  file(GLOB sources CONFIGURE_DEPENDS c/*/*.c c/*/*/*.c)
+  add_library(tickprof MODULE ${sources})
+  target_link_libraries(tickprof PRIVATE rt ${CMAKE_DL_LIBS})
+  # A signal handler and threads live in the module: it must never be unmapped or bound lazily.
+  target_link_options(tickprof PRIVATE LINKER:-z,nodelete LINKER:-z,now)
+endif()
 set_target_properties(tickprof PROPERTIES PREFIX "")
 target_include_directories(tickprof SYSTEM PRIVATE "${PLBASE}/include")
-target_link_libraries(tickprof PRIVATE Threads::Threads rt m ${CMAKE_DL_LIBS})
-# A signal handler and threads live in the module: it must never be unmapped or bound lazily.
-target_link_options(tickprof PRIVATE LINKER:-z,nodelete LINKER:-z,now)
+target_link_libraries(tickprof PRIVATE Threads::Threads m)
+if(APPLE)
+  target_compile_definitions(tickprof PRIVATE _DARWIN_C_SOURCE st_mtim=st_mtimespec)
+  target_link_options(tickprof PRIVATE LINKER:-undefined,dynamic_lookup)
+endif()
 if(TICKPROF_STRICT)
   target_compile_options(tickprof PRIVATE
     -Werror -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wformat=2 -Wundef -Wvla
@@ -58,9 +82,13 @@ if(TICKPROF_UNIT_TESTS)
   add_subdirectory(test/c)
 else()
   # The installer's only test. An unsupported Prolog stops here.
+  set(check tickprof_probe:must_know_vm)
+  if(reader_only)
+    set(check true)
+  endif()
   add_test(NAME prolog_is_supported
            COMMAND "${SWIPL}" -f none --no-packs --on-error=status
                    -p "foreign=$<TARGET_FILE_DIR:tickprof>"
                    -p "library=${PROJECT_SOURCE_DIR}/prolog"
-                   -g "use_module(library(tickprof))" -g tickprof_probe:must_know_vm -t halt)
+                   -g "use_module(library(tickprof))" -g ${check} -t halt)
 endif()

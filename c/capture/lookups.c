@@ -79,7 +79,7 @@ static sampled_lookup read_call(lookup_reader *self, const vm_engine *engine, lo
     found.inside = head.inside;
     if (head.differs && vm_clauses_follow(target, leaf.code->reference, LOG_MANY_CLAUSES))
       found.flags = LOG_LOOKUP_CROWDED;
-  } else if (!vm_is_interpreter(target, leaf.registers->instruction) &&
+  } else if (vm_is_helper(target, leaf.registers->instruction) &&
              !vm_table_is_indexed(target, &table, found.bound)) {
     found.flags = LOG_LOOKUP_UNINDEXED;
   }

@@ -35,5 +35,6 @@ void install_counting(void);
 void install_metering(void);
 void install_labelling(void);
 void install_reading(void);
+void install_hashing(void);
 
 #endif

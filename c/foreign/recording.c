@@ -13,7 +13,6 @@
 #include "os/clock.h"
 #include "os/signals.h"
 #include "run/run.h"
-#include "util/file_hash.h"
 #include "vm/probe.h"
 
 /* '$tickprof_kernel_tick'(-Microseconds) */
@@ -214,16 +213,6 @@ static foreign_t current_state(term_t state) {
   return (foreign_t)PL_unify_atom_chars(state, names[run_current_state()]);
 }
 
-/* '$tickprof_file_hash'(+File, -Hash, -Stamp): fails if the file cannot be read. */
-static foreign_t hash_of_file(term_t file, term_t hash, term_t stamp) {
-  char *name;
-  uint64_t value;
-  double modified;
-  return PL_get_chars(file, &name, CVT_ATOM | CVT_EXCEPTION | REP_UTF8) &&
-         file_hash(name, &value, &modified) && PL_unify_uint64(hash, value) &&
-         file_stamp(name, &value, &modified) && PL_unify_uint64(stamp, value);
-}
-
 /* Unlike the halt hooks, this runs on SIGTERM too, inside its handler. */
 static int close_at_exit(int status, void *closure) {
   (void)status;
@@ -244,7 +233,6 @@ void install_recording(void) {
   DEFINE_FOREIGN("$tickprof_close", 2, close_run);
   DEFINE_FOREIGN("$tickprof_host", 1, host_name);
   DEFINE_FOREIGN("$tickprof_state", 1, current_state);
-  DEFINE_FOREIGN("$tickprof_file_hash", 3, hash_of_file);
   /* The children of process_create/3 start with SIGPROF blocked, and pass that on to threads. */
   signal_unblock(SIGPROF);
   watch_forks();

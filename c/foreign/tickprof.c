@@ -6,6 +6,21 @@
 
 __attribute__((visibility("default"))) install_t install_tickprof(void);
 
+#ifdef READER_ONLY
+
+/* '$tickprof_reader_only'(-Cause) */
+static foreign_t reader_only(term_t cause) {
+  return (foreign_t)PL_unify_atom_chars(cause, READER_ONLY);
+}
+
+install_t install_tickprof(void) {
+  DEFINE_FOREIGN("$tickprof_reader_only", 1, reader_only);
+  install_reading();
+  install_hashing();
+}
+
+#else
+
 install_t install_tickprof(void) {
   install_probing();
   install_recording();
@@ -15,6 +30,9 @@ install_t install_tickprof(void) {
   install_metering();
   install_labelling();
   install_reading();
+  install_hashing();
   install_launching();
   install_exiting();
 }
+
+#endif

@@ -6,13 +6,16 @@
 #include "log/blocks.h"
 #include "log/decoder.h"
 
+#ifndef READER_ONLY
 void log_mark_in_use(int file) {
   fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK});
 }
+#endif
 
+/* The POSIX query sees that lock too, even in the process that holds it. */
 static bool is_in_use(int file) {
   struct flock lock = {.l_type = F_RDLCK};
-  return fcntl(file, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+  return fcntl(file, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
 static void read_header(FILE *file, log_identity *identity) {

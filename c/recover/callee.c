@@ -1,6 +1,7 @@
 #include "recover/callee.h"
 
 #include "util/hash.h"
+#include "vm/code.h"
 #include "vm/last_calls.h"
 
 enum { MAX_SITES = 20000 };
@@ -46,7 +47,26 @@ call_site callee_site_before(const callee_finder *self, vm_address pc) {
   return site;
 }
 
+/* Where operands look like opcodes, the words before a place may have several readings. */
+static call_site decoded_site(const callee_finder *self, const code_place *place) {
+  call_site site = {0};
+  vm_cursor code;
+  if (!vm_code_open(self->target, place->start, place->tag, &code))
+    return site;
+  while (!site.instruction && vm_code_advance(self->target, &code))
+    if (VM_CLAUSE_CODE + code.next * VM_WORD > place->offset)
+      site.instruction = code.instruction;
+  if (site.instruction && vm_names_procedure(site.instruction)) {
+    site.procedure = code.code[code.next - 1];
+    follow_procedure(self->target, &site);
+  }
+  vm_code_close(&code);
+  return site;
+}
+
 static call_site read_site(const callee_finder *self, const code_place *place) {
+  if (!vm_opcodes_stand_out(self->target))
+    return decoded_site(self, place);
   const call_site site = callee_site_before(self, place->start + place->offset + VM_WORD);
   vm_clause clause;
   return vm_clause_read(self->target, place->start, &clause) && vm_clause_tag(&clause) == place->tag

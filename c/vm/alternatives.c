@@ -22,7 +22,7 @@ bool vm_choices_are_exempt(vm_address definition) {
 }
 
 static bool has_cut(const vm_target *target, const uint64_t *code, size_t words) {
-  for (size_t at = 0; at < words; at++) {
+  for (size_t at = 0; at < words; at += vm_scan_step(target, code + at, words - at)) {
     const vm_instruction *const instruction = vm_instruction_of(target, code[at]);
     if (instruction && memcmp(instruction->name, "i_cut", sizeof "i_cut") == 0)
       return true;
@@ -33,9 +33,9 @@ static bool has_cut(const vm_target *target, const uint64_t *code, size_t words)
 /* Whether a disjunction's first branch ends with the code. Only its fork has no operand but the
  * branch's length. */
 static bool ends_disjunct(const vm_target *target, const uint64_t *code, size_t words) {
-  for (size_t at = 1; at < words; at++) {
+  for (size_t at = 0; at + 1 < words; at += vm_scan_step(target, code + at, words - at)) {
     const vm_instruction *const fork =
-        code[at] == words - at - 1 ? vm_instruction_of(target, code[at - 1]) : NULL;
+        code[at + 1] == words - at - 2 ? vm_instruction_of(target, code[at]) : NULL;
     if (fork && fork->role == VM_FORK && fork->operands == 1)
       return true;
   }
@@ -47,6 +47,8 @@ bool vm_is_search(const vm_target *target, vm_address start, uint32_t size, vm_a
   const vm_address first = start + VM_CLAUSE_CODE;
   const size_t all = ((resume ? resume : start + size) - first) / VM_WORD;
   const size_t words = all < VM_SCANNED_WORDS ? all : VM_SCANNED_WORDS;
+  if (resume && words < all && !vm_opcodes_stand_out(target))
+    return false;
   if (!vm_read(target, resume ? resume - words * VM_WORD : first, code, words * VM_WORD))
     return false;
   return resume ? ends_disjunct(target, code, words) : !has_cut(target, code, words);

@@ -9,7 +9,7 @@
 #include "vm/layout.h"
 #include "vm/names.h"
 
-_Static_assert((size_t)VM_WINDOW_SIZE >= (size_t)ENGINE_MAX_SIZE, "it takes the engine's copy");
+_Static_assert((size_t)VM_WINDOW_CAPACITY >= (size_t)ENGINE_MAX_SIZE, "it takes the engine's copy");
 
 vm_address vm_engine_slot(const vm_target *target, pid_t tid) {
   const vm_address anchor = task_robust_list(tid);
@@ -209,14 +209,28 @@ static const uint64_t *meta_code(vm_engine *engine, const vm_frame *frame, vm_ad
   return *words <= VM_WINDOW_SIZE / VM_WORD ? stack_bytes(engine, *start, *words * VM_WORD) : NULL;
 }
 
-/* No operand looks like an opcode. */
-static bool is_end_of_call(const vm_target *target, const uint64_t *code, size_t last) {
-  for (size_t operands = 1; operands < VM_MAX_OPERANDS && operands <= last; operands++) {
-    const vm_instruction *const instruction = vm_instruction_of(target, code[last - operands]);
-    if (instruction)
-      return instruction->role == VM_CALL && instruction->operands == operands;
+/* Where the instruction that holds the word at `inside` starts. */
+static size_t instruction_start(const vm_target *target, const uint64_t *code, size_t words,
+                                size_t inside) {
+  size_t at = 0;
+  if (vm_opcodes_stand_out(target)) {
+    for (at = inside; at > 0 && !vm_instruction_of(target, code[at]);)
+      at--;
+    return at;
   }
-  return false;
+  for (size_t next = 0; next <= inside && next < words;
+       next += vm_scan_step(target, code + next, words - next))
+    at = next;
+  return at;
+}
+
+/* Whether the instruction that holds the word at `last` is a call that ends there. Decoding goes on
+ * from `*from`, the start of an earlier instruction. */
+static bool is_end_of_call(const vm_target *target, const uint64_t *code, size_t words,
+                           size_t *from, size_t last) {
+  *from += instruction_start(target, code + *from, words - *from, last - *from);
+  const vm_instruction *const instruction = vm_instruction_of(target, code[*from]);
+  return instruction && instruction->role == VM_CALL && *from + instruction->operands == last;
 }
 
 vm_address vm_engine_next_return(vm_engine *engine, const vm_frame *frame, vm_address pc) {
@@ -225,9 +239,8 @@ vm_address vm_engine_next_return(vm_engine *engine, const vm_frame *frame, vm_ad
   const uint64_t *const code = meta_code(engine, frame, &start, &words);
   if (!code || pc - start > words * VM_WORD)
     return 0;
-  size_t at = pc > start ? (pc - start - 1) / VM_WORD : 0;
-  while (at > 0 && !vm_instruction_of(engine->target, code[at]))
-    at--;
+  size_t at =
+      instruction_start(engine->target, code, words, pc > start ? (pc - start - 1) / VM_WORD : 0);
   while (at < words) {
     const vm_instruction *const instruction = vm_instruction_of(engine->target, code[at]);
     const size_t length =
@@ -247,14 +260,14 @@ vm_address vm_engine_next_return(vm_engine *engine, const vm_frame *frame, vm_ad
 vm_meta_goal vm_engine_called(vm_engine *engine, const vm_frame *frame, vm_address pc) {
   const uint64_t *const call =
       stack_bytes(engine, pc - VM_MAX_OPERANDS * VM_WORD, VM_MAX_OPERANDS * VM_WORD);
-  if (!call || !is_end_of_call(engine->target, call, VM_MAX_OPERANDS - 1))
+  if (!call || !vm_ends_call(engine->target, call))
     return (vm_meta_goal){0};
   vm_meta_goal goal = {.procedure = call[VM_MAX_OPERANDS - 1]};
   vm_address start;
   size_t words;
   const uint64_t *const code = meta_code(engine, frame, &start, &words);
-  for (size_t at = 0; code && pc - start <= words * VM_WORD && at < words; at++) {
-    if (code[at] == goal.procedure && is_end_of_call(engine->target, code, at)) {
+  for (size_t at = 0, from = 0; code && pc - start <= words * VM_WORD && at < words; at++) {
+    if (code[at] == goal.procedure && is_end_of_call(engine->target, code, words, &from, at)) {
       goal.occurrences++;
       if (start + at * VM_WORD < pc)
         goal.ordinal++;

@@ -16,7 +16,7 @@ vm_address vm_own_engine_slot(const vm_target *target);
 
 typedef enum { VM_RUNNING, VM_GC, VM_SHIFT, VM_CLAUSE_GC, VM_ATOM_GC } vm_activity;
 
-enum { VM_WINDOW_SIZE = 8192 };
+enum { VM_WINDOW_SIZE = 8192, VM_WINDOW_CAPACITY = 12288 };
 
 /* A view of one engine at one instant. */
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
   vm_stacks stacks;
   bool direct; /* the stack can be read in place */
   vm_address window_start, window_end;
-  char window[VM_WINDOW_SIZE]; /* the part of the stack that was copied last */
+  char window[VM_WINDOW_CAPACITY]; /* the part of the stack that was copied last */
 } vm_engine;
 
 /* False unless `address` is a live engine of the thread that has this `slot`. Between two answers

@@ -1,4 +1,4 @@
-/* The VM's instructions as one process has them: an opcode is an address in its interpreter. */
+/* The VM's instructions as one process has them. */
 #ifndef TICKPROF_VM_INSTRUCTION_SET_H
 #define TICKPROF_VM_INSTRUCTION_SET_H
 
@@ -89,7 +89,15 @@ typedef struct {
   bool sized; /* its last operand is a header word, followed by as many words as that says */
 } vm_instruction;
 
+/* What an opcode is in this build of Prolog. */
+typedef enum {
+  VM_LABELS,    /* an address in the main loop */
+  VM_FUNCTIONS, /* the address of a function: VMI_FUNCTIONS=ON */
+  VM_NUMBERS,   /* a small number, as an operand may be: clang */
+} vm_opcodes;
+
 typedef struct {
+  vm_opcodes opcodes;
   vm_instruction all[VM_MAX_INSTRUCTIONS]; /* sorted by opcode */
   size_t count;
   image_span interpreter[VM_MAX_INTERPRETER_PARTS];   /* the main loop's machine code */

@@ -3,12 +3,13 @@
 #include "vm/layout.h"
 #include "vm/names.h"
 
-/* A binary search with no branch to mispredict: the writer decodes many thousands of words. */
+/* A binary search with no branch to mispredict: the writer decodes many thousands of words.
+ * A failed read gives 0, so that is no opcode, even where it is the number of a break-point. */
 const vm_instruction *vm_instruction_of(const vm_target *target, uint64_t opcode) {
   const vm_instruction *first = target->instructions.all;
   for (size_t count = target->instructions.count; count > 1; count -= count / 2)
     first += first[count / 2].opcode <= opcode ? count / 2 : 0;
-  return target->instructions.count > 0 && first->opcode == opcode ? first : NULL;
+  return opcode != 0 && first->opcode == opcode ? first : NULL;
 }
 
 size_t vm_instruction_length(const vm_instruction *instruction, const uint64_t *code,
@@ -28,26 +29,62 @@ vm_address vm_instruction_goal(const vm_target *target, const vm_instruction *in
   return instruction->goal;
 }
 
-/* No operand looks like an opcode, which is an address in the interpreter. */
+bool vm_opcodes_stand_out(const vm_target *target) {
+  return target->instructions.opcodes != VM_NUMBERS;
+}
+
+size_t vm_scan_step(const vm_target *target, const uint64_t *code, size_t available) {
+  if (vm_opcodes_stand_out(target))
+    return 1;
+  const vm_instruction *const instruction = vm_instruction_of(target, *code);
+  const size_t length = instruction ? vm_instruction_length(instruction, code, available) : 0;
+  return length ? length : available;
+}
+
+/* The instruction that holds the last word of `code`, and in `back` how many of its words are
+ * there. Where an operand may look like an opcode, just one reading must fit. */
+static const vm_instruction *last_instruction(const vm_target *target,
+                                              const uint64_t code[VM_MAX_OPERANDS], size_t *back) {
+  const vm_instruction *only = NULL;
+  for (size_t words = 1; words <= VM_MAX_OPERANDS; words++) {
+    const vm_instruction *const found = vm_instruction_of(target, code[VM_MAX_OPERANDS - words]);
+    if (found && words <= 1U + found->operands) {
+      if (only)
+        return NULL;
+      only = found;
+      *back = words;
+    }
+    if (found && vm_opcodes_stand_out(target))
+      break;
+  }
+  return only;
+}
+
+bool vm_ends_call(const vm_target *target, const uint64_t code[VM_MAX_OPERANDS]) {
+  size_t back = 0;
+  const vm_instruction *const found = last_instruction(target, code, &back);
+  return found && found->role == VM_CALL && back > found->operands;
+}
+
+bool vm_names_procedure(const vm_instruction *instruction) {
+  return instruction->role == VM_CALL || instruction->transfer == VM_DEPARTS_QUICKLY;
+}
+
+/* The words before `pc` need not be code, and then a small number would mislead. */
 const vm_instruction *vm_call_before(const vm_target *target, vm_address pc,
                                      vm_address *procedure) {
   uint64_t code[VM_MAX_OPERANDS];
+  size_t back = 0;
   *procedure = 0;
-  if (pc % VM_WORD != 0 || !vm_read(target, pc - sizeof code, code, sizeof code))
+  if (!vm_opcodes_stand_out(target) || pc % VM_WORD != 0 ||
+      !vm_read(target, pc - sizeof code, code, sizeof code))
     return NULL;
-  for (size_t back = 1; back <= VM_MAX_OPERANDS; back++) {
-    const vm_instruction *const found = vm_instruction_of(target, code[VM_MAX_OPERANDS - back]);
-    if (!found)
-      continue;
-    if (back > 1U + found->operands)
-      return NULL;
-    if (found->role == VM_CALL || found->transfer == VM_DEPARTS_QUICKLY)
-      *procedure = back > found->operands
-                       ? code[VM_MAX_OPERANDS - 1]
-                       : vm_read_word(target, pc + (found->operands - back) * VM_WORD);
-    return found;
-  }
-  return NULL;
+  const vm_instruction *const found = last_instruction(target, code, &back);
+  if (found && vm_names_procedure(found))
+    *procedure = back > found->operands
+                     ? code[VM_MAX_OPERANDS - 1]
+                     : vm_read_word(target, pc + (found->operands - back) * VM_WORD);
+  return found;
 }
 
 const vm_instruction *vm_instruction_before(const vm_target *target, vm_address pc) {
@@ -62,6 +99,8 @@ const vm_instruction *vm_foreign_instruction(const vm_target *target, vm_address
         vm_instruction_of(target, vm_read_word(target, code + i * VM_WORD));
     if (instruction && instruction->role == VM_FOREIGN)
       return instruction;
+    if (!vm_opcodes_stand_out(target) && (!instruction || instruction->operands > 0))
+      break;
   }
   return NULL;
 }
@@ -73,4 +112,23 @@ bool vm_is_interpreter(const vm_target *target, vm_address address) {
       return true;
   }
   return false;
+}
+
+bool vm_is_helper(const vm_target *target, vm_address address) {
+  return address != 0 && target->instructions.interpreter[0].end != 0 &&
+         !vm_is_interpreter(target, address);
+}
+
+const char *vm_missing_detail(const vm_target *target, bool has_registers) {
+  if (target->instructions.opcodes == VM_NUMBERS)
+    return "this Prolog numbers its instructions, as one built with clang does. Much of a "
+           "clause's own time has no line or instruction, and leaving a clause can count as "
+           "choosing one";
+  if (!has_registers)
+    return "tickprof cannot read this processor's registers. Much of a clause's own time has no "
+           "line or instruction, and user time includes system calls";
+  if (target->instructions.opcodes == VM_FUNCTIONS)
+    return "this Prolog was built with VMI_FUNCTIONS=ON. More of a clause's own time than usual "
+           "has no line or instruction";
+  return NULL;
 }

@@ -17,7 +17,7 @@ enum {
   ENGINE_STACK_MAX = 88,
   ENGINE_GLOBAL_BASE = 160,
   ENGINE_GLOBAL_TOP = 168,
-  ENGINE_MAX_SIZE = 8192,
+  ENGINE_MAX_SIZE = 12288, /* it is largest without GMP */
 };
 
 /* The collector's flags, from the signal mask that it saves. */

@@ -182,6 +182,27 @@ static void find_interpreter(vm_target *target) {
   }
 }
 
+/* Each opcode is still its instruction's index. */
+static bool learn_opcodes(vm_target *target, opcode_specimens *known, size_t count) {
+  vm_instruction_set *const set = &target->instructions;
+  set->count = count;
+  if (known->enter_opcode == known->enter && known->exit_opcode == known->exit) {
+    set->opcodes = VM_NUMBERS;
+    return true;
+  }
+  const vm_address enter = image_find_static(inside_prolog(), is_opcode_of_enter, known);
+  if (!enter)
+    return false;
+  for (size_t i = 0; i < count; i++)
+    set->all[i].opcode = vm_read_word(target, enter + (i - known->enter) * VM_WORD);
+  qsort(set->all, count, sizeof *set->all, by_opcode);
+  const bool are_functions = image_function(known->enter_opcode).start == known->enter_opcode &&
+                             image_function(known->exit_opcode).start == known->exit_opcode;
+  set->opcodes = are_functions ? VM_FUNCTIONS : VM_LABELS;
+  find_interpreter(target);
+  return true;
+}
+
 /* `first` and `last` are the opcodes of i_enter and i_exit. */
 static bool learn_instructions(vm_target *target, uint64_t first, uint64_t last) {
   const vm_address names = find_name_table(target);
@@ -190,7 +211,7 @@ static bool learn_instructions(vm_target *target, uint64_t first, uint64_t last)
   size_t count = 0;
   for (; stride && count < VM_MAX_INSTRUCTIONS; count++) {
     vm_instruction *const instruction = &target->instructions.all[count];
-    *instruction = (vm_instruction){.number = (uint32_t)count + 1};
+    *instruction = (vm_instruction){.opcode = count, .number = (uint32_t)count + 1};
     if (!read_name(target, names + count * stride, instruction->name) ||
         !learn_operands(instruction))
       break;
@@ -198,15 +219,8 @@ static bool learn_instructions(vm_target *target, uint64_t first, uint64_t last)
     known.enter = strcmp(instruction->name, "i_enter") == 0 ? count : known.enter;
     known.exit = strcmp(instruction->name, "i_exit") == 0 ? count : known.exit;
   }
-  const vm_address enter =
-      known.exit ? image_find_static(inside_prolog(), is_opcode_of_enter, &known) : 0;
-  if (!enter)
+  if (!known.exit || !learn_opcodes(target, &known, count))
     return false;
-  for (size_t i = 0; i < count; i++)
-    target->instructions.all[i].opcode = vm_read_word(target, enter + (i - known.enter) * VM_WORD);
-  qsort(target->instructions.all, count, sizeof *target->instructions.all, by_opcode);
-  target->instructions.count = count;
-  find_interpreter(target);
   for (int arity = 1; arity <= VM_MAX_CALL_ARITY; arity++)
     target->instructions.call_definitions[arity] = system_definition(target, "call", arity);
   return true;

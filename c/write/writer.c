@@ -7,6 +7,7 @@
 
 #include "count/units.h"
 #include "os/clock.h"
+#include "os/registers.h"
 #include "util/pages.h"
 #include "write/count_events.h"
 #include "write/lookup_events.h"
@@ -18,6 +19,13 @@
 /* With STEP, this bounds what a killed process loses. */
 #define FLUSH_AFTER (500 * MILLISECOND)
 
+static void note_missing_detail(writer *self) {
+  const char *const text =
+      vm_missing_detail(self->target, registers_of(&(ucontext_t){0}).count > 0);
+  if (text)
+    output_event(&self->out, &(log_event){.kind = LOG_NOTE, .note.text = {text, strlen(text)}});
+}
+
 /* Creates a piece and starts its ids afresh. */
 static int begin_piece(writer *self, const char *path) {
   self->code.site_count = 0;
@@ -27,8 +35,12 @@ static int begin_piece(writer *self, const char *path) {
                                 .library = self->library,
                                 .start_time = (double)self->header.start_time * 1e-6};
   const int error = output_create(&self->out, path, self->options.max_size, &self->header);
-  if (error || pieces_add(&self->files, &self->out))
+  if (error)
     return error;
+  if (pieces_add(&self->files, &self->out)) {
+    note_missing_detail(self);
+    return 0;
+  }
   output_close(&self->out);
   unlink(self->out.path);
   return ENOMEM;

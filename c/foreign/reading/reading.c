@@ -21,9 +21,7 @@ static bool unify_limit(term_t why, const char *limit) {
 }
 
 static bool unify_system_error(term_t why, int error_number) {
-  char buffer[256];
-  return PL_unify_term(why, PL_FUNCTOR_CHARS, "system", 1, PL_MBCHARS,
-                       strerror_r(error_number, buffer, sizeof buffer));
+  return PL_unify_term(why, PL_FUNCTOR_CHARS, "system", 1, PL_MBCHARS, strerror(error_number));
 }
 
 static bool unify_reason(term_t why, outcome result) {

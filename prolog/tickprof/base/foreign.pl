@@ -1,5 +1,6 @@
 :- module(tickprof_foreign,
-          [ '$tickprof_kernel_tick'/1,
+          [ reader_only/1,              % -Cause
+            '$tickprof_kernel_tick'/1,
             '$tickprof_open'/6,
             '$tickprof_resume'/2,
             '$tickprof_pause'/0,
@@ -50,6 +51,7 @@
             '$get_pred_pinfo'/4,
             '$profglobs'/7
           ]).
+:- use_module(library(lists), [member/2]).
 :- use_module(library(shlib), [use_foreign_library/1]).
 :- use_module(messages, []).
 
@@ -84,3 +86,43 @@ remember_directory :-
 
 :- remember_directory.
 :- use_foreign_library(tickprof_binary(tickprof)).
+
+%!  reader_only(-Cause:atom) is semidet.
+%
+%   The shared object was built without the recorder.
+
+:- if(current_predicate('$tickprof_reader_only'/1)).
+
+reader_only(Cause) :-
+    '$tickprof_reader_only'(Cause).
+
+% No run is ever open and nothing is counted, but a program that has labels still runs.
+idle('$tickprof_state'(closed), true).
+idle('$tickprof_pause', true).
+idle('$tickprof_counts'(_, _), fail).
+idle('$tickprof_reset_counts', true).
+idle('$tickprof_enter_labels'(_, _, _), true).
+idle('$tickprof_leave_labels'(_), true).
+
+stand_in((Head :- Body)) :-
+    reader_only(Cause),
+    module_property(tickprof_foreign, exports(Exports)),
+    member(Name/Arity, Exports),
+    \+ current_predicate(Name/Arity),
+    functor(Head, Name, Arity),
+    (   idle(Head, Body)
+    ->  true
+    ;   Body = throw(error(tickprof_vm(reader_only(Cause)), _))
+    ).
+
+term_expansion(stand_ins, Clauses) :-
+    findall(Clause, stand_in(Clause), Clauses).
+
+stand_ins.
+
+:- else.
+
+reader_only(_) :-
+    fail.
+
+:- endif.

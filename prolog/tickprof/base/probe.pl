@@ -1,7 +1,8 @@
 :- module(tickprof_probe,
-          [ must_know_vm/0
+          [ must_know_vm/0,
+            must_have_recorder/0
           ]).
-:- use_module(foreign, []).
+:- use_module(foreign, [reader_only/1]).
 :- use_module(messages, [version_text/2]).
 :- use_module(specimens, [probe_layout/1]).
 
@@ -19,8 +20,19 @@ reads logs, runs wherever Prolog does.
 %   @error tickprof_vm(Why) if samples cannot be taken from this process.
 
 must_know_vm :-
+    must_have_recorder,
     (   with_mutex(tickprof_probe, refusal(Why))
     ->  throw(error(tickprof_vm(Why), _))
+    ;   true
+    ).
+
+%!  must_have_recorder is det.
+%
+%   @error tickprof_vm(reader_only(Cause)) if the reader was built alone.
+
+must_have_recorder :-
+    (   reader_only(Cause)
+    ->  throw(error(tickprof_vm(reader_only(Cause)), _))
     ;   true
     ).
 
@@ -40,6 +52,11 @@ prolog:error_message(tickprof_vm(Why)) -->
     [ 'tickprof cannot record ' ],
     cause_and_remedy(Why).
 
+cause_and_remedy(reader_only(Cause)) -->
+    { reader_only_text(Cause, Text) },
+    [ 'here: ~w.'-[Text], nl,
+      'This build only reads logs. Record with a full build, on a 64-bit Linux with glibc.'
+    ].
 cause_and_remedy(built_for(Built, Running)) -->
     { version_text(Built, Old), version_text(Running, New) },
     [ 'on this SWI-Prolog: it was built for ~w and this is ~w.'-[Old, New], nl,
@@ -77,3 +94,8 @@ cause_and_remedy(layout(Part)) -->
       '(this is version ~w).'-[Version], nl,
       'Use a newer tickprof, or a version of SWI-Prolog that its docs/platforms.md lists.'
     ].
+
+reader_only_text(not_linux,  'this system is not Linux').
+reader_only_text(not_64_bit, 'this SWI-Prolog is a 32-bit one').
+reader_only_text(not_glibc,  'this SWI-Prolog runs on musl, or another C library than glibc').
+reader_only_text(chosen,     'it was built with TICKPROF_READER_ONLY').

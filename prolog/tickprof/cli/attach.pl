@@ -7,6 +7,7 @@
 :- use_module(library(option), [option/3]).
 :- use_module('../attach/tracer', [await_tracer/1, tracer_log/2, with_tracer/5]).
 :- use_module('../base/foreign', ['$tickprof_hold_root'/2]).
+:- use_module('../base/probe', [must_have_recorder/0]).
 :- use_module(arguments, [usage_error/1]).
 :- autoload(reading, [view_verb/4]).
 
@@ -56,6 +57,7 @@ interrupt(_Signal) :-
 %!  operand_process(+Operands:list(atom), -Process:positive_integer) is det.
 
 operand_process(Operands, Process) :-
+    must_have_recorder,
     (   Operands = [Word],
         atom_number(Word, Process),
         integer(Process),

@@ -101,9 +101,12 @@ idle_selection(Options) -->
 faults(Profile) -->
     { profile_logs(Profile, Logs),
       profile_pieces(Profile, Pieces),
-      text_conflicts(Logs, Conflicts)
+      text_conflicts(Logs, Conflicts),
+      findall(Note, ( member(Piece, Pieces), get_dict(notes, Piece, Own), member(Note, Own) ), All),
+      list_to_set(All, Notes)
     },
     foldl(log_faults(Pieces), Pieces),
+    foldl(note, Notes),
     foldl(conflict, Conflicts).
 
 conflict(different_texts(Path, Log1, Log2)) -->
@@ -208,8 +211,7 @@ log_faults(Logs, Log) -->
     (   { Log.damaged > 0 }
     ->  caution("~w is damaged: ~D of its blocks had to be skipped.", [Name, Log.damaged])
     ;   []
-    ),
-    foldl(note, Log.notes).
+    ).
 
 note(Text) -->
     caution("Note: ~s.", [Text]).
