@@ -40,13 +40,32 @@ subject_status subject_open(subject *self, pid_t process) {
   return self->tracer ? SUBJECT_TRACED : SUBJECT_OK;
 }
 
+static bool any_thread(subject *self, bool (*finds)(vm_target *, pid_t)) {
+  rewinddir(self->tasks);
+  for (pid_t tid = tasks_next(self->tasks); tid != 0; tid = tasks_next(self->tasks))
+    if (finds(&self->target, tid))
+      return true;
+  return false;
+}
+
+/* A host's threads may have engines only during their calls, so this waits a second for one. */
+static bool find_engines(subject *self) {
+  const struct timespec pause = clock_timespec(MILLISECOND);
+  const int64_t deadline = clock_now() + (self->target.is_hosted ? SECOND : 0);
+  while (!any_thread(self, vm_find_listed_slot)) {
+    if (clock_now() >= deadline)
+      return any_thread(self, vm_find_nearby_slot);
+    nanosleep(&pause, NULL);
+  }
+  return true;
+}
+
 subject_status subject_apply(subject *self, const vm_blueprint *blueprint) {
   if (vm_blueprint_apply(blueprint, self->process, self->library.base, &self->target)) {
     self->target.root = self->files.root;
-    rewinddir(self->tasks);
-    for (pid_t tid = tasks_next(self->tasks); tid != 0; tid = tasks_next(self->tasks))
-      if (vm_blueprint_find_engines(&self->target, tid))
-        return SUBJECT_OK;
+    self->target.is_hosted = !process_runs_program(self->process, VM_PROGRAM_NAME);
+    if (find_engines(self))
+      return SUBJECT_OK;
   }
   return subject_lives(self) ? SUBJECT_UNKNOWN_LAYOUT : SUBJECT_MISSING;
 }
@@ -56,8 +75,9 @@ pid_t subject_thread_named(subject *self, const char *name) {
   for (pid_t tid = tasks_next(self->tasks); tid != 0; tid = tasks_next(self->tasks)) {
     vm_engine engine;
     char text[256];
-    const vm_address slot = vm_engine_slot(&self->target, tid);
-    if (vm_engine_open(&self->target, &engine, vm_read_word(&self->target, slot), slot, false) &&
+    const vm_address pthread = vm_pthread_of(&self->target, tid);
+    if (vm_engine_open(&self->target, &engine, vm_engine_of(&self->target, pthread), pthread,
+                       false) &&
         vm_engine_thread_name(&engine, text, sizeof text) == strlen(name) &&
         memcmp(text, name, strlen(name)) == 0)
       return tid;

@@ -1,6 +1,7 @@
 #include "capture/sampler.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <signal.h>
 #include <ucontext.h>
 
@@ -58,13 +59,15 @@ bool sampler_deliver(sampler *self, sample_request request, sample_message *mess
 
 static void sample_own_thread(sampler *self, sample_request request, const ucontext_t *context) {
   sampled_thread *const shared = &self->threads[request.thread];
-  const vm_address slot = vm_own_engine_slot(self->target);
-  if (shared->engine_slot != slot ||
+  const vm_address pthread = (vm_address)pthread_self();
+  if (shared->pthread != pthread ||
       (self->user_time_only && request.origin != FROM_TIMER && returns_from_kernel(context)))
     return;
   shared->timer_hits += request.origin == FROM_TIMER;
-  const vm_address engine = load_u64(os_pointer(slot), 0);
-  if (!engine)
+  const vm_address slot = shared->engine_slot;
+  const vm_address engine =
+      slot ? load_u64(os_pointer(slot), 0) : vm_engine_of(self->target, pthread);
+  if (!engine && !self->target->is_hosted)
     return;
   walker *const mine = take_walker(self);
   if (!mine) {
@@ -74,10 +77,12 @@ static void sample_own_thread(sampler *self, sample_request request, const ucont
   }
   atomic_store_explicit(&shared->in_handler, true, memory_order_relaxed);
   const machine_registers registers = registers_of(context);
-  if (vm_engine_open(self->target, &mine->engine, engine, slot, !may_be_shifting(context)))
+  if (engine &&
+      vm_engine_open(self->target, &mine->engine, engine, pthread, !may_be_shifting(context)))
     walk_stack(mine, self->to, &shared->history, &registers);
   else
-    mine->message.header = (sample_header){.sample.state = LOG_STATE_UNKNOWN};
+    mine->message.header = (sample_header){
+        .sample.state = self->target->is_hosted ? LOG_STATE_HOST : LOG_STATE_UNKNOWN};
   sampler_deliver(self, request, &mine->message);
   atomic_store_explicit(&shared->in_handler, false, memory_order_release);
   atomic_flag_clear_explicit(&mine->taken, memory_order_release);

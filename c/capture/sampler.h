@@ -17,11 +17,12 @@ enum {
  * nanoseconds. */
 typedef struct {
   _Atomic pid_t tid;
-  _Atomic vm_address engine_slot;
-  _Atomic clockid_t clock;    /* on which its time is counted */
-  int64_t reading;            /* of that at the last look, for another process */
-  _Atomic int64_t paid_until; /* on that clock */
-  _Atomic bool pooled;        /* it runs too little to even out its own luck */
+  _Atomic vm_address pthread;
+  _Atomic vm_address engine_slot; /* 0 until it is known to be libswipl's */
+  _Atomic clockid_t clock;        /* on which its time is counted */
+  int64_t reading;                /* of that at the last look, for another process */
+  _Atomic int64_t paid_until;     /* on that clock */
+  _Atomic bool pooled;            /* it runs too little to even out its own luck */
   _Atomic uint32_t timer_hits;
   _Atomic bool in_handler;
   bool has_timer;

@@ -13,7 +13,7 @@ static log_state state_of(vm_activity activity) {
   static const log_state states[] = {
       [VM_RUNNING] = LOG_STATE_RUNNING, [VM_GC] = LOG_STATE_GC,
       [VM_SHIFT] = LOG_STATE_SHIFT,     [VM_CLAUSE_GC] = LOG_STATE_CLAUSE_GC,
-      [VM_ATOM_GC] = LOG_STATE_ATOM_GC,
+      [VM_ATOM_GC] = LOG_STATE_ATOM_GC, [VM_IN_HOST] = LOG_STATE_HOST,
   };
   return states[activity];
 }

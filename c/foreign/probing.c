@@ -99,8 +99,9 @@ static foreign_t obstacle(term_t why) {
 
 static bool add_thread_ids(term_t tail, pid_t tid) {
   vm_engine engine;
-  const vm_address slot = vm_engine_slot(vm_own_target(), tid);
-  if (!vm_engine_open(vm_own_target(), &engine, vm_read_word(vm_own_target(), slot), slot, false))
+  const vm_address pthread = vm_pthread_of(vm_own_target(), tid);
+  if (!vm_engine_open(vm_own_target(), &engine, vm_engine_of(vm_own_target(), pthread), pthread,
+                      false))
     return true;
   const vm_thread thread = vm_engine_thread(&engine);
   const term_t head = PL_new_term_ref();

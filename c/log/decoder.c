@@ -192,7 +192,7 @@ static void get_sample(log_decoder *decoder, cursor *payload, log_sample *sample
   const uint64_t status = get_number(payload);
   sample->state = (log_state)(status & ((1 << LOG_STATE_BITS) - 1));
   sample->flags = (uint32_t)(status >> LOG_STATE_BITS);
-  if (sample->state > LOG_STATE_UNKNOWN)
+  if (sample->state > LOG_LAST_STATE)
     fail(payload, LOG_DAMAGED);
   if (!(sample->flags & LOG_SAMPLE_BORROWED))
     get_stack(decoder, payload, sample);

@@ -174,7 +174,7 @@ static bool append_with_stack(log_encoder *encoder, const log_sample *sample, ui
 
 static bool append_sample(log_encoder *encoder, const log_sample *sample) {
   if (sample->thread > LOG_MAX_THREAD || sample->site_count > LOG_MAX_STACK ||
-      sample->label_count > LOG_MAX_LABELS || sample->state > LOG_STATE_UNKNOWN)
+      sample->label_count > LOG_MAX_LABELS || sample->state > LOG_LAST_STATE)
     return false;
   uint8_t *at = put_number(encoder->payload, sample->thread);
   at = put_number(at, zigzag(sample->time - encoder->history.time));

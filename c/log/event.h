@@ -173,7 +173,10 @@ typedef enum {
   LOG_STATE_ATOM_GC,
   LOG_STATE_PROFILER,
   LOG_STATE_UNKNOWN,
+  LOG_STATE_HOST, /* outside any query, in a program that embeds Prolog */
 } log_state;
+
+#define LOG_LAST_STATE LOG_STATE_HOST
 
 enum {
   LOG_SAMPLE_BORROWED = 1, /* has no stack: takes that of its thread's nearest sample */

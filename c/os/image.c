@@ -45,13 +45,17 @@ os_address image_find_static(os_address inside, image_test test, void *closure) 
   return 0;
 }
 
-os_address image_thread_data(os_address inside, size_t *size) {
+/* The ELF ABI's __tls_get_addr(), which no header declares. It takes a library and an offset. */
+void *thread_data_address(const size_t place[2]) __asm__("__tls_get_addr");
+
+image_block image_thread_data(os_address inside) {
   const struct dl_phdr_info image = image_at(inside);
-  *size = 0;
+  const size_t place[2] = {image.dlpi_tls_modid, 0};
   for (size_t i = 0; i < image.dlpi_phnum; i++)
     if (image.dlpi_phdr[i].p_type == PT_TLS)
-      *size = image.dlpi_phdr[i].p_memsz;
-  return os_address_of(image.dlpi_tls_data);
+      return (image_block){os_address_of(thread_data_address(place)), image.dlpi_phdr[i].p_memsz,
+                           image.dlpi_tls_modid};
+  return (image_block){0};
 }
 
 /* .eh_frame_hdr: a version, three encodings, a pointer and a count. Then, for each function, the

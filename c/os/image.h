@@ -10,8 +10,15 @@ typedef bool (*image_test)(os_address place, uint64_t word, void *closure);
 /* The last word of writable static data that passes `test`, or 0. */
 os_address image_find_static(os_address inside, image_test test, void *closure);
 
-/* The start of the calling thread's thread-local data, or 0 if it has none yet. */
-os_address image_thread_data(os_address inside, size_t *size);
+typedef struct {
+  os_address start;
+  size_t size;
+  size_t library; /* its index in glibc's vector of a thread's blocks */
+} image_block;
+
+/* The calling thread's block of thread-local data, which this enters in that vector; empty if the
+ * image has none. It may allocate. */
+image_block image_thread_data(os_address inside);
 
 typedef struct {
   os_address start, end;

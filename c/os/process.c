@@ -69,6 +69,13 @@ void process_program(pid_t process, char path[PATH_MAX]) {
   strip_root(process, path);
 }
 
+bool process_runs_program(pid_t process, const char *prefix) {
+  char path[PATH_MAX];
+  read_link(process, "exe", path);
+  const char *const slash = strrchr(path, '/');
+  return slash && strncmp(slash + 1, prefix, strlen(prefix)) == 0;
+}
+
 int process_open(pid_t process) {
   char path[32];
   (void)snprintf(path, sizeof path, "/proc/%d", process);

@@ -20,6 +20,9 @@ int process_find_file(pid_t process, const char *prefix, mapped_file *found);
 /* The path of its program as it sees it; empty if that cannot be told. */
 void process_program(pid_t process, char path[PATH_MAX]);
 
+/* True if the name of its program's file begins with `prefix`. */
+bool process_runs_program(pid_t process, const char *prefix);
+
 /* Its directory in /proc, or -1. */
 int process_open(pid_t process);
 

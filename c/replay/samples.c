@@ -51,7 +51,7 @@ static bool count(replay *run, uint32_t thread, const latest_stack *stack, log_s
 static bool count_waiting(replay *run, thread_track *track, const latest_stack *stack) {
   sample_sum_add(&track->waiting[stack->state], (sample_sum){.weight = track->stateless_weight});
   track->stateless_weight = 0;
-  for (log_state state = 0; state <= LOG_STATE_UNKNOWN; state++) {
+  for (log_state state = 0; state <= LOG_LAST_STATE; state++) {
     const sample_sum amount = track->waiting[state];
     track->waiting[state] = (sample_sum){0};
     if ((amount.ticks || amount.weight) && !count(run, track->name, stack, state, amount))

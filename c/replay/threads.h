@@ -7,7 +7,7 @@
 #include "replay/search.h"
 #include "replay/sites.h"
 
-enum { STATE_COUNT = LOG_STATE_UNKNOWN + 1 };
+enum { STATE_COUNT = LOG_LAST_STATE + 1 };
 
 /* The latest sample that had a stack of its own. */
 typedef struct {

@@ -46,6 +46,7 @@ static void add_thread(accounts *self, pid_t tid, int64_t born) {
       (thread_account){.tid = tid, .found = clock_now(), .looked = born, .reviewed.time = born};
   const bool on_wall = self->clock == LOG_CLOCK_WALL;
   sampled_thread *const shared = &self->sampler->threads[number];
+  shared->pthread = 0;
   shared->engine_slot = 0;
   shared->tid = tid;
   shared->clock = on_wall ? CLOCK_MONOTONIC : clock_of_thread(tid, counted_kind(self));

@@ -1,5 +1,6 @@
 #include "schedule/poller.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "capture/weight.h"
@@ -9,52 +10,88 @@
 /* A thread with less CPU time than this may still be on its way to Prolog. */
 #define STARTS_PROLOG (2 * MILLISECOND)
 
-static vm_address engine_of(poller *self, uint32_t number) {
+static vm_address slot_of(poller *self, uint32_t number) {
+  const vm_target *const target = self->threads.sampler->target;
   sampled_thread *const shared = &self->threads.sampler->threads[number];
-  if (!shared->engine_slot)
-    shared->engine_slot = vm_engine_slot(self->threads.sampler->target, shared->tid);
-  return vm_read_word(self->threads.sampler->target, shared->engine_slot);
+  if (!shared->pthread)
+    shared->pthread = vm_pthread_of(target, shared->tid);
+  return shared->engine_slot ? shared->engine_slot : vm_engine_slot(target, shared->pthread);
 }
 
-static bool open_from_outside(poller *self, uint32_t number, vm_address engine) {
-  const vm_address slot = self->threads.sampler->threads[number].engine_slot;
-  return vm_engine_open(self->threads.sampler->target, &self->outside.engine, engine, slot, false);
+static vm_address engine_of(poller *self, uint32_t number) {
+  return vm_read_word(self->threads.sampler->target, slot_of(self, number));
+}
+
+/* A live engine proves the slot, which stays where it is for the thread's life. */
+static bool open_from_outside(poller *self, uint32_t number) {
+  const vm_target *const target = self->threads.sampler->target;
+  sampled_thread *const shared = &self->threads.sampler->threads[number];
+  const vm_address slot = slot_of(self, number);
+  const vm_address engine = vm_read_word(target, slot);
+  if (!engine || !vm_engine_open(target, &self->outside.engine, engine, shared->pthread, false))
+    return false;
+  shared->engine_slot = slot;
+  return true;
 }
 
 static int64_t cpu_since_look(const poller *self, const thread_account *thread) {
   return accounts_read_clock(&self->threads, thread, CLOCK_KIND_CPU) - thread->cpu;
 }
 
-/* Sends the thread's name if it is new. A thread that C starts, as the gc thread, has its engine
- * before it has its alias. */
-static void name_thread(poller *self, uint32_t number) {
+/* Sends the thread's name if it is new. False if the log does not have it. */
+static bool send_name(poller *self, uint32_t number, log_text text) {
   thread_account *const thread = &self->threads.threads[number];
-  char name[MAX_EVENT_TEXT];
-  const log_text text = {name, vm_engine_thread_name(&self->outside.engine, name, sizeof name)};
-  const uint64_t hash = hash_bytes(HASH_SEED, name, text.length);
+  const uint64_t hash = hash_bytes(HASH_SEED, text.bytes, text.length);
   const log_event event = {.kind = LOG_THREAD, .thread = {.thread = number}};
   const bool is_new = !thread->named || hash != thread->name_hash;
   /* If the thread has just ended, the name may be that of a new one which took over its slot. */
   if (text.length == 0 ||
       (is_new && (cpu_since_look(self, thread) < 0 ||
                   !channel_send_event(self->threads.sampler->to, &event, text))))
-    return;
+    return false;
   thread->named = true;
   thread->name_hash = hash;
-  thread->name_final = self->outside.engine.leaf &&
-                       (thread->cpu > STARTS_PROLOG || thread->looked - thread->found > SECOND);
+  return true;
+}
+
+/* A host's thread may have another engine for each call, so it goes by the kernel's id. */
+static bool name_host_thread(poller *self, uint32_t number) {
+  char name[32];
+  const int length = snprintf(name, sizeof name, "host_%d", self->threads.threads[number].tid);
+  return send_name(self, number, (log_text){name, (size_t)length});
+}
+
+/* A thread that C starts, as the gc thread, has its engine before it has its alias. */
+static void name_thread(poller *self, uint32_t number) {
+  thread_account *const thread = &self->threads.threads[number];
+  const vm_engine *const engine = &self->outside.engine;
+  char name[MAX_EVENT_TEXT];
+  const log_text text = {name, vm_engine_thread_name(engine, name, sizeof name)};
+  if (!(vm_engine_is_lent(engine) ? name_host_thread(self, number) : send_name(self, number, text)))
+    return;
+  thread->name_final =
+      engine->leaf && (thread->cpu > STARTS_PROLOG || thread->looked - thread->found > SECOND);
   if (text.length == 2 && memcmp(name, "gc", 2) == 0)
     accounts_note_collector(&self->threads, number);
 }
 
+/* A block on the heap shows that its thread has called libswipl, however briefly. */
+static bool has_called_prolog(poller *self, uint32_t number) {
+  return self->threads.sampler->target->addresses.heap_block && slot_of(self, number);
+}
+
 bool poll_identity(poller *self, uint32_t number) {
   thread_account *const thread = &self->threads.threads[number];
+  const bool has_started = thread->cpu > STARTS_PROLOG;
   const vm_address engine = engine_of(self, number);
-  if (engine && !thread->name_final && open_from_outside(self, number, engine))
+  if (engine && !thread->name_final && open_from_outside(self, number))
     name_thread(self, number);
-  if (!engine && (thread->cpu > STARTS_PROLOG || self->threads.clock == LOG_CLOCK_WALL))
+  else if (!engine && !thread->named && has_started && has_called_prolog(self, number))
+    name_host_thread(self, number);
+  const bool counts = engine || (thread->named && self->threads.sampler->target->is_hosted);
+  if (!counts && (has_started || self->threads.clock == LOG_CLOCK_WALL))
     accounts_forgive(&self->threads, number);
-  return engine != 0;
+  return counts;
 }
 
 /* Watches the thread until it has surely left its wait, or stops. What it ran before the last look
@@ -92,9 +129,12 @@ static void find_out(poller *self, uint32_t number, step question, sighting *see
 
 bool poll_read_stopped(poller *self, uint32_t number, const machine_registers *registers) {
   sampler *const to = self->threads.sampler;
-  if (!open_from_outside(self, number, engine_of(self, number)))
+  if (open_from_outside(self, number))
+    walk_stack(&self->outside, to->to, &to->threads[number].history, registers);
+  else if (to->target->is_hosted)
+    self->outside.message.header = (sample_header){.sample.state = LOG_STATE_HOST};
+  else
     return false;
-  walk_stack(&self->outside, to->to, &to->threads[number].history, registers);
   return true;
 }
 

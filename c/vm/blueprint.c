@@ -2,17 +2,12 @@
 
 #include <string.h>
 
-#include "os/tasks.h"
 #include "util/pages.h"
 #include "vm/layout.h"
 #include "vm/modules.h"
 #include "vm/names.h"
 
-enum {
-  THREAD_RECORD_SIZE = 4096, /* glibc's, which holds the robust list, is smaller */
-  MAX_THREAD_DATA = 65536,
-  LOWEST_CODE = 4096, /* some builds number their instructions */
-};
+enum { LOWEST_CODE = 4096 }; /* some builds number their instructions */
 
 /* The fields that hold a definition, which lies on the heap. Returns how many there are. */
 static size_t definition_fields(vm_target *target, vm_address *fields[VM_MAX_DEFINITIONS]) {
@@ -134,30 +129,4 @@ bool vm_blueprint_apply(const vm_blueprint *blueprint, pid_t process, os_address
   pages_free(target->copies, sizeof(page_copies));
   target->copies = NULL;
   return target->addresses.meta_call && target->addresses.collect_atoms;
-}
-
-/* True if the slot holds an engine that belongs to the thread with this robust list. */
-static bool try_slot(vm_target *target, vm_address anchor, vm_address slot) {
-  const vm_address engine = vm_read_word(target, slot);
-  if (vm_read_word(target, engine + ENGINE_MAGIC) != target->layout.engine_magic)
-    return false;
-  const vm_address info = vm_read_word(target, engine + target->layout.engine_info);
-  const vm_address thread = vm_read_word(target, info + target->layout.info_pthread);
-  if (anchor - thread >= THREAD_RECORD_SIZE)
-    return false;
-  target->layout.engine_slot_distance = slot - anchor;
-  target->layout.own_slot_distance = slot - thread;
-  return true;
-}
-
-/* The nearest slot is taken, since the C stack beyond holds copies of the pointer. */
-bool vm_blueprint_find_engines(vm_target *target, pid_t tid) {
-  const vm_address anchor = task_robust_list(tid);
-  if (!anchor || try_slot(target, anchor, anchor + target->layout.engine_slot_distance))
-    return anchor != 0;
-  const bool lies_below = (int64_t)target->layout.engine_slot_distance < 0;
-  for (uint64_t distance = VM_WORD; distance < MAX_THREAD_DATA; distance += VM_WORD)
-    if (try_slot(target, anchor, lies_below ? anchor - distance : anchor + distance))
-      return true;
-  return false;
 }

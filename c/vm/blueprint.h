@@ -32,8 +32,4 @@ void vm_blueprint_make(const vm_target *probed, os_address base, uint32_t versio
 bool vm_blueprint_apply(const vm_blueprint *blueprint, pid_t process, os_address base,
                         vm_target *target);
 
-/* Finds where this thread keeps its engine, and so where all do. That depends on the program and
- * on its other libraries. False if the thread has none. */
-bool vm_blueprint_find_engines(vm_target *target, pid_t tid);
-
 #endif

@@ -1,5 +1,6 @@
 #include "vm/database.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "vm/clause.h"
@@ -10,7 +11,7 @@
 #include "vm/terms.h"
 
 uint64_t vm_own_generation(const vm_target *target) {
-  const vm_address engine = vm_read_word(target, vm_own_engine_slot(target));
+  const vm_address engine = vm_engine_of(target, (vm_address)pthread_self());
   const vm_address frame = vm_read_word(target, engine + ENGINE_FRAME);
   const uint64_t generation =
       vm_read_word(target, frame + target->layout.frame_flags - FRAME_GENERATION_BEFORE_FLAGS);

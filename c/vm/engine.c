@@ -1,24 +1,13 @@
 #include "vm/engine.h"
 
-#include <pthread.h>
 #include <string.h>
 
-#include "os/tasks.h"
 #include "vm/clause.h"
 #include "vm/instructions.h"
 #include "vm/layout.h"
 #include "vm/names.h"
 
 _Static_assert((size_t)VM_WINDOW_CAPACITY >= (size_t)ENGINE_MAX_SIZE, "it takes the engine's copy");
-
-vm_address vm_engine_slot(const vm_target *target, pid_t tid) {
-  const vm_address anchor = task_robust_list(tid);
-  return anchor ? anchor + target->layout.engine_slot_distance : 0;
-}
-
-vm_address vm_own_engine_slot(const vm_target *target) {
-  return (vm_address)pthread_self() + target->layout.own_slot_distance;
-}
 
 /* `size` bytes of the stack, or NULL. Frames link downward, so the window reaches down. */
 static const void *stack_bytes(vm_engine *engine, vm_address address, size_t size) {
@@ -54,22 +43,22 @@ static vm_activity activity_of(const vm_target *target, const char *copy) {
   return signal == target->layout.clause_gc_signal ? VM_CLAUSE_GC : VM_RUNNING;
 }
 
-/* True if the engine belongs to the thread with this slot. A thread that is ending still points at
+/* True if the engine belongs to this thread. A thread that is ending still points at
  * its freed engine, which may by now be another's. */
-static bool is_live_engine(const vm_target *target, const char *copy, vm_address slot) {
+static bool is_live_engine(const vm_target *target, const char *copy, vm_address pthread) {
   const vm_address owner = vm_read_word(target, load_u64(copy, target->layout.engine_info) +
                                                     target->layout.info_pthread);
-  return owner + target->layout.own_slot_distance == slot;
+  return owner == pthread;
 }
 
 static bool open_live(const vm_target *target, vm_engine *engine, vm_address address,
-                      vm_address slot, bool stopped) {
+                      vm_address pthread, bool stopped) {
   engine->window_start = engine->window_end = 0;
   const bool in_place = stopped && address != 0 && address == target->addresses.static_engine;
   const char *const copy = in_place ? os_pointer(address) : engine->window;
   if ((!in_place && !vm_read(target, address, engine->window, target->layout.engine_size)) ||
       load_u64(copy, ENGINE_MAGIC) != target->layout.engine_magic ||
-      (!in_place && !is_live_engine(target, copy, slot)))
+      (!in_place && !is_live_engine(target, copy, pthread)))
     return false;
   engine->target = target;
   engine->info = load_u64(copy, target->layout.engine_info);
@@ -102,15 +91,19 @@ static vm_address host_of(const vm_target *target, vm_address address) {
   return vm_read_word(target, load_u64(handle, HANDLE_INFO) + symbol_at - INFO_SYMBOL_AFTER_ENGINE);
 }
 
-bool vm_engine_open(const vm_target *target, vm_engine *engine, vm_address address, vm_address slot,
-                    bool stopped) {
+bool vm_engine_open(const vm_target *target, vm_engine *engine, vm_address address,
+                    vm_address pthread, bool stopped) {
   vm_frame leaf;
-  const bool is_live = open_live(target, engine, address, slot, stopped);
-  if (!is_live || !vm_engine_frame(engine, engine->leaf, &leaf) || leaf.parent == 0) {
+  const bool is_live = open_live(target, engine, address, pthread, stopped);
+  const bool has_leaf = is_live && vm_engine_frame(engine, engine->leaf, &leaf);
+  if (!has_leaf || leaf.parent == 0) {
     /* An engine that is being entered or left runs no goal: that is its caller's time. */
     const vm_address host =
         is_live && engine->activity != VM_RUNNING ? 0 : host_of(target, address);
-    return (host && open_live(target, engine, host, slot, stopped)) || is_live;
+    if (is_live && !host && target->is_hosted && engine->activity == VM_RUNNING &&
+        (has_leaf || !engine->leaf))
+      engine->activity = VM_IN_HOST;
+    return (host && open_live(target, engine, host, pthread, stopped)) || is_live;
   }
   if (engine->activity == VM_RUNNING) {
     if (leaf.definition == target->addresses.collect_atoms)
@@ -305,6 +298,16 @@ vm_thread vm_engine_thread(const vm_engine *engine) {
   if (thread.count == 0)
     thread.count = 1; /* it has no handle */
   return thread;
+}
+
+/* Only a thread that Prolog has started has a goal. */
+bool vm_engine_is_lent(const vm_engine *engine) {
+  const vm_target *const target = engine->target;
+  if (!target->is_hosted)
+    return false;
+  const vm_thread thread = vm_engine_thread(engine);
+  const vm_address goal = engine->info + target->layout.info_symbol - INFO_GOAL_BEFORE_SYMBOL;
+  return !thread.alias && thread.count == 1 && !vm_read_word(target, goal);
 }
 
 size_t vm_engine_thread_name(const vm_engine *engine, char *text, size_t capacity) {

@@ -5,16 +5,11 @@
 
 #include <sys/types.h>
 
+#include "vm/engine_slot.h"
 #include "vm/usage.h"
 
-/* Where a thread keeps the address of its current engine, or 0 until it has started. The place
- * holds 0 in a thread without Prolog. */
-vm_address vm_engine_slot(const vm_target *target, pid_t tid);
-
-/* The same for the calling thread, with no system call. */
-vm_address vm_own_engine_slot(const vm_target *target);
-
-typedef enum { VM_RUNNING, VM_GC, VM_SHIFT, VM_CLAUSE_GC, VM_ATOM_GC } vm_activity;
+/* VM_IN_HOST: the engine runs no query, so the program that embeds Prolog has the thread. */
+typedef enum { VM_RUNNING, VM_GC, VM_SHIFT, VM_CLAUSE_GC, VM_ATOM_GC, VM_IN_HOST } vm_activity;
 
 enum { VM_WINDOW_SIZE = 8192, VM_WINDOW_CAPACITY = 12288 };
 
@@ -35,11 +30,14 @@ typedef struct {
   char window[VM_WINDOW_CAPACITY]; /* the part of the stack that was copied last */
 } vm_engine;
 
-/* False unless `address` is a live engine of the thread that has this `slot`. Between two answers
+/* False unless `address` is a live engine of the thread `pthread`. Between two answers
  * of an engine, it opens the one that has called it. Give `stopped` only
  * in that thread's own signal handler, when it did not interrupt a stack shift. */
-bool vm_engine_open(const vm_target *target, vm_engine *engine, vm_address address, vm_address slot,
-                    bool stopped);
+bool vm_engine_open(const vm_target *target, vm_engine *engine, vm_address address,
+                    vm_address pthread, bool stopped);
+
+/* True if a host has given the engine to a thread of its own, and has given it no alias. */
+bool vm_engine_is_lent(const vm_engine *engine);
 
 /* Whether the engine's innermost frame is that of a predicate with clauses. Cheaper than opening
  * it, but no proof that it is live. */

@@ -1,4 +1,6 @@
 /* Probes what tells the goal of a meta-call: terms, the code that builds them, and modules. */
+#include <pthread.h>
+
 #include <string.h>
 
 #include "os/image.h"
@@ -96,7 +98,7 @@ static bool reads_argument(vm_target *target, const vm_specimens *known) {
   vm_engine engine;
   vm_frame inside;
   vm_frame reset;
-  if (!vm_engine_open(target, &engine, address, vm_own_engine_slot(target), false) ||
+  if (!vm_engine_open(target, &engine, address, (vm_address)pthread_self(), false) ||
       !vm_engine_frame(&engine, frame, &inside) || !inside.in_reset ||
       inside.definition != definition_of(target, known->choice) ||
       !vm_engine_frame(&engine, inside.parent, &reset) || !vm_module_name(target, reset.context))

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "os/image.h"
+#include "os/process.h"
 #include "os/tasks.h"
 #include "vm/engine.h"
 #include "vm/names.h"
@@ -50,39 +51,46 @@ bool probe_handles(vm_target *target, const vm_specimens *known) {
          (host == 0 || is_thread_symbol(target, host));
 }
 
-static void *measure_thread_data(void *distance) {
-  size_t size;
-  *(uint64_t *)distance = image_thread_data(inside_prolog(), &size) - task_robust_list(gettid());
-  return NULL;
-}
-
 static bool is_place(vm_address place, uint64_t word, void *wanted) {
   (void)word;
   return place == *(const vm_address *)wanted;
 }
 
-static uint64_t distance_in_new_thread;
+static void *do_nothing(void *unused) {
+  return unused;
+}
 
 bool probe_new_thread(vm_target *target, const vm_specimens *known) {
   (void)target;
   (void)known;
   pthread_t other;
-  return pthread_create(&other, NULL, measure_thread_data, &distance_in_new_thread) == 0 &&
-         pthread_join(other, NULL) == 0;
+  return pthread_create(&other, NULL, do_nothing, NULL) == 0 && pthread_join(other, NULL) == 0;
 }
 
-/* Fails if libswipl was opened by dlopen(): its thread-local data is then at no fixed distance. */
+/* Finds the pointer in the caller's record that leads to libswipl's block. */
+static bool find_block_vector(vm_target *target, image_block block) {
+  for (size_t at = 0; at < VM_THREAD_RECORD_SIZE; at += VM_WORD) {
+    target->layout.pthread_blocks = at;
+    const vm_address entry = vm_block_entry(target, (vm_address)pthread_self(), block.library);
+    if (vm_read_word(target, entry) == block.start)
+      return true;
+  }
+  return false;
+}
+
 bool probe_engine_slot(vm_target *target, const vm_specimens *known) {
   (void)known;
-  uint64_t here = 0;
-  measure_thread_data(&here);
-  size_t size;
-  const vm_address data = image_thread_data(inside_prolog(), &size);
-  const size_t after = offset_of_word(target, data - VM_WORD, size + VM_WORD, current_engine());
-  target->layout.engine_slot_distance = here + after - VM_WORD;
-  target->layout.own_slot_distance = vm_engine_slot(target, gettid()) - (vm_address)pthread_self();
-  const vm_address main_engine = vm_read_word(target, vm_engine_slot(target, getpid()));
+  const image_block block = image_thread_data(inside_prolog());
+  const size_t after =
+      offset_of_word(target, block.start - VM_WORD, block.size + VM_WORD, current_engine());
+  target->layout.block_slot = after - VM_WORD;
+  target->layout.pthread_robust_list = task_robust_list(gettid()) - (vm_address)pthread_self();
+  if (after == NOT_FOUND || !find_block_vector(target, block) ||
+      !vm_find_listed_slot(target, gettid()))
+    return false;
+  const vm_address main_engine = vm_engine_of(target, vm_pthread_of(target, getpid()));
   target->addresses.static_engine =
       image_find_static(inside_prolog(), is_place, &(vm_address){main_engine});
-  return here == distance_in_new_thread && after != NOT_FOUND;
+  target->is_hosted = !process_runs_program(getpid(), VM_PROGRAM_NAME);
+  return vm_engine_slot(target, (vm_address)pthread_self()) == block.start + after - VM_WORD;
 }

@@ -9,6 +9,7 @@
 typedef os_address vm_address;
 
 #define VM_WORD OS_WORD
+#define VM_PROGRAM_NAME "swipl"
 
 /* The goals that call/1 compiles. */
 typedef enum {
@@ -50,9 +51,9 @@ typedef struct {
   unsigned term_shift;     /* from a compound or a reference to its address */
   bool terms_are_relative; /* to the cell before the global stack */
 
-  /* From a thread's robust futex list to its thread-local pointer to its engine. */
-  uint64_t engine_slot_distance;
-  uint64_t own_slot_distance; /* the same, from its pthread_t */
+  size_t pthread_robust_list; /* in glibc's record of a thread */
+  size_t pthread_blocks;      /* the pointer to its vector of thread-local blocks */
+  size_t block_slot;          /* in libswipl's block: the pointer to the thread's engine */
 
   uint32_t atom_gc_signal, clause_gc_signal;
 } vm_layout;
@@ -68,6 +69,8 @@ typedef struct {
   vm_address modules_holder; /* the variable that points to it */
 
   vm_address statistics, shared_table_pool, table_pool_name;
+  uint64_t heap_block;    /* libswipl's index in that vector, if its blocks are on the heap */
+  uint64_t slot_distance; /* otherwise, from a pthread_t to the pointer to its engine */
 
   vm_address static_engine; /* the main thread's, if it lies in static data and so is never freed */
 
@@ -83,7 +86,8 @@ typedef struct {
 
 typedef struct {
   pid_t process;
-  int root; /* a descriptor of the directory under which its files lie; 0 for our own root */
+  int root;       /* a descriptor of the directory under which its files lie; 0 for our own root */
+  bool is_hosted; /* its program is not swipl, and so has code of its own to run */
   page_copies *copies; /* NULL unless one thread has this target to itself */
   vm_layout layout;
   vm_addresses addresses;

@@ -13,6 +13,7 @@ packages_of_test() {
     *.c) printf '%s\n' pkg-config check ;;
     */test_coverage.pl) echo lcov ;;
     */test_exports.pl) printf '%s\n' golang-go valgrind libdevel-nytprof-perl nodejs npm ;;
+    */test_hosts.pl) printf '%s\n' python3 swi-prolog-java default-jdk-headless ;;
     */test_html.pl) printf '%s\n' chromium nodejs npm ;;
     */test_http.pl | */test_label_reports.pl) echo golang-go ;;
     */test_install.pl) echo git ;;
@@ -28,6 +29,8 @@ is_provided() {
     libc6-dev) cc -E -include stdio.h - </dev/null ;;
     libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" ;;
     swi-prolog-test) [[ -n ${SWIPL_TESTS:-} || -d /usr/lib/swi-prolog/test/Tests ]] ;;
+    swi-prolog-java) [[ -f /usr/share/java/jpl.jar ]] ;;
+    default-jdk-headless) command -v javac ;;
     golang-go) command -v go ;;
     nodejs) command -v node ;;
     libdevel-nytprof-perl) [[ -f /usr/share/perl5/Devel/NYTProf/flamegraph.pl ]] ;;

@@ -32,7 +32,7 @@ static log_text any_text(generator *from) {
 static log_sample any_sample(generator *from) {
   const uint32_t slot = below(from, THREADS);
   log_sample sample = {slot * (LOG_MAX_THREAD / (THREADS - 1)), any64(from), any64(from),
-                       .state = below(from, LOG_STATE_UNKNOWN + 1), .flags = below(from, 4)};
+                       .state = below(from, LOG_LAST_STATE + 1), .flags = below(from, 4)};
   if (!(sample.flags & LOG_SAMPLE_BORROWED)) {
     const uint32_t changed = below(from, DEEPEST);
     /* Few distinct ids make repeats, and one of them is the gap. */

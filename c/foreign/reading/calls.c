@@ -75,8 +75,8 @@ static foreign_t pl_calls(term_t blob, term_t root) {
 }
 
 void install_reading_calls(void) {
-  static const char *const states[STATE_COUNT] = {"running",   "waiting", "gc",       "shift",
-                                                  "clause_gc", "atom_gc", "profiler", "unknown"};
+  static const char *const states[STATE_COUNT] = {
+      "running", "waiting", "gc", "shift", "clause_gc", "atom_gc", "profiler", "unknown", "host"};
   for (size_t state = 0; state < STATE_COUNT; state++)
     state_atoms[state] = PL_new_atom(states[state]);
   call_functor = PL_new_functor(PL_new_atom("call"), 3);

@@ -55,6 +55,7 @@ static bool add_totals(term_t tail, const replay *run) {
          add_number(tail, "lost_ticks", run->lost.ticks) &&
          add_number(tail, "lost_weight", run->lost.weight) &&
          add_number(tail, "unknown_weight", run->unknown_weight) &&
+         add_number(tail, "host_ticks", run->state_ticks[LOG_STATE_HOST]) &&
          add_number(tail, "queued", run->queued) &&
          add_bool(tail, "complete", run->ended && run->damaged == 0) &&
          add_bool(tail, "ended", run->ended) && add_number(tail, "damaged", run->damaged);

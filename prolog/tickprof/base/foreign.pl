@@ -84,7 +84,17 @@ remember_directory :-
     ;   print_message(error, tickprof(not_built))
     ).
 
+% The shared object takes libswipl's functions from the global scope, where a host such as Java has
+% not put them. The flag names the file that is already loaded.
+share_libswipl :-
+    (   current_prolog_flag(libswipl, Library),
+        sub_atom(Library, _, _, _, 'libswipl.so')
+    ->  open_shared_object(Library, _, [global])
+    ;   true
+    ).
+
 :- remember_directory.
+:- initialization(share_libswipl, now).
 :- use_foreign_library(tickprof_binary(tickprof)).
 
 %!  reader_only(-Cause:atom) is semidet.

@@ -82,12 +82,6 @@ cause_and_remedy(layout('new thread')) -->
     [ 'here: it could not start a thread.', nl,
       'Raise the limit on processes (ulimit -u, TasksMax=) or on memory.'
     ].
-cause_and_remedy(layout('thread-local data')) -->
-    !,
-    [ 'in this process: it cannot find Prolog\'s threads, as happens when another program ',
-      'opens libswipl with dlopen.', nl,
-      'Run the code with swipl, or start that program with LD_PRELOAD set to libswipl\'s path.'
-    ].
 cause_and_remedy(layout(Part)) -->
     { current_prolog_flag(version, Running), version_text(Running, Version) },
     [ 'on this SWI-Prolog: the layout of its ~w is not one that tickprof knows '-[Part],

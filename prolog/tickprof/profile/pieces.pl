@@ -31,7 +31,7 @@ A piece that is yet to be read is part(File, Offset, Section).
 parts_log(Parts, Window, Timeline, Log) :-
     with_mutex(tickprof_replay,
                ( replayed(Parts, Window, Timeline, Replay, Pieces),
-                 walk_tree(Clauses, Accounted)
+                 walk_tree(Clauses, InProlog)
                )),
     Pieces = [First|_],
     last(Pieces, Last),
@@ -40,6 +40,7 @@ parts_log(Parts, Window, Timeline, Log) :-
     ;   Complete = true
     ),
     del_dict(notes, Last, _, Totals),
+    Accounted is InProlog + Last.host_ticks,
     Log = Totals.put(_{ file:First.file, pieces:Pieces, complete:Complete, window:Window,
                         replay:Replay, clauses:Clauses, accounted:Accounted, moved:none,
                         measure:time

@@ -51,6 +51,7 @@ state_text(gc, Text) => Text = "collecting garbage".
 state_text(shift, Text) => Text = "resizing its stacks".
 state_text(clause_gc, Text) => Text = "collecting clauses".
 state_text(atom_gc, Text) => Text = "collecting atoms".
+state_text(host, Text) => Text = "in the host program".
 state_text(unknown, Text) => Text = "its stack is not known".
 state_text(State, Text) => atom_string(State, Text).
 

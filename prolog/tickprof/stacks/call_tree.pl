@@ -111,7 +111,8 @@ log_nodes(Wanted, Options, Classes, Log, Unusable, Nodes, Tail) :-
 
 markers(Markers) :-
     maplist(marker_pair,
-            [gc, shift, clause_gc, atom_gc, profiler, unknown, toplevel, woken, loading, resumed],
+            [gc, shift, clause_gc, atom_gc, profiler, host, unknown, toplevel, woken, loading,
+             resumed],
             Pairs),
     dict_pairs(Markers, markers, Pairs).
 

@@ -138,6 +138,7 @@ marker(shift,     shift,     "<stack shift>").
 marker(clause_gc, clause_gc, "<clause collection>").
 marker(atom_gc,   atom_gc,   "<atom collection>").
 marker(profiler,  profiler,  "<profiler>").
+marker(host,      host,      "<host program>").
 marker(unknown,   unknown,   "<unknown>").
 marker(toplevel,  code,      "<toplevel>").
 marker(untold,    code,      "<last calls>").

@@ -220,7 +220,7 @@ sample(Sites, Options, history(Now, Base, Stacks0), history(Time, Time, Stacks))
       ->  Delta is 2*(Time - Base)
       ;   Delta is 2*(Base - Time) - 1
       ),
-      nth0(Index, [running, waiting, gc, shift, clause_gc, atom_gc, profiler, unknown], State),
+      nth0(Index, [running, waiting, gc, shift, clause_gc, atom_gc, profiler, unknown, host], State),
       nth0(NoTick, [true, false], Tick),
       (   Sites == borrowed
       ->  Status is Index + 16 + 32*NoTick
