@@ -121,9 +121,9 @@ bool vm_is_helper(const vm_target *target, vm_address address) {
 
 const char *vm_missing_detail(const vm_target *target, bool has_registers) {
   if (target->instructions.opcodes == VM_NUMBERS)
-    return "this Prolog numbers its instructions, as one built with clang does. Much of a "
-           "clause's own time has no line or instruction, and leaving a clause can count as "
-           "choosing one";
+    return "this Prolog numbers its instructions, as one built with clang does. Much of a clause's "
+           "own time has no line or instruction, leaving a clause can count as choosing one, and "
+           "fewer last calls are recovered";
   if (!has_registers)
     return "tickprof cannot read this processor's registers. Much of a clause's own time has no "
            "line or instruction, and user time includes system calls";
