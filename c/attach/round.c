@@ -26,8 +26,9 @@ static outcome sample_running(poller *self, uint32_t number, int64_t span) {
   if (error)
     return error == EINTR ? INTERRUPTED : PASSED;
   const machine_registers registers = registers_of_traced(&stopped.registers);
-  const bool is_read = !(to->user_time_only && traced_is_in_kernel(&stopped.registers)) &&
-                       poll_read_stopped(self, number, &registers);
+  const bool is_read =
+      !(to->user_time_only && traced_is_in_kernel(stopped.tid, &stopped.registers)) &&
+      poll_read_stopped(self, number, &registers);
   tracing_release(&stopped);
   thread->parked = false;
   if (!accounts_look(&self->threads, number) || !is_read)

@@ -1,23 +1,29 @@
 #include "os/memory.h"
 
+#include <stdatomic.h>
 #include <sys/uio.h>
 
 /* Linux maps nothing this low, so small integers are refused without a system call. */
 enum { LOWEST_ADDRESS = 4096 };
 
-bool memory_read(pid_t process, os_address from, void *to, size_t size) {
-  const struct iovec local = {to, size};
+/* The fence keeps whatever is read next, such as a check that the thread has not run, after this
+ * read. A system call promises no order, and arm64 keeps none by itself. */
+static bool read_copies(pid_t process, os_address from, void *to, size_t size, size_t copies) {
+  const struct iovec local = {to, copies * size};
   const struct iovec remote = {(void *)(uintptr_t)from, size}; /* NOLINT(performance-*) */
-  return from >= LOWEST_ADDRESS &&
-         process_vm_readv(process, &local, 1, &remote, 1, 0) == (ssize_t)size;
+  const bool is_read = from >= LOWEST_ADDRESS &&
+                       process_vm_readv(process, &local, 1, (struct iovec[]){remote, remote},
+                                        copies, 0) == (ssize_t)local.iov_len;
+  atomic_thread_fence(memory_order_acquire);
+  return is_read;
+}
+
+bool memory_read(pid_t process, os_address from, void *to, size_t size) {
+  return read_copies(process, from, to, size, 1);
 }
 
 bool memory_read_twice(pid_t process, os_address from, void *to, size_t size) {
-  const struct iovec local = {to, 2 * size};
-  const struct iovec remote = {(void *)(uintptr_t)from, size}; /* NOLINT(performance-*) */
-  return from >= LOWEST_ADDRESS &&
-         process_vm_readv(process, &local, 1, (struct iovec[]){remote, remote}, 2, 0) ==
-             (ssize_t)local.iov_len;
+  return read_copies(process, from, to, size, 2);
 }
 
 uint64_t memory_read_word(pid_t process, os_address from) {
