@@ -6,6 +6,8 @@ build_packages=(swi-prolog-nox gcc libc6-dev make cmake)
 lint_packages=("${build_packages[@]}" pkg-config check clang-format clang-tidy shellcheck nodejs npm)
 # shellcheck disable=SC2034
 fuzz_packages=(libc6-dev clang libclang-rt-dev)
+# shellcheck disable=SC2034
+arm64_packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-system-arm mmdebstrap cpio)
 
 # Prints the packages that a test file needs beyond the build's, one to a line.
 packages_of_test() {
@@ -31,12 +33,26 @@ is_provided() {
     swi-prolog-test) [[ -n ${SWIPL_TESTS:-} || -d /usr/lib/swi-prolog/test/Tests ]] ;;
     swi-prolog-java) [[ -f /usr/share/java/jpl.jar ]] ;;
     default-jdk-headless) command -v javac ;;
+    gcc-aarch64-linux-gnu) command -v aarch64-linux-gnu-gcc ;;
+    libc6-dev-arm64-cross) [[ -f /usr/aarch64-linux-gnu/include/stdio.h ]] ;;
+    qemu-system-arm) command -v qemu-system-aarch64 ;;
     golang-go) command -v go ;;
     nodejs) command -v node ;;
     libdevel-nytprof-perl) [[ -f /usr/share/perl5/Devel/NYTProf/flamegraph.pl ]] ;;
     check) pkg-config --exists check ;;
     *) command -v "$1" ;;
   esac >/dev/null 2>&1
+}
+
+known_mirror() {
+  # shellcheck disable=SC2016 # apt expands it
+  apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p
+}
+
+# Prints the address of the host's own Debian mirror.
+host_mirror() {
+  [[ -n $(known_mirror) ]] || apt-get -qq update >&2
+  known_mirror
 }
 
 # require_packages PACKAGE...

@@ -71,6 +71,10 @@ wrongly_busy_line(Lines, Profile, Path, Line) :-
     nth1(Line, Lines, Text),
     sub_string(Text, _, _, _, "% never").
 
+has_known_registers :-
+    current_prolog_flag(arch, Arch),
+    memberchk(Arch, ['x86_64-linux', 'aarch64-linux']).
+
 known(Profile) :-
     known_events(Events),
     events_profile(Events, Profile).
@@ -121,7 +125,7 @@ test(profglobs_counts_the_ticks_that_select_a_clause, Ticks-Indexing == 10-2) :-
     known(_),
     '$profglobs'(Ticks, _, _, _, _, Indexing, _).
 
-test(instructions_of_a_real_loop, [condition(current_prolog_flag(arch, 'x86_64-linux'))]) :-
+test(instructions_of_a_real_loop, [condition(has_known_registers)]) :-
     sampled(forall(between(1, 100, _), spin), 200, [], Profile),
     share(Profile, [by(instruction)], _{kind:code}, self, Known),
     between_bounds(0.3, 1.001, Known),
@@ -130,7 +134,7 @@ test(instructions_of_a_real_loop, [condition(current_prolog_flag(arch, 'x86_64-l
            ( atom_string(Instruction, Name), '$vmi_property'(Instruction, argv(_)) )).
 
 test(calls_and_exits_are_placed_where_they_ran,
-     [condition(current_prolog_flag(arch, 'x86_64-linux')), Wrong == []]) :-
+     [condition(has_known_registers), Wrong == []]) :-
     branches(Lines),
     with_program(Lines, program{path:Path, module:Module, profile:_},
                  ( sampled(forall(between(1, 50, _), Module:main), 1000, [], Profile),

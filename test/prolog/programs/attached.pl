@@ -13,6 +13,17 @@ heavy :- spin(30000).
 
 quarters :- ready, repeat, light, heavy, fail.
 
+% Another thread does the work. Between rounds, it spends about as long in the kernel.
+quarters_beside_kernel :-
+    thread_create(( ready, repeat, light, heavy, call_kernel, fail ), Thread),
+    thread_join(Thread).
+
+call_kernel :-
+    open('/dev/urandom', read, In, [type(binary)]),
+    set_stream(In, buffer_size(500000)),
+    peek_byte(In, _),
+    close(In).
+
 with_sleeper :-
     thread_create(( thread_get_message(_), ready ), _, [alias(sleeper)]),
     quarters.

@@ -4,6 +4,7 @@
             process_state/2,            % +Process, -State
             kill_tracers/2              % +Child, +Rounds
           ]).
+:- use_module(library(option), [select_option/4]).
 :- use_module(library(process), [process_kill/2]).
 :- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module('../../../prolog/tickprof').
@@ -21,7 +22,7 @@ with_target(Goal, Child, Body) :-
     with_child(Goal, [library(false), load([Program]), timeout(200)], Child,
                ( await_output(Child, "ready"), Body )).
 
-%   Records for half a second at a time, until there are enough ticks.
+%   Records for seconds(Seconds) at a time, by default 0.5, until there are enough ticks.
 attached(Child, Ticks, Options, Profile) :-
     with_directory(Directory,
                    ( logs(Child.pid, Ticks, [dir(Directory)|Options], 100, Logs),
@@ -31,7 +32,8 @@ attached(Child, Ticks, Options, Profile) :-
 
 logs(Process, Ticks, Options, Tries, [Log|Logs]) :-
     Tries > 0,
-    with_tracer(Process, 0.5, Options, Tracer, await_tracer(Tracer)),
+    select_option(seconds(Seconds), Options, Recording, 0.5),
+    with_tracer(Process, Seconds, Recording, Tracer, await_tracer(Tracer)),
     tracer_log(Tracer, Log),
     prof_summary(Log, Summary),
     Missing is Ticks - Summary.accounted,
