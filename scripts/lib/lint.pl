@@ -1,5 +1,6 @@
 :- module(lint,
           [ check_files/0,
+            check_apart/0,
             check_imports/0
           ]).
 :- use_module(library(check), [check/0, list_undefined/0]).
@@ -16,6 +17,15 @@ Findings are warnings, which --on-warning=status turns into the exit status.
 
 check_files :-
     load_argument_files,
+    check.
+
+%!  check_apart is det.
+%
+%   Likewise for small programs, each in a module of its own, since they all define main/0.
+
+check_apart :-
+    current_prolog_flag(argv, Files),
+    forall(member(File, Files), load_files(File:File, [])),
     check.
 
 %!  check_imports is det.
