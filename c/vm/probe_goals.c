@@ -136,10 +136,6 @@ bool probe_terms(vm_target *target, const vm_specimens *known) {
   return found;
 }
 
-static bool may_be_pointer(uint64_t word) {
-  return word > UINT16_MAX && word % VM_WORD == 0;
-}
-
 static bool has_name(const vm_target *target, uint64_t functor) {
   uint32_t arity;
   return vm_name_arity(target, functor, &arity) == PL_functor_name(functor) &&
@@ -153,14 +149,6 @@ static bool is_functor_block(vm_address place, uint64_t block, void *closure) {
   target->addresses.functor_blocks = place - VM_WORD * block_of(index);
   return may_be_pointer(block) && vm_read_word(target, block + index * VM_WORD) &&
          has_name(target, functor) && has_name(target, functor_of("tickprof", 2));
-}
-
-static bool is_module_table(vm_address place, uint64_t table, void *closure) {
-  vm_target *const target = closure;
-  target->addresses.modules_holder = place;
-  target->addresses.modules = table;
-  return may_be_pointer(table) && vm_module_named(target, target->addresses.atom_system) ==
-                                      os_address_of(PL_new_module(target->addresses.atom_system));
 }
 
 /* The transparent specimen differs from that of rules in one flag. */
@@ -177,7 +165,6 @@ bool probe_modules(vm_target *target, const vm_specimens *known) {
   const bool found =
       __builtin_popcountll(more) == 1 && (!scope.known || scope.qualified == (1 | 4)) &&
       image_find_static(inside_prolog(), is_functor_block, target) &&
-      image_find_static(inside_prolog(), is_module_table, target) &&
       vm_resolve(target, vm_module_named(target, vm_scope_of(target, transparent).module),
                  PL_new_atom("reset"), 3, &names) == reset;
   map_clear(&names);

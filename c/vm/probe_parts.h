@@ -52,4 +52,8 @@ vm_address first_clause(const vm_target *target, vm_address definition, size_t o
 /* An address in libswipl's image. */
 vm_address inside_prolog(void);
 
+static inline bool may_be_pointer(uint64_t word) {
+  return word > UINT16_MAX && word % VM_WORD == 0;
+}
+
 #endif

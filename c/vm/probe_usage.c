@@ -1,6 +1,8 @@
 /* Finds the figures of memory use, and checks them against statistics/2. */
 #include <string.h>
 
+#include "os/image.h"
+#include "vm/modules.h"
 #include "vm/probe_parts.h"
 #include "vm/usage.h"
 
@@ -41,15 +43,32 @@ static bool is_pool(const vm_target *target, vm_address pool, uint64_t limit, co
          has_name(target, pool + POOL_NAME, name);
 }
 
+typedef struct {
+  vm_target *target;
+  uint64_t shared_limit;
+} table_search;
+
+/* The table of modules is known by its neighbour, the shared pool. Stale pointers elsewhere can
+ * lead to its entries too. */
+static bool is_shared_pool(vm_address place, uint64_t pool, void *closure) {
+  const table_search *const search = closure;
+  vm_target *const target = search->target;
+  vm_addresses *const addresses = &target->addresses;
+  if (!may_be_pointer(pool) || !is_pool(target, pool, search->shared_limit, "shared_table_space"))
+    return false;
+  addresses->shared_table_pool = pool;
+  addresses->modules_holder = place - SHARED_POOL_AFTER_MODULES;
+  addresses->modules = vm_read_word(target, addresses->modules_holder);
+  return vm_module_named(target, addresses->atom_system) ==
+         os_address_of(PL_new_module(addresses->atom_system));
+}
+
 bool probe_tables(vm_target *target, const vm_specimens *known) {
   (void)known;
   const uint64_t limit = make_pool("table_space");
-  const uint64_t shared_limit = make_pool("shared_table_space");
-  const vm_address shared =
-      vm_read_word(target, target->addresses.modules_holder + SHARED_POOL_AFTER_MODULES);
-  target->addresses.shared_table_pool = shared;
+  table_search search = {target, make_pool("shared_table_space")};
   char copy[ENGINE_MAX_SIZE];
-  if (!is_pool(target, shared, shared_limit, "shared_table_space") ||
+  if (!image_find_static(inside_prolog(), is_shared_pool, &search) ||
       !vm_read(target, current_engine(), copy, target->layout.engine_gc))
     return false;
   for (size_t at = target->layout.engine_gc - VM_WORD; at > 0; at -= VM_WORD) {
