@@ -72,7 +72,7 @@ test(frame_records_lead_from_a_helper_function_to_its_instruction,
     numlist(1, 20000, Right),
     sampled(for_cpu_seconds(0.6, ( spin(1000), compare_lists(Left, Right) )), 200,
             [sample_rate(500)], Profile),
-    share(Profile, [], _{predicate:test_processor:compare_lists/2}, total, Comparing),
+    share(Profile, [], _{predicate:test_processor:compare_lists/2}, self, Comparing),
     share(Profile, [by(instruction)], _{name:"b_eq_vv"}, self, Instruction),
     between_bounds(0.8, 1.001, Instruction / Comparing).
 
