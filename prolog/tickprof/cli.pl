@@ -3,6 +3,7 @@
           ]).
 :- set_module(base(system)).
 :- use_module(base/loading, []).
+:- use_module(library(lists), [member/2]).
 :- use_module(library(readutil), [read_file_to_terms/3]).
 :- use_module('../tickprof', []).
 :- use_module(cli/arguments, [argv_command/2]).
@@ -24,6 +25,7 @@ term_expansion(verb_calls, Clauses) :-
 
 % verb_calls adds autoload directives, and Prolog wants those of a file to be together.
 :- autoload('cli/help', [print_help/0, print_help/1]).
+:- autoload('cli/repeat', [repeat_run/4]).
 :- autoload('cli/run', [prepare_program/3, run_program/1]).
 verb_calls.
 
@@ -42,7 +44,10 @@ tickprof_main :-
 
 obey(Argv, Next) :-
     argv_command(Argv, Command),
-    (   Command = verb(run, Arguments, Options)
+    (   Command = verb(run, _, Options), once(member(runs(Count), Options)), Count > 1
+    ->  repeat_run(Argv, Options, Count, Status),
+        Next = status(Status)
+    ;   Command = verb(run, Arguments, Options)
     ->  prepare_program(Arguments, Options, Program),
         Next = run(Program)
     ;   on_signal(pipe, _, reader_has_gone),

@@ -25,6 +25,7 @@ figure(handler,  [ handler(main, 250), handler(main, 10000), handler(thread, 250
                    handler(thread, 10000)
                  ]).
 figure(attach,   [outside:slowdown, outside:shares(parsing), outside:shares(golomb), outside:kills]).
+figure(gate,     [gate:rates(quiet), busy(gate:rates(busy))]).
 figure(start,    [load, open]).
 figure(accuracy, [accuracy, lines]).
 figure(memory,   [memory(state_machine, 250), memory(golomb, 10000)]).

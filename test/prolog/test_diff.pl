@@ -10,12 +10,59 @@
 /** <module> Comparing two profiles
 */
 
+:- meta_predicate with_runs(+, -, 0).
+
 verdicts(OldStacks, NewStacks, Options, Verdicts) :-
-    maplist(stacks_profile, [OldStacks, NewStacks], [Old, New]),
+    run_verdicts([OldStacks], [NewStacks], Options, Verdicts).
+
+run_verdicts(OldRuns, NewRuns, Options, Verdicts) :-
+    maplist(maplist(stacks_profile), [OldRuns, NewRuns], [Old, New]),
     diff_rows(Old, New, Options, Rows),
     findall(Name-Verdict, ( member(Row, Rows), _{name:Name, verdict:Verdict} :< Row ), Verdicts).
 
+% A run in which the machine takes Speed times as long, and a/0 and b/0 so many times their share.
+quarters(A-B, Speed, [TicksA-[a], TicksB-[b], Ticks-[c], Ticks-[d]]) :-
+    Ticks is round(500 * Speed),
+    TicksA is round(A * Ticks),
+    TicksB is round(B * Ticks).
+
+marked(Factors, Speeds, Marked) :-
+    maplist(quarters(1-1), [1.0, 1.1, 0.9, 1.05, 0.95], Old),
+    maplist(quarters(Factors), Speeds, New),
+    run_verdicts(Old, New, [], Verdicts),
+    findall(Name-Verdict, ( member(Name-Verdict, Verdicts), Verdict \== noise ), Marked).
+
 :- begin_tests(known_logs).
+
+test(the_machine_is_told_from_the_code,
+     [ forall(member(case(Factors, Speeds, Expected),
+                     [ case(1-1, [1.2, 1.3, 1.25, 1.15, 1.2], []),
+                       case(1-1, [1, 1, 3, 1, 1], []),
+                       case(1.3-1, [1.0, 1.1, 0.9, 1.05, 0.95], ["a/0"-slower]),
+                       case(1-0.3, [1.15, 1.2, 1.1, 1.15, 1.15], ["b/0"-faster])
+                     ])),
+       Marked == Expected
+     ]) :-
+    marked(Factors, Speeds, Marked).
+
+test(one_heavy_sample_decides_nothing, Verdict == noise) :-
+    Program = [ thread(1, main), predicate(1, user:p/0), predicate(2, user:q/0),
+                register(100, 40, asserted(1)), site(2, 100), register(200, 40, asserted(2)),
+                site(3, 200), times(500, sample([2])), times(5000, sample([3]))
+              ],
+    events_profile(Program, Old),
+    append(Program, [sample([2], [weight(400000)])], Stalled),
+    events_profile(Stalled, New),
+    diff_rows(Old, New, [], Rows),
+    once(( member(Row, Rows), _{name:"p/0", verdict:Verdict} :< Row )).
+
+test(totals_can_be_compared, Self-Total == noise-slower) :-
+    Old = [1000-[a], 1000-[a, b], 4000-[c]],
+    New = [1000-[a], 2500-[a, b], 4000-[c]],
+    verdicts(Old, New, [], Selves),
+    verdicts(Old, New, [compare(total)], Totals),
+    memberchk("a/0"-Self, Selves),
+    memberchk("a/0"-Total, Totals).
 
 test(verdicts, Verdicts == [ "<whole run>"-noise, "a/0"-slower, "b/0"-faster, "new/0"-slower,
                              "gone/0"-faster, "c/0"-noise, "rare/0"-noise
@@ -31,7 +78,7 @@ test(drift_widens_the_noise, [forall(member(Drift-Expected, [5-slower, 30-noise]
 
 test(figures_and_the_limit) :-
     maplist(stacks_profile, [[2000-[a]], [2500-[a], 500-[new]]], [Old, New]),
-    diff_rows(Old, New, [], [_, A, Added]),
+    diff_rows(Old, New, [drift(5)], [_, A, Added]),
     must_equal([A.old, A.new, A.change, A.percent], [2.0, 2.5, 0.5, 25.0]),
     assertion(( is_regression(24, A), \+ is_regression(25, A), \+ is_regression(0, Added) )).
 
@@ -46,31 +93,61 @@ test(cautions, Texts == [ "the logs differ in their Prolog version: 9.0.4 agains
 :- end_tests(known_logs).
 
 % The work is fixed in CPU time, so that a busy machine does not change it.
-program([ "first(T) :- statistics(cputime, S), repeat, statistics(cputime, N), N - S > T, !.",
-          "second(T) :- statistics(cputime, S), repeat, statistics(cputime, N), N - S > T, !."
+program([ ":- use_module(library(apply)), use_module(library(yall)).",
+          "first(T) :- statistics(cputime, S), repeat, statistics(cputime, N), N - S > T, !.",
+          "second(T) :- statistics(cputime, S), repeat, statistics(cputime, N), N - S > T, !.",
+          "'a|`b'(0) :- !.",
+          "'a|`b'(N) :- M is N - 1, 'a|`b'(M).",
+          "mapping :- numlist(1, 300, L), maplist([X]>>( between(1, 5000, Y), Y < X - X ; true ), L)."
         ]).
 
-record(Directory, Log-Goal) :-
-    run_tickprof([run, '--sample-rate=5000', '--file', Log, '-g', Goal, 'p.pl'], Directory, _).
-
-:- begin_tests(real_runs).
-
-test(the_same_passes_and_a_fifth_more_fails) :-
+with_runs(Runs, Directory, Goal) :-
     program(Lines),
     with_directory(Directory,
                    ( directory_file_path(Directory, 'p.pl', File),
-                     write_lines(File, Lines, []),
-                     maplist(record(Directory), [ old-'first(2), second(1)', again-'first(2), second(1)',
-                                                  slow-'first(2.4), second(1)'
-                                                ]),
-                     run_tickprof([diff, '--fail-above=10', old, again], Directory, Same),
-                     run_tickprof([diff, '--fail-above=15', old, slow], Directory, Slower)
-                   )),
+                     forall(member(Comments-Flags, Runs),
+                            ( append(Comments, Lines, Text),
+                              write_lines(File, Text, []),
+                              append([run, '--sample-rate=5000', 'p.pl'], Flags, Words),
+                              run_tickprof(Words, Directory, _)
+                            )),
+                     Goal
+                   )).
+
+:- begin_tests(real_runs).
+
+test(the_same_passes_and_twice_the_time_fails) :-
+    with_runs([ []-['--runs=3', '--file=old', '-g', 'first(0.15), second(0.3)'],
+                []-['--file=slow', '-g', 'first(0.45), second(0.3)']
+              ],
+              Directory,
+              ( run_tickprof([diff, '--fail-above=25', '--old', old_1, old_2, '--new=old_3'],
+                             Directory, Same),
+                run_tickprof([diff, '--fail-above=50', old_1, slow], Directory, Slower)
+              )),
     must_equal(Same.status-Same.err, exit(0)-""),
+    assertion(contains(Same.out, "Old: old_1, old_2, from 2")),
     must_equal(Slower.status, exit(1)),
     assertion(contains(Slower.err, "first/1 (+")),
     assertion(\+ contains(Slower.err, "second/1")),
     text_lines(Slower.out, Table),
-    assertion(has_line(Table, "slower first/1 p.pl:1")).
+    assertion(has_line(Table, "slower first/1 p.pl:2")).
+
+test(counts_have_no_noise_and_names_stay_text_in_markdown) :-
+    with_runs([ []-['--count=calls', '--file=old', '-g', '\'a|`b\'(999)'],
+                []-['--count=calls', '--file=new', '-g', '\'a|`b\'(1000)']
+              ],
+              Directory,
+              run_tickprof([diff, '--compare=calls', '--fail-above=0', '--format=markdown', old, new],
+                           Directory, Result)),
+    must_equal(Result.status, exit(1)),
+    assertion(contains(Result.out, "| `` 'a\\|`b'/1 `` | 1000 | 1001 | +0.1% | 0 | **slower** |")).
+
+test(a_comment_does_not_make_a_lambda_new) :-
+    with_runs([[]-['--file=old', '-g', mapping], ["% moved"]-['--file=new', '-g', mapping]],
+              Directory,
+              run_tickprof([diff, '--format=csv', old, new], Directory, Result)),
+    findall(At, sub_string(Result.out, At, _, _, "lambda in"), Rows),
+    assertion(Rows = [_]).
 
 :- end_tests(real_runs).

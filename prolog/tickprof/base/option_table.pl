@@ -59,6 +59,7 @@ option(sources, source_map, path_pair, -, 'OLD=NEW', "sources have moved; may be
 
 % Only the command has the groups below. Their types are those of library(main), which checks them.
 option(program, goal, atom, -, 'GOAL', "or -g; else its initialization(main, main)").
+option(program, runs, between(1, 1000), 1, 'COUNT', "run it so often, into LOG_1, LOG_2, ...").
 option(program, load, boolean, false, '', "sample while the program loads too").
 option(program, children, boolean, false, '', "also record the Prolog processes that it starts").
 option(program, count, oneof([calls, on]), -, 'LEVEL', "count exactly: calls, or on for all ports").
@@ -72,9 +73,13 @@ option(export, output, atom, -, 'FILE', "or -o (standard output)").
 option(merge, output, atom, -, 'FILE', "or -o; the new log").
 option(outcomes, failing, atom, -, 'LOG', "a run that failed; may be repeated").
 option(outcomes, passing, atom, -, 'LOG', "a run that passed; may be repeated").
+option(diff, old, atom, -, 'LOG', "a run before the change; the logs that follow are too").
+option(diff, new, atom, -, 'LOG', "a run after it; the logs that follow are too").
+option(diff, compare, oneof([self, total, calls]), self, 'WHAT', "{values} ({default})").
+option(diff, format, oneof([text, json, csv, markdown]), text, 'FORMAT', "{values} ({default})").
 option(diff, fail_above, between(0.0, 1.0e9), -,
        'PERCENT', "exit with 1 on a larger slowdown beyond the noise").
-option(diff, drift, between(0.0, 100.0), 5,
+option(diff, drift, between(0.0, 100.0), 30,
        'PERCENT', "how much the machine's speed varies between runs ({default})").
 
 group_kind(recording, recording).

@@ -23,7 +23,9 @@ provided(json_write_dict/3,  Library,            [prof_export]) :-
     ->  Library = library(json)
     ;   Library = library(http/json)
     ).
+provided(process_create/3,   library(process),   []).
 provided(process_kill/2,     library(process),   []).
+provided(process_wait/2,     library(process),   []).
 provided(protobuf_message/2, library(protobufs), [prof_export]).
 provided(run_tests/1,        library(plunit),    [prof_dice_tests]).
 provided(uri_file_name/2,    library(uri),       []).

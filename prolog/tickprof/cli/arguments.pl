@@ -3,7 +3,7 @@
             usage_error/1               % +Problem
           ]).
 :- use_module(library(apply), [include/3, maplist/3]).
-:- use_module(library(lists), [append/3, reverse/2]).
+:- use_module(library(lists), [append/3, member/2, reverse/2]).
 :- use_module(library(main), [argv_options/4]).
 :- use_module('../base/options', [checked_options/3, is_option/1, text_term/2]).
 :- use_module(verbs, [verb/4, verb_flag/5]).
@@ -33,12 +33,27 @@ argv_command([Verb|Words], Command), verb(Verb, _, _, _) =>
     ),
     (   ( memberchk('--help', Own) ; memberchk('-h', Own) )
     ->  Command = help(Verb)
-    ;   verb_options(Verb, Own, Operands, Options),
+    ;   with_sides(Own, none, Flagged),
+        verb_options(Verb, Flagged, Operands, Options),
         verb_operands(Verb, Operands, Passed, All),
         Command = verb(Verb, All, Options)
     ).
 argv_command([Word|_], _) =>
     usage_error(unknown_verb(Word)).
+
+% `--old a b` and `--old=a b` are short for `--old=a --old=b`, so that a shell's wildcard can be used.
+with_sides([], _, []).
+with_sides([Word|Words], Side, Flagged) :-
+    (   memberchk(Word, ['--old', '--new'])
+    ->  Next = Word, Flagged = Rest
+    ;   member(Next, ['--old', '--new']), atom_concat(Next, =, Start), sub_atom(Word, 0, _, _, Start)
+    ->  Flagged = [Word|Rest]
+    ;   Side \== none, \+ sub_atom(Word, 0, _, _, -)
+    ->  atomic_list_concat([Side, =, Word], Flag),
+        Next = Side, Flagged = [Flag|Rest]
+    ;   Next = none, Flagged = [Word|Rest]
+    ),
+    with_sides(Words, Next, Rest).
 
 %!  usage_error(+Problem:compound) is det.
 

@@ -4,26 +4,26 @@
             dice_verb/3,                % +Operands, +Options, -Status
             merge_verb/3,               % +Operands, +Options, -Status
             export_verb/3,              % +Operands, +Options, -Status
-            diff_verb/3                 % +Operands, +Options, -Status
+            operand_logs/2,             % +Operands, -Logs
+            flag_logs/3,                % +Name, +Options, -Logs
+            load/3,                     % +Logs, +Options, -Profile
+            warn_if_incomplete/1        % +Profile
           ]).
-:- use_module(library(apply), [include/3, maplist/3]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module('../base/export_table', [export_format/3]).
 :- use_module('../base/option_table', [option_value/2]).
 :- use_module('../base/view_table', [view_property/3]).
-:- use_module('../profile/measure', [profile_measure/2]).
 :- use_module('../profile/profile', [profile_pieces/2]).
 :- use_module('../report/text', [print_lines/1]).
 :- use_module('../rows/views', [first_rows/3, profile_rows/3, viewed_profile/3]).
 :- use_module(arguments, [usage_error/1]).
 :- use_module(messages, [complain/1]).
 :- use_module(progress, [with_progress/2]).
-:- autoload('../rows/diff', [diff_cautions/3, diff_rows/4, is_regression/2]).
 :- autoload('../export/export', [export_profile/4]).
 :- autoload('../export/merge', [merge_logs/2]).
 :- autoload('../report/report', [report_lines/3]).
-:- autoload('../report/diff', [diff_lines/4]).
 :- autoload('../report/slice', [print_clause_rows/2]).
 :- autoload('../rows/slices', [dice_rows/3, slice_rows/2]).
 :- autoload(row_formats, [write_rows/2]).
@@ -88,6 +88,8 @@ export_verb(Operands, Options, 0) :-
     warn_if_incomplete(Profile),
     call(Run, export_profile(Profile, Format, Target, Options)).
 
+%!  operand_logs(+Operands:list(atom), -Logs:list(string)) is det.
+
 operand_logs([], _) =>
     usage_error(missing('a log')).
 operand_logs(Operands, Logs) =>
@@ -99,14 +101,21 @@ required(Option, Options, Flag) :-
     ;   usage_error(missing(Flag))
     ).
 
+%!  flag_logs(+Name:atom, +Options:list, -Logs:list(string)) is det.
+
 flag_logs(Name, Options, Logs) :-
     Option =.. [Name, File],
     findall(Log, ( member(Option, Options), atom_string(File, Log) ), Logs).
 
+%!  load(+Logs, +Options:list, -Profile) is det.
+
 load(Logs, Options, Profile) :-
     with_progress("reading the logs", viewed_profile(Logs, Options, Profile)).
 
-% A report says this in its heading, which other formats lack.
+%!  warn_if_incomplete(+Profile) is det.
+%
+%   A report says this in its heading, which other formats lack.
+
 warn_if_incomplete(Profile) :-
     profile_pieces(Profile, Logs),
     forall(( member(Log, Logs), get_dict(complete, Log, false) ), complain(incomplete(Log.file))).
@@ -117,31 +126,4 @@ print_rows(Rows, Options, AsText) :-
     ->  call(AsText)
     ;   first_rows(Options, Rows, First),
         write_rows(Format, First)
-    ).
-
-%!  diff_verb(+Operands:list(atom), +Options:list, -Status:nonneg) is det.
-%
-%   Status is 1 if something became slower than fail_above(Percent) allows.
-
-diff_verb(Operands, Options, Status) :-
-    (   operand_logs(Operands, [OldLog, NewLog])
-    ->  true
-    ;   usage_error(missing('two logs'))
-    ),
-    load(OldLog, [compared_to(NewLog)|Options], Old),
-    load(NewLog, [compared_to(OldLog)|Options], New),
-    with_progress("comparing", diff_rows(Old, New, Options, Rows)),
-    diff_cautions(Old, New, Cautions),
-    forall(member(Text, Cautions), complain(caution(Text))),
-    warn_if_incomplete(Old),
-    warn_if_incomplete(New),
-    profile_measure(New, Measure),
-    print_rows(Rows, Options, ( diff_lines(Measure, Rows, Options, Lines), print_lines(Lines) )),
-    (   option(fail_above(Limit), Options),
-        include(is_regression(Limit), Rows, Regressions),
-        Regressions \== []
-    ->  flush_output,
-        complain(regression(Regressions, Limit)),
-        Status = 1
-    ;   Status = 0
     ).

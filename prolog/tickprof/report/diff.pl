@@ -1,29 +1,37 @@
 :- module(tickprof_diff_report,
-          [ diff_lines/4                % +Measure, +Rows, +Options, -Lines
+          [ diff_lines/5,               % +Sides, +Measure, +Rows, +Options, -Lines
+            diff_markdown/5             % +Sides, +Measure, +Rows, +Options, -Lines
           ]).
-:- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(lists), [append/3, last/2, member/2]).
+:- use_module('../base/messages', [instant_text/2]).
+:- use_module('../profile/profile', [profile_logs/2]).
 :- use_module('../rows/views', [first_rows/3]).
-:- use_module(columns, [columns_layout/5, row_figures/3]).
+:- use_module(columns, [amount_text/3, columns_layout/5, row_figures/3]).
 :- use_module(table, [more_rows//2, row_table//2]).
 :- use_module(text, [paragraph//3]).
 
 /** <module> Print what became slower or faster
+
+Sides is Old-New, each a list with a profile for each run.
 */
 
-%!  diff_lines(+Measure:dict, +Rows:list(dict), +Options:list, -Lines:list) is det.
+%!  diff_lines(+Sides:pair, +Measure:dict, +Rows:list(dict), +Options:list, -Lines:list) is det.
 
-diff_lines(Measure, [Whole|Rows], Options, Lines) :-
-    append(Options, [top(20)], WithTop),
-    first_rows(WithTop, Rows, Shown),
-    columns_layout([ column("old", amount(old), 9), column("new", amount(new), 10),
-                     column("change", signed(amount(change)), 10),
-                     column("change", plain(growth), 10), column("noise", amount(noise), 9),
+diff_lines(Old-New, Measure, [Whole|Rows], Options, Lines) :-
+    shown_rows(Options, Rows, Shown),
+    columns_layout([ column("old", amount(old), fit(9, 1)), column("new", amount(new), fit(10, 2)),
+                     column("change", signed(amount(change)), fit(10, 2)),
+                     column("change", plain(growth), 10), column("noise", amount(noise), fit(9, 2)),
                      column("verdict", plain(verdict), left(9))
-                   ], scale{measure:Measure}, Shown, Titles, Layout),
+                   ], scale{measure:Measure}, [Whole|Shown], Titles, Layout),
     maplist(entry(Layout), [Whole|Shown], [WholeEntry|Entries]),
-    format(string(Subject), "self ~w of", [Measure.name]),
-    phrase(( row_table(Titles-Subject, [WholeEntry, rule|Entries]),
+    format(string(Subject), "~w of", [Measure.name]),
+    maplist(side_text(atom_string), [Old, New], [OldText, NewText]),
+    phrase(( paragraph([bold], "Old: ~s", [OldText]),
+             paragraph([bold], "New: ~s", [NewText]),
+             [[]],
+             row_table(Titles-Subject, [WholeEntry, rule|Entries]),
              more_rows(Rows, Shown),
              [[]],
              paragraph([faint], "A change within the noise may come from sampling, or from the \c
@@ -31,10 +39,63 @@ diff_lines(Measure, [Whole|Rows], Options, Lines) :-
            ),
            Lines).
 
+shown_rows(Options, Rows, Shown) :-
+    append(Options, [top(20)], WithTop),
+    first_rows(WithTop, Rows, Shown).
+
+side_text(Quote, Profiles, Text) :-
+    findall(Log, ( member(Profile, Profiles), profile_logs(Profile, [Log|_]) ), Unsorted),
+    sort(start_time, @=<, Unsorted, Logs),
+    findall(Name, ( member(Log, Logs), file_base_name(Log.file, Base), call(Quote, Base, Name) ), Names),
+    atomic_list_concat(Names, ', ', List),
+    Logs = [First|Later],
+    instant_text(First.start_time, From),
+    (   last(Later, Last)
+    ->  instant_text(Last.start_time, To),
+        format(string(Text), "~w, from ~w to ~w", [List, From, To])
+    ;   format(string(Text), "~w, of ~w", [List, From])
+    ).
+
+%!  diff_markdown(+Sides:pair, +Measure:dict, +Rows:list(dict), +Options:list, -Lines:list) is det.
+
+diff_markdown(Old-New, Measure, [Whole|Rows], Options, Lines) :-
+    shown_rows(Options, Rows, Shown),
+    maplist(side_text(code_span), [Old, New], [OldText, NewText]),
+    Symbol = Measure.symbol,
+    format(string(Titles), "| ~w of | old ~w | new ~w | change | noise ~w | verdict |",
+           [Measure.name, Symbol, Symbol, Symbol]),
+    phrase(foldl(markdown_row(Measure), [Whole|Shown]), Table),
+    Lines = [ ["- Old: ", OldText], ["- New: ", NewText], [], [Titles],
+              ["| --- | ---: | ---: | ---: | ---: | --- |"]
+            | Table
+            ].
+
+markdown_row(Measure, Row) -->
+    { code_span(Row.name, Name),
+      maplist(amount_text(Measure), [Row.old, Row.new, Row.noise], [Old, New, Noise]),
+      growth(Row, Growth),
+      ( Row.verdict == noise -> Mark = "" ; Mark = "**" ),
+      format(string(Line), "| ~s | ~s | ~s | ~s | ~s | ~s~w~s |",
+             [Name, Old, New, Growth, Noise, Mark, Row.verdict, Mark])
+    },
+    [[Line]].
+
+% Its fence is longer than any run of backticks in it, and a bar would end the cell even there.
+code_span(Text, Span) :-
+    atomic_list_concat(Pieces, '`', Text),
+    length(Pieces, Length),
+    format(string(Fence), "~*c", [Length, 0'`]),
+    atomic_list_concat(Cells, '|', Text),
+    atomic_list_concat(Cells, '\\|', Escaped),
+    atomics_to_string([Fence, " ", Escaped, " ", Fence], Span).
+
 entry(Layout, Row, entry(Figures, Row.name, Row)) :-
+    growth(Row, Growth),
+    row_figures(Layout, Row.put(growth, Growth), Figures).
+
+growth(Row, Growth) :-
     (   get_dict(percent, Row, Percent)
     ->  ( Percent >= 0 -> Sign = "+" ; Sign = "" ),
         format(string(Growth), "~s~1f%", [Sign, Percent])
     ;   Growth = "new"
-    ),
-    row_figures(Layout, Row.put(growth, Growth), Figures).
+    ).

@@ -1,75 +1,189 @@
 :- module(tickprof_diff,
           [ diff_rows/4,                % +Old, +New, +Options, -Rows
+            diff_measure/3,             % +Profile, +Options, -Measure
             diff_cautions/3,            % +Old, +New, -Texts
             is_regression/2             % +Limit, +Row
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(assoc), [gen_assoc/3, get_assoc/3, list_to_assoc/2]).
+:- use_module(library(lists), [append/2, append/3, member/2]).
 :- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
 :- use_module('../base/option_table', [option_value/2]).
 :- use_module('../base/messages', [version_text/2]).
-:- use_module('../profile/measure', [amount_per_tick/2]).
+:- use_module('../profile/counts', [is_clause_count/1, profile_counts/2]).
+:- use_module('../profile/measure', [amount_per_tick/2, profile_measure/2]).
 :- use_module('../profile/profile', [must_share_clock/1, profile_logs/2]).
+:- use_module(noise, [change_noise/5, values_mean/2]).
 :- use_module(views, [profile_rows/3]).
 
-/** <module> What became slower or faster between two profiles
+/** <module> What became slower or faster between two versions
 
-A row's noise has two parts. Its ticks are taken as Poisson counts, with a bound
-that grows with the number of rows, so that chance marks a row in about one
-comparison of a hundred, at most. The other part is the machine's drift between
-runs, which no single log can show.
+A side is a profile, or a list with one for each run. A run is run(Tick, Parts), with the amount of
+one tick, or 0 for exact counts. Parts maps a row's key to part(Caption, Amount, Self, Ticks), where
+Amount is what is compared. noise.pl judges the changes.
 */
 
 %!  diff_rows(+Old, +New, +Options:list, -Rows:list(dict)) is det.
 %
-%   The first row is the whole run's. The others are of the self amounts of predicates:
-%   those beyond the noise first, and larger changes before smaller ones. Each has
-%   `old`, `new`, `change` and `noise` in the measure's unit, a `verdict` (`slower`,
-%   `faster` or `noise`), and `percent` unless `old` is 0.
+%   The first row is the whole run's. The others are of predicates: those beyond the noise first,
+%   and larger changes before smaller ones. Each has `old` and `new`, which are means over the runs,
+%   `change` and `noise`, a `verdict` (`slower`, `faster` or `noise`), and `percent` unless `old` is 0.
 
 diff_rows(Old, New, Options, [Whole|Rows]) :-
-    maplist(profile_logs, [Old, New], [[OldLog|_], [NewLog|_]]),
-    must_share_clock([OldLog, NewLog]),
-    option(hide(Hide), Options, libraries),
-    option_value(drift(Drift), Options),
-    Every = [hide(Hide), top(inf)|Options],
-    named_sides(Old, old, Every, OldSides),
-    named_sides(New, new, Every, NewSides),
-    append(NewSides, OldSides, Sides),
-    keysort(Sides, Sorted),
-    group_pairs_by_key(Sorted, Groups),
-    length(Groups, Count),
+    maplist(side_profiles, [Old, New], [Olds, News]),
+    append(News, Olds, Profiles),
+    side_logs(Profiles, Logs),
+    must_share_clock(Logs),
+    option_value(compare(Quantity), Options),
+    maplist(maplist(profile_run(Quantity, Options)), [Olds, News], [OldRuns, NewRuns]),
+    append(NewRuns, OldRuns, Runs),
+    findall(Key-Caption,
+            ( member(run(_, Parts), Runs), gen_assoc(Key, Parts, part(Caption, _, _, _)) ),
+            All),
+    sort(1, @<, All, Captions),
+    length(Captions, Count),
     Deviations is sqrt(2 * log(100 * (Count + 1))),
-    maplist(amount_per_tick, [Old, New], [OldTick, NewTick]),
-    Scale = scale(OldTick, NewTick, Deviations, Drift),
-    pairs_values(Sides, All),
-    compared(Scale, row{name:"<whole run>", kind:whole}, All, Whole),
-    maplist(group_row(Scale), Groups, Unsorted),
+    option_value(drift(Percent), Options),
+    ( Quantity == calls -> Drift = 0 ; Drift is Percent / 100 ),
+    maplist(maplist(whole_value), [OldRuns, NewRuns], [OldWholes, NewWholes]),
+    compared(row{name:"<whole run>", kind:whole}, OldWholes, NewWholes, Deviations-Drift, Whole),
+    yardsticks(OldRuns, OldWholes, Yardsticks),
+    maplist(key_row(OldRuns-NewRuns, Yardsticks, Deviations-Drift), Captions, Unsorted),
     map_list_to_pairs(rank, Unsorted, Ranked),
     keysort(Ranked, Ordered),
     pairs_values(Ordered, Rows).
 
-named_sides(Profile, Side, Options, Sides) :-
-    profile_rows(Profile, Options, Rows),
-    findall(Name-(Side-Row),
-            ( member(Row, Rows), _{name:Name, self:Self} :< Row, Self > 0 ),
-            Sides).
+side_profiles(Side, Profiles) :-
+    ( is_list(Side) -> Profiles = Side ; Profiles = [Side] ).
 
-group_row(Scale, _-Sides, Row) :-
-    Sides = [_-First|_],
-    findall(Key-Value,
-            ( member(Key, [name, kind, predicate, file, line]), get_dict(Key, First, Value) ),
+side_logs(Side, Logs) :-
+    side_profiles(Side, Profiles),
+    maplist(profile_logs, Profiles, Lists),
+    append(Lists, Logs).
+
+profile_run(Quantity, Options, Profile, run(Tick, Parts)) :-
+    profile_parts(Quantity, Options, Profile, Tick, Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    findall(Key-Part, ( member(Key-[First|More], Groups), foldl(add_part, More, First, Part) ), Sums),
+    list_to_assoc(Sums, Parts).
+
+profile_parts(calls, _, Profile, Tick, Pairs) =>
+    Tick = 0,
+    profile_counts(Profile, Counts),
+    (   Counts == []
+    ->  profile_logs(Profile, [Log|_]),
+        throw(error(tickprof_no_counts(Log.file), _))
+    ;   findall(Pair,
+                ( member(Count, Counts), \+ is_clause_count(Count), get_dict(calls, Count, Calls),
+                  keyed_part(Count, Calls, Calls, 0, Pair)
+                ),
+                Pairs)
+    ).
+profile_parts(Quantity, Options, Profile, Tick, Pairs) =>
+    amount_per_tick(Profile, Tick),
+    option(hide(Hide), Options, libraries),
+    profile_rows(Profile, [hide(Hide), top(inf)|Options], Rows),
+    findall(Pair,
+            ( member(Row, Rows), get_dict(Quantity, Row, Amount), Amount > 0,
+              _{self:Self, ticks:Ticks} :< Row,
+              keyed_part(Row, Amount, Self, Ticks, Pair)
+            ),
+            Pairs).
+
+% The name of a lambda ends in its line, which a comment above it changes.
+keyed_part(Row, Amount, Self, Ticks, Key-part(Caption, Amount, Self, Ticks)) :-
+    (   sub_string(Row.name, Before, _, After, " line "),
+        sub_string(Row.name, _, After, 0, Rest),
+        split_string(Rest, "", "0123456789>", [""])
+    ->  sub_string(Row.name, 0, Before, _, Key)
+    ;   Key = Row.name
+    ),
+    findall(Name-Value,
+            ( member(Name, [name, kind, predicate, file, line]), get_dict(Name, Row, Value) ),
             Pairs),
-    dict_pairs(Caption, row, Pairs),
-    compared(Scale, Caption, Sides, Row).
+    dict_pairs(Caption, row, Pairs).
 
-compared(scale(OldTick, NewTick, Deviations, Drift), Caption, Sides, Row) :-
-    foldl(add_side(old), Sides, 0.0-0, Old-OldTicks),
-    foldl(add_side(new), Sides, 0.0-0, New-NewTicks),
-    variance(Old, OldTicks, OldTick, OldVariance),
-    variance(New, NewTicks, NewTick, NewVariance),
-    Noise is sqrt(Deviations**2 * (OldVariance + NewVariance) + (Old * Drift / 100)**2),
+add_part(part(_, Amount1, Self1, Ticks1), part(Caption, Amount0, Self0, Ticks0),
+         part(Caption, Amount, Self, Ticks)) :-
+    Amount is Amount0 + Amount1,
+    Self is Self0 + Self1,
+    Ticks is Ticks0 + Ticks1.
+
+run_part(run(_, Parts), Key, Part) :-
+    (   get_assoc(Key, Parts, Found)
+    ->  Part = Found
+    ;   Part = part(none, 0, 0, 0)
+    ).
+
+whole_value(run(Tick, Parts), Value) :-
+    findall(part(none, Self, Self, Ticks), gen_assoc(_, Parts, part(_, _, Self, Ticks)), Selves),
+    foldl(add_part, Selves, part(none, 0, 0, 0), Sum),
+    part_value(Tick, Sum, none, Value).
+
+% Ticks are Poisson counts, and a row with none might just have missed one. What its samples weigh
+% beyond their number may be a single one's, so that counts as noise too.
+part_value(Tick, part(_, Amount, Self, Ticks), Speed, value(Amount, Variance, Speed)) :-
+    (   Tick =:= 0
+    ->  Variance = 0
+    ;   Variance is max(Amount, Tick) * Tick + (max(0, Self - Ticks * Tick) / 3)**2
+    ).
+
+% The rows by which a run's speed is judged, as Key-Usual: those with a twentieth of the whole.
+yardsticks(Runs, Wholes, Yardsticks) :-
+    values_mean(Wholes, Whole),
+    Runs = [run(Tick, Parts)|_],
+    findall(Key-Usual,
+            ( Tick > 0,
+              gen_assoc(Key, Parts, _),
+              findall(value(Self, 0, none),
+                      ( member(Run, Runs), run_part(Run, Key, part(_, _, Self, _)) ),
+                      Selves),
+              values_mean(Selves, Usual),
+              Usual > 0, Usual >= Whole / 20
+            ),
+            Yardsticks).
+
+% The median of the other rows, so that a real change in one of them is not taken for the machine's.
+run_speed(Run, Yardsticks, Key, Speed) :-
+    Run = run(Tick, _),
+    findall(Factor-Usual,
+            ( member(Other-Usual, Yardsticks), Other \== Key,
+              run_part(Run, Other, part(_, _, Self, _)),
+              Factor is Self / Usual
+            ),
+            Pairs),
+    msort(Pairs, Sorted),
+    (   median(Sorted, Factor),
+        Factor > 0
+    ->  foldl(add_usual, Sorted, 0, All),
+        Doubt is 1.5 * Factor * Tick / All,
+        Speed = speed(Factor, Doubt)
+    ;   Speed = none
+    ).
+
+median([Factor-_], Median) => Median = Factor.
+median([Low-_, High-_], Median) => Median is (Low + High) / 2.
+median([_|Pairs], Median) => once(append(Middle, [_], Pairs)), median(Middle, Median).
+median([], _) => fail.
+
+add_usual(_-Usual, Sum0, Sum) :-
+    Sum is Sum0 + Usual.
+
+key_row(OldRuns-NewRuns, Yardsticks, Bounds, Key-Caption, Row) :-
+    maplist(maplist(run_value(Yardsticks, Key)), [OldRuns, NewRuns], [Old, New]),
+    compared(Caption, Old, New, Bounds, Row).
+
+run_value(Yardsticks, Key, Run, Value) :-
+    Run = run(Tick, _),
+    run_part(Run, Key, Part),
+    run_speed(Run, Yardsticks, Key, Speed),
+    part_value(Tick, Part, Speed, Value).
+
+compared(Caption, OldValues, NewValues, Deviations-Drift, Row) :-
+    maplist(values_mean, [OldValues, NewValues], [Old, New]),
+    change_noise(OldValues, NewValues, Deviations, Drift, Noise),
     Change is New - Old,
     verdict(Change, Noise, Verdict),
     Measured = Caption.put(_{old:Old, new:New, change:Change, noise:Noise, verdict:Verdict}),
@@ -79,17 +193,6 @@ compared(scale(OldTick, NewTick, Deviations, Drift), Caption, Sides, Row) :-
     ;   Row = Measured
     ).
 
-add_side(Wanted, Side-Row, Amount0-Ticks0, Amount-Ticks) :-
-    (   Side == Wanted
-    ->  Amount is Amount0 + Row.self,
-        Ticks is Ticks0 + Row.ticks
-    ;   Amount = Amount0, Ticks = Ticks0
-    ).
-
-% A row with no tick might just have missed one.
-variance(Amount, Ticks, Tick, Variance) :-
-    Variance is max(Amount**2 / max(1, Ticks), Tick**2).
-
 verdict(Change, Noise, Verdict), abs(Change) =< Noise => Verdict = noise.
 verdict(Change, _, Verdict), Change > 0 => Verdict = slower.
 verdict(_, _, Verdict) => Verdict = faster.
@@ -97,6 +200,19 @@ verdict(_, _, Verdict) => Verdict = faster.
 rank(Row, Explained-Size) :-
     ( get_dict(verdict, Row, noise) -> Explained = 1 ; Explained = 0 ),
     Size is -abs(Row.change).
+
+%!  diff_measure(+Profile, +Options:list, -Measure:dict) is det.
+%
+%   Measure has the `name`, `symbol` and `decimals` of what is compared.
+
+diff_measure(Profile, Options, Measure) :-
+    option_value(compare(Quantity), Options),
+    (   Quantity == calls
+    ->  Measure = measure{name:"calls", symbol:calls, decimals:0}
+    ;   profile_measure(Profile, Own),
+        format(string(Name), "~w ~w", [Quantity, Own.name]),
+        Measure = Own.put(name, Name)
+    ).
 
 %!  is_regression(+Limit:number, +Row:dict) is semidet.
 %
@@ -113,10 +229,11 @@ is_regression(Limit, Row) :-
 %   The ways in which the runs differ, other than in their code.
 
 diff_cautions(Old, New, Texts) :-
-    maplist(profile_logs, [Old, New], [OldLogs, NewLogs]),
+    maplist(side_logs, [Old, New], [OldLogs, NewLogs]),
     findall(Text,
             ( trait(What, OldLogs, Before),
               trait(What, NewLogs, After),
+              \+ ( What == 'number of runs', is_list(Old) ),
               Before \== After,
               format(string(Text), "the logs differ in their ~w: ~w against ~w.",
                      [What, Before, After])
