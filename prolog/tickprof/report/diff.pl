@@ -35,9 +35,16 @@ diff_lines(Old-New, Measure, [Whole|Rows], Options, Lines) :-
              more_rows(Rows, Shown),
              [[]],
              paragraph([faint], "A change within the noise may come from sampling, or from the \c
-                                 machine's drift between runs.", [])
+                                 machine's drift between runs.", []),
+             (   { speed_remark(Shown, Remark) }
+             ->  paragraph([faint], "~s", [Remark])
+             ;   []
+             )
            ),
            Lines).
+
+speed_remark(Rows, "The machine's speed varied between runs, so changes are given at equal speed.") :-
+    once(( member(Row, Rows), Row.machine =\= 0 )).
 
 shown_rows(Options, Rows, Shown) :-
     append(Options, [top(20)], WithTop),
@@ -64,7 +71,8 @@ diff_markdown(Old-New, Measure, [Whole|Rows], Options, Lines) :-
     Symbol = Measure.symbol,
     format(string(Titles), "| ~w of | old ~w | new ~w | change | noise ~w | verdict |",
            [Measure.name, Symbol, Symbol, Symbol]),
-    phrase(foldl(markdown_row(Measure), [Whole|Shown]), Table),
+    phrase(foldl(markdown_row(Measure), [Whole|Shown]), Table, Footing),
+    ( speed_remark(Shown, Remark) -> Footing = [[], [Remark]] ; Footing = [] ),
     Lines = [ ["- Old: ", OldText], ["- New: ", NewText], [], [Titles],
               ["| --- | ---: | ---: | ---: | ---: | --- |"]
             | Table

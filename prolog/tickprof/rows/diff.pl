@@ -14,7 +14,7 @@
 :- use_module('../profile/counts', [is_clause_count/1, profile_counts/2]).
 :- use_module('../profile/measure', [amount_per_tick/2, profile_measure/2]).
 :- use_module('../profile/profile', [must_share_clock/1, profile_logs/2]).
-:- use_module(noise, [change_noise/5, values_mean/2]).
+:- use_module(noise, [change_noise/6, values_mean/2]).
 :- use_module(views, [profile_rows/3]).
 
 /** <module> What became slower or faster between two versions
@@ -28,7 +28,8 @@ Amount is what is compared. noise.pl judges the changes.
 %
 %   The first row is the whole run's. The others are of predicates: those beyond the noise first,
 %   and larger changes before smaller ones. Each has `old` and `new`, which are means over the runs,
-%   `change` and `noise`, a `verdict` (`slower`, `faster` or `noise`), and `percent` unless `old` is 0.
+%   the part of their difference that is the `machine`'s, the rest as `change`, and its `noise`. It
+%   has a `verdict` (`slower`, `faster` or `noise`), and `percent` unless `old` is 0.
 
 diff_rows(Old, New, Options, [Whole|Rows]) :-
     maplist(side_profiles, [Old, New], [Olds, News]),
@@ -183,10 +184,11 @@ run_value(Yardsticks, Key, Run, Value) :-
 
 compared(Caption, OldValues, NewValues, Deviations-Drift, Row) :-
     maplist(values_mean, [OldValues, NewValues], [Old, New]),
-    change_noise(OldValues, NewValues, Deviations, Drift, Noise),
-    Change is New - Old,
+    change_noise(OldValues, NewValues, Deviations, Drift, Machine, Noise),
+    Change is New - Old - Machine,
     verdict(Change, Noise, Verdict),
-    Measured = Caption.put(_{old:Old, new:New, change:Change, noise:Noise, verdict:Verdict}),
+    Measured = Caption.put(_{old:Old, new:New, machine:Machine, change:Change, noise:Noise,
+                             verdict:Verdict}),
     (   Old > 0
     ->  Percent is 100 * Change / Old,
         Row = Measured.put(percent, Percent)

@@ -1,8 +1,9 @@
 :- module(tickprof_noise,
-          [ change_noise/5,             % +Old, +New, +Deviations, +Drift, -Noise
+          [ change_noise/6,             % +Old, +New, +Deviations, +Drift, -Machine, -Noise
             values_mean/2               % +Values, -Mean
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(lists), [max_list/2, member/2, min_list/2]).
 
 /** <module> How large a change must be to be believed
 
@@ -14,24 +15,40 @@ A machine's speed drifts far more than sampling errs, but it moves all rows alik
 believed if it exceeds the drift, or if it stands out against the other rows.
 */
 
-%!  change_noise(+Old:list, +New:list, +Deviations:number, +Drift:number, -Noise:number) is det.
+%!  change_noise(+Old:list, +New:list, +Deviations:number, +Drift:number, -Machine:number,
+%!               -Noise:number) is det.
 %
-%   Noise bounds a change in the direction in which the mean has moved. Chance exceeds Deviations
-%   standard errors rarely enough. Drift is the fraction by which the machine's speed may differ.
+%   Machine is the part of the change in the mean that is put down to the machine. Noise bounds the
+%   rest, in the direction in which that lies. Chance exceeds Deviations standard errors rarely
+%   enough. Drift is the fraction by which the machine's speed may differ between the sides.
 
-change_noise(Old, New, Deviations, Drift, Noise) :-
+change_noise(Old, New, Deviations, Drift, Machine, Noise) :-
     maplist(values_mean, [Old, New], [Before, After]),
+    Change is After - Before,
     chance(Old, New, Deviations, Sampling, Chance),
     Alone is sqrt(Chance**2 + (Drift * Before)**2),
-    (   maplist(maplist(at_usual_speed), [Old, New], [EvenOld, EvenNew])
+    (   abs(Change) =< Alone,
+        maplist(maplist(at_usual_speed), [Old, New], [EvenOld, EvenNew])
     ->  maplist(values_mean, [EvenOld, EvenNew], [EvenBefore, EvenAfter]),
         chance(EvenOld, EvenNew, Deviations, _, EvenChance),
-        Machine is (After - Before) - (EvenAfter - EvenBefore),
+        Shared is Change - (EvenAfter - EvenBefore),
+        % The other rows may have changed for real. So the machine gets no more than it has been
+        % seen to vary between the runs of one side.
+        maplist(speed_range, [Old, New], [OldRange, NewRange]),
+        Seen is Before * (OldRange + NewRange),
+        Machine is max(-Seen, min(Seen, Shared)),
         % Not all code gains or loses equally as the machine's load changes.
-        Against is sqrt(EvenChance**2 + (Drift * Before / 3)**2) + sign(After - Before) * Machine,
-        Noise is min(Alone, max(Sampling, Against))
-    ;   Noise = Alone
+        Against is sqrt(EvenChance**2 + (Drift * Before / 3)**2),
+        Noise is max(Sampling, Against + sign(Change - Machine) * (Shared - Machine))
+    ;   Machine = 0.0,
+        Noise = Alone
     ).
+
+speed_range(Values, Range) :-
+    findall(Factor, member(value(_, _, speed(Factor, _)), Values), Factors),
+    max_list(Factors, Most),
+    min_list(Factors, Least),
+    Range is Most - Least.
 
 at_usual_speed(value(Amount, Variance, speed(Factor, Doubt)), value(Even, EvenVariance, none)) :-
     Even is Amount / Factor,
