@@ -68,10 +68,10 @@ test(verdicts, Verdicts == [ "<whole run>"-noise, "a/0"-slower, "b/0"-faster, "n
                              "gone/0"-faster, "c/0"-noise, "rare/0"-noise
                            ]) :-
     verdicts([2000-[a], 2000-[b], 2000-[c], 50-[gone], 1-[rare]],
-             [2400-[a], 1610-[b], 2100-[c], 60-[new], 5-[rare]], [], Verdicts).
+             [2400-[a], 1610-[b], 2100-[c], 60-[new], 5-[rare]], [drift(5)], Verdicts).
 
 test(libraries_count_for_their_caller, Verdicts == ["<whole run>"-slower, "a/0"-slower]) :-
-    verdicts([900-[a]], [900-[a], 900-[a, library(l)]], [], Verdicts).
+    verdicts([900-[a]], [900-[a], 900-[a, library(l)]], [drift(5)], Verdicts).
 
 test(drift_widens_the_noise, [forall(member(Drift-Expected, [5-slower, 30-noise])), Found == Expected]) :-
     verdicts([2000-[a]], [2400-[a]], [drift(Drift)], [_-Found|_]).

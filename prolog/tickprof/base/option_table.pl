@@ -79,8 +79,8 @@ option(diff, compare, oneof([self, total, calls]), self, 'WHAT', "{values} ({def
 option(diff, format, oneof([text, json, csv, markdown]), text, 'FORMAT', "{values} ({default})").
 option(diff, fail_above, between(0.0, 1.0e9), -,
        'PERCENT', "exit with 1 on a larger slowdown beyond the noise").
-option(diff, drift, between(0.0, 100.0), 30,
-       'PERCENT', "how much the machine's speed varies between runs ({default})").
+option(diff, drift, between(0.0, 100.0), -,
+       'PERCENT', "how much the machine's speed can differ (30; 100 for single runs)").
 
 group_kind(recording, recording).
 group_kind(presentation, report).

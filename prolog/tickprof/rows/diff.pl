@@ -45,8 +45,7 @@ diff_rows(Old, New, Options, [Whole|Rows]) :-
     sort(1, @<, All, Captions),
     length(Captions, Count),
     Deviations is sqrt(2 * log(100 * (Count + 1))),
-    option_value(drift(Percent), Options),
-    ( Quantity == calls -> Drift = 0 ; Drift is Percent / 100 ),
+    drift(Quantity, Olds-News, Options, Drift),
     maplist(maplist(whole_value), [OldRuns, NewRuns], [OldWholes, NewWholes]),
     compared(row{name:"<whole run>", kind:whole}, OldWholes, NewWholes, Deviations-Drift, Whole),
     yardsticks(OldRuns, OldWholes, Yardsticks),
@@ -54,6 +53,15 @@ diff_rows(Old, New, Options, [Whole|Rows]) :-
     map_list_to_pairs(rank, Unsorted, Ranked),
     keysort(Ranked, Ordered),
     pairs_values(Ordered, Rows).
+
+% A single run shows nothing of how the machine's speed varies, and a shared one's can halve.
+drift(calls, _, _, Drift) => Drift = 0-0.
+drift(_, _, Options, Drift), memberchk(drift(Percent), Options) =>
+    Whole is Percent / 100,
+    Uneven is Whole / 3,
+    Drift = Whole-Uneven.
+drift(_, [_, _|_]-[_, _|_], _, Drift) => Drift = 0.3-0.1.
+drift(_, _, _, Drift) => Drift = 1.0-0.15.
 
 side_profiles(Side, Profiles) :-
     ( is_list(Side) -> Profiles = Side ; Profiles = [Side] ).

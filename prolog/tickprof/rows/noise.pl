@@ -15,18 +15,19 @@ A machine's speed drifts far more than sampling errs, but it moves all rows alik
 believed if it exceeds the drift, or if it stands out against the other rows.
 */
 
-%!  change_noise(+Old:list, +New:list, +Deviations:number, +Drift:number, -Machine:number,
+%!  change_noise(+Old:list, +New:list, +Deviations:number, +Drift:pair, -Machine:number,
 %!               -Noise:number) is det.
 %
 %   Machine is the part of the change in the mean that is put down to the machine. Noise bounds the
 %   rest, in the direction in which that lies. Chance exceeds Deviations standard errors rarely
-%   enough. Drift is the fraction by which the machine's speed may differ between the sides.
+%   enough. Drift is Whole-Uneven: the fractions by which the machine's speed may differ between the
+%   sides, for all code and for one row against the others.
 
-change_noise(Old, New, Deviations, Drift, Machine, Noise) :-
+change_noise(Old, New, Deviations, Whole-Uneven, Machine, Noise) :-
     maplist(values_mean, [Old, New], [Before, After]),
     Change is After - Before,
     chance(Old, New, Deviations, Sampling, Chance),
-    Alone is sqrt(Chance**2 + (Drift * Before)**2),
+    Alone is sqrt(Chance**2 + (Whole * min(Before, After))**2),
     (   abs(Change) =< Alone,
         maplist(maplist(at_usual_speed), [Old, New], [EvenOld, EvenNew])
     ->  maplist(values_mean, [EvenOld, EvenNew], [EvenBefore, EvenAfter]),
@@ -37,8 +38,7 @@ change_noise(Old, New, Deviations, Drift, Machine, Noise) :-
         maplist(speed_range, [Old, New], [OldRange, NewRange]),
         Seen is Before * (OldRange + NewRange),
         Machine is max(-Seen, min(Seen, Shared)),
-        % Not all code gains or loses equally as the machine's load changes.
-        Against is sqrt(EvenChance**2 + (Drift * Before / 3)**2),
+        Against is sqrt(EvenChance**2 + (Uneven * Before)**2),
         Noise is max(Sampling, Against + sign(Change - Machine) * (Shared - Machine))
     ;   Machine = 0.0,
         Noise = Alone
