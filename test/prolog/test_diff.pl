@@ -57,8 +57,8 @@ test(one_heavy_sample_decides_nothing, Verdict == noise) :-
     once(( member(Row, Rows), _{name:"p/0", verdict:Verdict} :< Row )).
 
 test(totals_can_be_compared, Self-Total == noise-slower) :-
-    Old = [1000-[a], 1000-[a, b], 4000-[c]],
-    New = [1000-[a], 2500-[a, b], 4000-[c]],
+    Old = [1000-[a], 1000-[a, b], 2000-[c], 2000-[d]],
+    New = [1000-[a], 2500-[a, b], 2000-[c], 2000-[d]],
     verdicts(Old, New, [], Selves),
     verdicts(Old, New, [compare(total)], Totals),
     memberchk("a/0"-Self, Selves),
