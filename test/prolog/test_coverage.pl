@@ -118,7 +118,25 @@ test(real_tools) :-
           tool_lines([genhtml, '-o', html, info], Directory, Pages)
         )),
     forall(member(Lines, [Summary, Pages]),
-           ( has_line(Lines, "(2 of 13 lines)"), has_line(Lines, "(2 of 5 functions)") )).
+           ( has_line(Lines, "(2 of 13 lines)"), has_line(Lines, "(1 of 5 functions)") )).
+
+% From 2.2 on, lcov refuses a function that is hit when none of its lines is, and the reverse.
+test(functions_agree_with_lines,
+     Hits == [ "FNDA:1,main/0", "FNDA:0,colour/1", "FNDA:0,p/1", "FNDA:0,q/0",
+               "FNDA:1,p/1 clause 2", "FNDA:0,r/0", "FNDA:1,s/0" ]) :-
+    with_directory(Directory,
+        ( directory_file_path(Directory, 'a.pl', File),
+          setup_call_cleanup(open(File, write, Out),
+                             format(Out, ":- discontiguous p/1.~nmain :- \\+ colour(blue), p(2), s.~n\c
+                                          colour(red).~np(1).~nq.~np(2).~nr. s.~n", []),
+                             close(Out)),
+          run_child("set_prolog_flag(profiling, calls), consult(a), profinit, main, profend, \c
+                     prof_export(latest, lcov, info)", [cwd(Directory)], _),
+          tool_lines([lcov, '--summary', info], Directory, Summary),
+          tool_lines([genhtml, '--branch-coverage', '-o', html, info], Directory, Pages),
+          tool_lines([grep, 'FNDA', info], Directory, Hits)
+        )),
+    assertion(\+ ( member(Lines, [Summary, Pages]), has_line(Lines, "WARNING") )).
 
 test(failure_keeps_the_file, Error-Names-Text =@= tickprof_no_counts(_)-[info]-"old") :-
     events_profile([end(1)], Profile),

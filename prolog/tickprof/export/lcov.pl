@@ -1,12 +1,13 @@
 :- module(tickprof_lcov,
           [ write_lcov/3                % +Profile, +Options, +Out
           ]).
-:- use_module(library(apply), [include/3, maplist/2, maplist/3, partition/4]).
+:- use_module(library(apply), [include/3, maplist/2, maplist/3]).
 :- use_module(library(error), [domain_error/2]).
 :- use_module(library(lists), [member/2, nextto/3, nth0/3, sum_list/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../profile/counts', [counts_by_source/2, is_clause_count/1, profile_counts/2]).
 :- use_module('../profile/profile', [profile_logs/2]).
+:- use_module(lcov_functions, [lcov_functions/2]).
 
 /** <module> Coverage as an lcov tracefile
 
@@ -41,35 +42,22 @@ must_fit_format(Sources) :-
     ).
 
 write_record(Out, file(Path, _)-Counts) :-
-    partition(is_clause_count, Counts, Clauses, Predicates),
+    include(is_clause_count, Counts, Clauses),
     maplist(line_entries, Clauses, Pairs),
     group_pairs_by_key(Pairs, Lines),
     format(Out, "TN:~nSF:~w~n", [Path]),
-    write_functions(Out, Predicates),
+    write_functions(Out, Counts),
     write_branches(Out, Lines),
     write_lines(Out, Lines),
     format(Out, "end_of_record~n", []).
 
 line_entries(Clause, Clause.line-Clause.calls).
 
-write_functions(Out, Predicates) :-
-    maplist(function, Predicates, Functions),
+write_functions(Out, Counts) :-
+    lcov_functions(Counts, Functions),
     forall(member(function(Name, Line, _), Functions), format(Out, "FN:~d,~w~n", [Line, Name])),
     forall(member(function(Name, _, Calls), Functions), format(Out, "FNDA:~d,~w~n", [Calls, Name])),
     write_totals(Out, 'FN', Functions).
-
-function(Predicate, function(Name, Predicate.line, Predicate.calls)) :-
-    string_chars(Predicate.name, Chars),
-    maplist(name_part, Chars, Parts),
-    atomic_list_concat(Parts, Name).
-
-% lcov cuts a name at its first comma. The escape means the same in a quoted atom.
-name_part(Char, Part) :-
-    char_code(Char, Code),
-    (   ( Char == ',' ; Code < 0x20 )
-    ->  format(atom(Part), "\\x~16r\\", [Code])
-    ;   Part = Char
-    ).
 
 write_branches(Out, Lines) :-
     findall(branch(Line, Index, Entries),
