@@ -26,7 +26,7 @@ term_expansion(verb_calls, Clauses) :-
 % verb_calls adds autoload directives, and Prolog wants those of a file to be together.
 :- autoload('cli/help', [print_help/0, print_help/1]).
 :- autoload('cli/repeat', [repeat_run/4]).
-:- autoload('cli/run', [prepare_program/3, run_program/1]).
+:- autoload('cli/run', [prepare_program/3, prepare_tests/3, run_program/1]).
 verb_calls.
 
 %!  tickprof_main is det.
@@ -49,6 +49,9 @@ obey(Argv, Next) :-
         Next = status(Status)
     ;   Command = verb(run, Arguments, Options)
     ->  prepare_program(Arguments, Options, Program),
+        Next = run(Program)
+    ;   Command = verb(test, Files, Options)
+    ->  prepare_tests(Files, Options, Program),
         Next = run(Program)
     ;   on_signal(pipe, _, reader_has_gone),
         set_prolog_flag(stack_limit, 8 000 000 000),    % for logs with very many stacks

@@ -131,9 +131,14 @@ test(functions_agree_with_lines,
                                           colour(red).~np(1).~nq.~np(2).~nr. s.~n", []),
                              close(Out)),
           run_child("set_prolog_flag(profiling, calls), consult(a), profinit, main, profend, \c
-                     prof_export(latest, lcov, info)", [cwd(Directory)], _),
-          tool_lines([lcov, '--summary', info], Directory, Summary),
-          tool_lines([genhtml, '--branch-coverage', '-o', html, info], Directory, Pages),
+                     prof_export(latest, lcov, info), \c
+                     prof_export(latest, lcov, ends, [end_lines(true)])", [cwd(Directory)], _),
+          tool_lines([lcov, '--summary', info], Directory, _),
+          tool_lines([lcov, '--version'], Directory, Version),
+          ( has_line(Version, "version 1.") -> Fitting = info ; Fitting = ends ),
+          tool_lines([lcov, '--summary', Fitting], Directory, Summary),
+          tool_lines([genhtml, '--branch-coverage', '-o', html, Fitting], Directory, Pages),
+          tool_lines([grep, '^FN:[23]', ends], Directory, ["FN:2,2,main/0", "FN:3,3,colour/1"]),
           tool_lines([grep, 'FNDA', info], Directory, Hits)
         )),
     assertion(\+ ( member(Lines, [Summary, Pages]), has_line(Lines, "WARNING") )).

@@ -42,6 +42,8 @@ prolog:error_message(tickprof_search_selection(Option)) -->
 prolog:error_message(tickprof_not_instrumented) -->
     [ 'No loaded code is being counted. ' ],
     how_to_count.
+prolog:error_message(tickprof_unparsed(Path)) -->
+    [ '~q was never loaded, and cannot be parsed without loading it. Load it or exclude it'-[Path] ].
 prolog:error_message(tickprof_mixed_texts(Path)) -->
     [ 'The counts come from different texts of ~q, which lcov cannot keep apart'-[Path] ].
 

@@ -57,12 +57,18 @@ option(selection, to, time, -, 'TIME', "only up to this time").
 
 option(sources, source_map, path_pair, -, 'OLD=NEW', "sources have moved; may be repeated").
 
+option(project, include, path, -, 'DIR', "also count the files there that were never loaded").
+option(project, exclude, path, -, 'PATH', "leave this file or directory out of coverage").
+option(tracefile, end_lines, boolean, false, '', "give functions end lines, as lcov 2 wants").
+
 % Only the command has the groups below. Their types are those of library(main), which checks them.
 option(program, goal, atom, -, 'GOAL', "or -g; else its initialization(main, main)").
 option(program, runs, between(1, 1000), 1, 'COUNT', "run it so often, into LOG_1, LOG_2, ...").
 option(program, load, boolean, false, '', "sample while the program loads too").
 option(program, children, boolean, false, '', "also record the Prolog processes that it starts").
 option(program, count, oneof([calls, on]), -, 'LEVEL', "count exactly: calls, or on for all ports").
+option(gate, lcov, atom, -, 'FILE', "write the coverage there, as an lcov tracefile").
+option(gate, fail_under, between(0.0, 100.0), -, 'PERCENT', "exit with 1 if less is covered").
 option(attach, seconds, between(0.001, 1.0e9), -, 'SECONDS', "end after this long (at Ctrl-C)").
 option(live, window, between(1.0, 3600.0), 5, 'SECONDS', "how far back the table looks ({default})").
 option(dump, format, oneof([text, json]), text, 'FORMAT', "{values} ({default})").
@@ -86,6 +92,8 @@ group_kind(recording, recording).
 group_kind(presentation, report).
 group_kind(selection, report).
 group_kind(sources, report).
+group_kind(project, report).
+group_kind(tracefile, report).
 
 %!  option_type(?Name:atom, ?Kind:oneof([recording,report]), -Type) is nondet.
 %

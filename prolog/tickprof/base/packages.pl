@@ -24,9 +24,11 @@ provided(json_write_dict/3,  Library,            [prof_export]) :-
     ;   Library = library(http/json)
     ).
 provided(process_create/3,   library(process),   []).
+provided(load_test_files/1,  library(plunit),    []).
 provided(process_kill/2,     library(process),   []).
 provided(process_wait/2,     library(process),   []).
 provided(protobuf_message/2, library(protobufs), [prof_export]).
+provided(run_tests/0,        library(plunit),    []).
 provided(run_tests/1,        library(plunit),    [prof_dice_tests]).
 provided(uri_file_name/2,    library(uri),       []).
 provided(zopen/3,            library(zlib),      [prof_export]).

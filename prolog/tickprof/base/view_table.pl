@@ -90,7 +90,8 @@ view(coverage,
      _{ rows: coverage:coverage_rows(counts),
         printer: coverage:coverage_view(counts, rows),
         unit: clause, basis: counts_alone, defaults: [hide(none), top(inf)],
-        verb: verb(coverage, "list the counted code that never ran", [table, top, sources])
+        verb: verb(coverage, "list the counted code that never ran",
+                   [table, top, sources, project])
       }).
 
 %!  view_property(?View:atom, +Key:atom, -Value) is nondet.

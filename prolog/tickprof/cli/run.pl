@@ -1,8 +1,9 @@
 :- module(tickprof_run,
           [ prepare_program/3,          % +Operands, +Options, -Program
+            prepare_tests/3,            % +Files, +Options, -Program
             run_program/1               % +Program
           ]).
-:- use_module(library(lists), [last/2, member/2, subtract/3]).
+:- use_module(library(lists), [append/3, last/2, member/2, subtract/3]).
 :- use_module(library(option), [option/2]).
 :- use_module('../base/foreign', ['$tickprof_exec'/2]).
 :- use_module('../base/private', [run_startup_goal/2, startup_goal/3]).
@@ -24,7 +25,7 @@
 %!  prepare_program(+Operands:list(atom), +Options:list, -Program) is det.
 %
 %   Check what can be checked before any of the program runs, and open the log.
-%   For a saved state or --children, the program goes on in a child of this process.
+%   For a saved state, --children or coverage, the program goes on in a child of this process.
 
 prepare_program([Given|Arguments], Options, Program) :-
     % The variable TICKPROF may have started a run, whose log holds nothing yet.
@@ -37,12 +38,31 @@ prepare_program([Given|Arguments], Options, Program) :-
         become_state(Given, Arguments)
     ;   \+ script_file(Given, _)
     ->  usage_error(no_program(Given))
-    ;   option(children(true), Options)
+    ;   ( option(children(true), Options) ; is_for_coverage(Options) )
     ->  supervise(script, Options, Part),
         prepare_script(Given, Arguments, [supervised(true)|Part], Program),
-        leave_forks_unrecorded
+        ( option(children(true), Options) -> leave_forks_unrecorded ; true )
     ;   prepare_script(Given, Arguments, Options, Program)
     ).
+
+% The counts of a fork are in a log of its own, which the supervisor merges with the others.
+is_for_coverage(Options) :-
+    option(view(coverage), Options),
+    option(count(_), Options),
+    \+ option(rotate(_), Options),
+    \+ option(keep(_), Options).
+
+%!  prepare_tests(+Files:list(atom), +Options:list, -Program) is det.
+%
+%   Likewise, for a program that runs the plunit tests of Files.
+
+prepare_tests(Files, Options, Program) :-
+    ( Files == [] -> usage_error(missing('a file of tests')) ; true ),
+    forall(( member(File, Files), \+ script_file(File, _) ), usage_error(no_program(File))),
+    module_property(tickprof_run, file(Here)),
+    absolute_file_name('plunit_program.pl', Runner, [relative_to(Here)]),
+    append(Options, [goal('tickprof_plunit_program:run_suite'), count(on), view(coverage)], All),
+    prepare_program([Runner|Files], All, Program).
 
 script_file(Given, File) :-
     absolute_file_name(Given, File, [file_type(prolog), access(read), file_errors(fail)]).

@@ -13,6 +13,7 @@
 :- use_module(arguments, [usage_error/1]).
 :- use_module(messages, [complain/1]).
 :- autoload('../export/merge', [merge_logs/2]).
+:- autoload(coverage_gate, [passes_coverage_gate/2]).
 
 /** <module> tickprof run, for a program that needs a process of its own
 
@@ -76,7 +77,8 @@ conclude(Kind, Parts, Wanted, Notes, Options) :-
     (   Files == []
     ->  delete_directory(Parts),
         forall(member(Note, Notes), complain(caution(Note))),
-        ( Kind == state -> complain(nothing_recorded) ; true )
+        ( Kind == state -> complain(nothing_recorded) ; true ),
+        \+ has_gate(Options)
     ;   set_prolog_flag(stack_limit, 8 000 000 000),
         free_name(Wanted, Options, Log),
         merge_logs(Files, Log),
@@ -84,8 +86,13 @@ conclude(Kind, Parts, Wanted, Notes, Options) :-
         delete_directory(Parts),
         report_to(user_error, Log, Options),
         forall(member(Note, Notes), complain(caution(Note))),
-        ( Log \== Wanted, option(file(_), Options) -> complain(name_taken(Wanted, Log)) ; true )
+        ( Log \== Wanted, option(file(_), Options) -> complain(name_taken(Wanted, Log)) ; true ),
+        ( has_gate(Options) -> passes_coverage_gate(Log, Options) ; true )
     ).
+
+has_gate(Options) :-
+    ( option(lcov(_), Options) ; option(fail_under(_), Options) ),
+    !.
 
 free_name(Wanted, Options, Log) :-
     ( option(overwrite(true), Options) -> delete_earlier_log(Wanted) ; true ),

@@ -14,10 +14,13 @@
 %
 %   Flags are names of options, or of their groups, in base/option_table.pl. Action is
 %   File:Call in cli/. Call's arguments name its inputs, among `verb`, `operands` and
-%   `options`, and the exit status is one more argument. cli.pl itself carries out `run`.
+%   `options`, and the exit status is one more argument. cli.pl itself carries out `run`
+%   and `test`.
 
 verb(run, 'PROGRAM [-- ARGUMENT...]', "profile a program, and report on standard error",
-     [program, recording, presentation, selection], none).
+     [program, recording, presentation, selection, project], none).
+verb(test, 'FILE...', "run the plunit tests of these files, and report their coverage",
+     [gate, tracefile, project, count, file, overwrite, dir, top], none).
 verb(attach, 'PID', "record a Prolog that is already running, and report",
      [seconds, file, overwrite, dir, time, sample_rate, threads, max_size, presentation, selection,
       sources],
@@ -34,7 +37,7 @@ verb(slice, 'LOG...', "list the counted clauses, and the runs that entered each"
 verb(dice, '--failing=LOG [PASSING_LOG...]', "rank clauses by the failing runs that entered them",
      [outcomes, table, top], reading:dice_verb(operands, options)).
 verb(export, '--format=FORMAT LOG...', "write a flame graph, or another tool's format",
-     [export, hide, selection, sources], reading:export_verb(operands, options)).
+     [export, hide, selection, sources, project, tracefile], reading:export_verb(operands, options)).
 verb(merge, '--output=FILE LOG...', "write one log that holds the runs of many",
      [merge], reading:merge_verb(operands, options)).
 verb(diff, 'OLD NEW | --old LOG... --new LOG...', "show what became slower or faster",

@@ -4,10 +4,12 @@
 :- use_module(library(apply), [include/3, maplist/2, maplist/3]).
 :- use_module(library(error), [domain_error/2]).
 :- use_module(library(lists), [member/2, nextto/3, nth0/3, sum_list/2]).
-:- use_module(library(pairs), [group_pairs_by_key/2]).
-:- use_module('../profile/counts', [counts_by_source/2, is_clause_count/1, profile_counts/2]).
+:- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys/2]).
+:- use_module('../base/option_table', [option_value/2]).
+:- use_module('../profile/counts', [counts_by_source/2, is_clause_count/1]).
 :- use_module('../profile/profile', [profile_logs/2]).
-:- use_module(lcov_functions, [lcov_functions/2]).
+:- use_module('../profile/project', [project_counts/3]).
+:- use_module(lcov_functions, [function_ends/3, lcov_functions/2]).
 
 /** <module> Coverage as an lcov tracefile
 
@@ -17,8 +19,8 @@ are also branches of it, so that one cannot hide another that never ran.
 
 %!  write_lcov(+Profile, +Options:list, +Out:stream) is det.
 
-write_lcov(Profile, _Options, Out) :-
-    profile_counts(Profile, Counts),
+write_lcov(Profile, Options, Out) :-
+    project_counts(Profile, Options, Counts),
     include(is_counted, Counts, Counted),
     (   Counted == []
     ->  profile_logs(Profile, [Log|_]),
@@ -27,7 +29,7 @@ write_lcov(Profile, _Options, Out) :-
     ),
     counts_by_source(Counted, Sources),
     must_fit_format(Sources),
-    maplist(write_record(Out), Sources).
+    maplist(write_record(Out, Options), Sources).
 
 is_counted(Count) :-
     get_dict(calls, Count, _).
@@ -41,21 +43,33 @@ must_fit_format(Sources) :-
     ;   true
     ).
 
-write_record(Out, file(Path, _)-Counts) :-
+write_record(Out, Options, file(Path, _)-Counts) :-
     include(is_clause_count, Counts, Clauses),
     maplist(line_entries, Clauses, Pairs),
     group_pairs_by_key(Pairs, Lines),
+    lcov_functions(Counts, Functions),
     format(Out, "TN:~nSF:~w~n", [Path]),
-    write_functions(Out, Counts),
+    write_places(Out, Options, Functions, Lines),
+    write_functions(Out, Functions),
     write_branches(Out, Lines),
     write_lines(Out, Lines),
     format(Out, "end_of_record~n", []).
 
 line_entries(Clause, Clause.line-Clause.calls).
 
-write_functions(Out, Counts) :-
-    lcov_functions(Counts, Functions),
-    forall(member(function(Name, Line, _), Functions), format(Out, "FN:~d,~w~n", [Line, Name])),
+% From 2.2 on, lcov warns of a function without an end line. lcov 1 takes one for the name.
+write_places(Out, Options, Functions, Lines) :-
+    (   option_value(end_lines(true), Options)
+    ->  pairs_keys(Lines, Numbers),
+        function_ends(Functions, Numbers, Ends),
+        maplist(write_end_line(Out), Functions, Ends)
+    ;   forall(member(function(Name, Line, _), Functions), format(Out, "FN:~d,~w~n", [Line, Name]))
+    ).
+
+write_end_line(Out, function(Name, Line, _), End) :-
+    format(Out, "FN:~d,~d,~w~n", [Line, End, Name]).
+
+write_functions(Out, Functions) :-
     forall(member(function(Name, _, Calls), Functions), format(Out, "FNDA:~d,~w~n", [Calls, Name])),
     write_totals(Out, 'FN', Functions).
 

@@ -1,5 +1,6 @@
 :- module(tickprof_lcov_functions,
-          [ lcov_functions/2            % +Counts, -Functions
+          [ lcov_functions/2,           % +Counts, -Functions
+            function_ends/3             % +Functions, +Lines, -Ends
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [member/2]).
@@ -36,6 +37,24 @@ function(Stretch, function(Name, Line, Hits)) :-
     string_chars(Text, Chars),
     maplist(name_part, Chars, Parts),
     atomic_list_concat(Parts, Name).
+
+%!  function_ends(+Functions:list(compound), +Lines:ordset, -Ends:list(integer)) is det.
+%
+%   A function ends at the last of Lines before the next function that starts further down.
+
+function_ends([], _, []).
+function_ends([function(_, Start, _)|Functions], Lines0, [End|Ends]) :-
+    ( member(function(_, Next, _), Functions), Next > Start -> true ; Next = inf ),
+    last_before(Lines0, Next, Start, End, Rest),
+    ( Functions = [function(_, Start, _)|_] -> Lines = Lines0 ; Lines = Rest ),
+    function_ends(Functions, Lines, Ends).
+
+last_before([Line|Lines], Limit, Last0, Last, Rest), Line < Limit =>
+    Last1 is max(Last0, Line),
+    last_before(Lines, Limit, Last1, Last, Rest).
+last_before(Lines, _, Last0, Last, Rest) =>
+    Last = Last0,
+    Rest = Lines.
 
 add_entries(Clause, Sum0, Sum) :-
     Sum is Sum0 + Clause.calls.

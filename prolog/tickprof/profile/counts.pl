@@ -9,8 +9,9 @@
             is_clause_count/1           % +Count
           ]).
 :- use_module(library(apply), [convlist/3, foldl/4, include/3, maplist/3]).
-:- use_module(library(lists), [append/2, nth1/3]).
+:- use_module(library(lists), [append/2, member/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
+:- use_module('../source/file', [source_state/2]).
 :- use_module(profile, [log_files/2, log_table/3, profile_logs/2]).
 :- use_module(names, [entry_name/2]).
 :- use_module(entries,
@@ -33,15 +34,38 @@ and `source`, which tells different texts of one file apart. Then:
 %!  profile_counts(+Profile, -Counts:list(dict)) is det.
 %
 %   Counts are summed over the logs, and in the order of file and line. Only
-%   those of the same source text are added to each other.
+%   those of the same source text are added to each other, whatever its path.
 
 profile_counts(Profile, Counts) :-
     profile_logs(Profile, Logs),
     maplist(log_counts, Logs, PerLog),
-    append(PerLog, All),
+    append(PerLog, Apart),
+    under_one_path(Apart, All),
     map_list_to_pairs(count_position, All, Pairs),
     summed_counts(Pairs, Sums),
     pairs_values(Sums, Counts).
+
+% A text that ran under several paths gets the first that still holds it, or else the first.
+under_one_path(Counts0, Counts) :-
+    maplist(get_dict(source), Counts0, All),
+    sort(All, Sources),
+    findall(Hash-Source, ( member(Source, Sources), Source = file(_, hash(Hash)) ), Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Texts),
+    convlist(chosen_source, Texts, Chosen),
+    maplist(with_chosen_source(Chosen), Counts0, Counts).
+
+chosen_source(Hash-Sources, Hash-Source) :-
+    Sources = [First, _|_],
+    ( member(Source, Sources), source_state(Source, same) -> true ; Source = First ).
+
+with_chosen_source(Chosen, Count0, Count) :-
+    (   get_dict(source, Count0, file(_, hash(Hash))),
+        memberchk(Hash-Source, Chosen)
+    ->  Source = file(Path, _),
+        put_dict(_{file:Path, source:Source}, Count0, Count)
+    ;   Count = Count0
+    ).
 
 %!  count_position(+Count:dict, -Position:compound) is det.
 %

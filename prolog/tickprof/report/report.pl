@@ -2,9 +2,11 @@
           [ print_report/2,             % +Source, +Options
             report_lines/3              % +Profile, +Options, -Lines
           ]).
+:- use_module(library(lists), [member/2]).
 :- use_module('../base/dispatch', [dispatch_clauses/3]).
 :- use_module('../base/view_table', [view_property/3]).
 :- use_module('../profile/measure', [profile_measure/2, weight_amount/3]).
+:- use_module('../profile/profile', [log_files/2, profile_logs/2]).
 :- use_module('../profile/replays', [freeing_replays/1]).
 :- use_module('../stacks/sums', [nodes_weight/2]).
 :- use_module('../rows/views', [first_rows/3, profile_view/3, viewed_profile/3]).
@@ -12,7 +14,7 @@
 :- use_module(heading, [footing//2, heading//3, untimed_heading//2]).
 :- use_module(remarks, [remarks//3]).
 :- use_module(table, [more_rows//2]).
-:- use_module(text, [print_lines/1]).
+:- use_module(text, [print_lines/1, tell_files_apart/1]).
 
 /** <module> Print a view between the heading and the footing
 */
@@ -38,7 +40,19 @@ print_report(Source, Options) :-
 
 report_lines(Profile, Options, Lines) :-
     profile_view(Profile, Options, View),
+    findall(Path, known_file(View, Path), Paths),
+    tell_files_apart(Paths),
     phrase(report(Profile, View, Options), Lines).
+
+known_file(View, Path) :-
+    member(Row, View.rows),
+    get_dict(file, Row, Path).
+known_file(View, Path) :-
+    View.basis \== counts_alone,
+    profile_logs(View.profile, Logs),
+    member(Log, Logs),
+    log_files(Log, Files),
+    arg(_, Files, file(Path, _)).
 
 report(Profile, View, Options) -->
     { profile_measure(Profile, Measure),

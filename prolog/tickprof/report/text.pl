@@ -5,11 +5,13 @@
             text_width/2,               % +Text, -Columns
             fitted/3,                   % +Text, +Columns, -Fitted
             padded/3,                   % +Text, +Columns, -Padded
+            tell_files_apart/1,         % +Paths
             location_text/3,            % +Path, +Line, -Text
             percent/3                   % +Part, +Whole, -Percent
           ]).
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/3, reverse/2]).
+:- use_module(library(lists), [append/3, member/2, reverse/2]).
+:- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3]).
 :- use_module('../base/packages', [package_call/1]).
 :- autoload(library(ansi_term), [ansi_format/3]).
 
@@ -173,12 +175,44 @@ padded(Text, Columns, Padded) :-
     Spaces is max(0, Columns - Width),
     format(string(Padded), "~s~*c", [Fitted, Spaces, 0' ]).
 
+%!  tell_files_apart(+Paths:list(atom)) is det.
+%
+%   Until backtracking or the next call, location_text/3 gives those of Paths that share a
+%   name as many directories as tell them apart.
+
+tell_files_apart(Paths) :-
+    sort(Paths, Distinct),
+    map_list_to_pairs(file_base_name, Distinct, Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    findall(Path-Ending,
+            ( member(_-Namesakes, Groups), Namesakes = [_, _|_], member(Path, Namesakes),
+              own_ending(Path, Namesakes, Ending)
+            ),
+            Endings),
+    b_setval(tickprof_file_endings, Endings).
+
+own_ending(Path, Namesakes, Ending) :-
+    atom_length(Path, Length),
+    (   between(1, Length, Count),
+        sub_atom(Path, _, Count, 0, Tail),
+        atom_concat(/, Ending, Tail),
+        \+ ( member(Other, Namesakes), Other \== Path, sub_atom(Other, _, _, 0, Tail) )
+    ->  true
+    ;   Ending = Path
+    ).
+
 %!  location_text(+Path:atom, +Line:nonneg, -Text:string) is det.
 
 location_text(Path, Line, Text) :-
-    file_base_name(Path, Base),
-    format(string(Whole), "~w:~d", [Base, Line]),
-    fitted(Whole, 28, Text).
+    (   nb_current(tickprof_file_endings, Endings),
+        memberchk(Path-Name, Endings)
+    ->  Columns = 40
+    ;   file_base_name(Path, Name),
+        Columns = 28
+    ),
+    format(string(Whole), "~w:~d", [Name, Line]),
+    fitted(Whole, Columns, Text).
 
 %!  percent(+Part:number, +Whole:number, -Percent:float) is det.
 

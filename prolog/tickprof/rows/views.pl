@@ -14,6 +14,7 @@
 :- use_module('../stacks/nodes', [unhidden_nodes/6]).
 :- use_module('../profile/counts', [profile_counts/2]).
 :- use_module('../profile/measure', [profile_measure/2]).
+:- use_module('../profile/project', [project_counts/3]).
 :- use_module('../profile/profile', [profile_of/3]).
 :- use_module('../stacks/selection', [selects_samples/2, without_hidden/3]).
 :- use_module(amounts, [rows_amounts/3]).
@@ -78,7 +79,10 @@ profile_view(Profile, Options, View) :-
     ;   unhidden_nodes(Profile, Unit, Hide, Options, Unhidden, Unusable)
     ),
     without_hidden(Hide, Unhidden, Nodes),
-    profile_counts(Profile, Counts),
+    (   Basis == counts_alone
+    ->  project_counts(Profile, Options, Counts)
+    ;   profile_counts(Profile, Counts)
+    ),
     % Counts are those of whole runs, so they cannot stand beside a part of the samples.
     (   Basis == samples, selects_samples(Options, _)
     ->  RowCounts = []
