@@ -30,7 +30,8 @@ supervise(Kind, Options, Part) :-
     forall(( unfit(Kind, Name, What), Option =.. [Name, _], memberchk(Option, Options) ),
            usage_error(not_with(Name, What))),
     current_prolog_flag(pid, Self),
-    process_blueprint(Self, _),         % refuses an unknown Prolog before the program starts
+    % Refuses an unknown Prolog before the program starts.
+    forall(from_outside(Kind, Options, _), process_blueprint(Self, _)),
     log_place(Options, kept, Place),
     place_path(Place, Wanted),
     parts_directory(Wanted, Parts),
