@@ -70,6 +70,12 @@ test(forked_child, Status == 0) :-
                          Status, Lines)),
     has_line(Lines, "3 3 100.0").
 
+test(children_have_no_counts, Status == 2) :-
+    with_project(Directory,
+                 outcome(Directory, [run, '--children', '--count=on', '--view=coverage', 'forked.pl'],
+                         Status, Lines)),
+    has_line(Lines, "--children does not work with coverage").
+
 test(one_text_under_two_paths, Rows = [_]) :-
     with_directory(Directory,
         ( findall(Log, ( member(Name-Path-Calls, [one-'/here/a.pl'-0, two-'/there/a.pl'-1]),

@@ -38,6 +38,8 @@ prepare_program([Given|Arguments], Options, Program) :-
         become_state(Given, Arguments)
     ;   \+ script_file(Given, _)
     ->  usage_error(no_program(Given))
+    ;   option(children(true), Options), is_for_coverage(Options)
+    ->  usage_error(not_with(children, 'coverage, which includes forks without it'))
     ;   ( option(children(true), Options) ; is_for_coverage(Options) )
     ->  supervise(script, Options, Part),
         prepare_script(Given, Arguments, [supervised(true)|Part], Program),
