@@ -4,12 +4,16 @@
 #include <pthread.h>
 #include <signal.h>
 #include <ucontext.h>
+#include <unistd.h>
 
 #include "capture/weight.h"
 #include "os/registers.h"
 
 static _Atomic(sampler *) published;
 static atomic_uint handlers_running;
+static atomic_int snapshot_signal;
+
+enum { FIRST_SNAPSHOT_SIZE = 1 << 20 };
 
 /* Goes by the signal mask: Prolog blocks nearly all signals while it moves or frees its stacks. */
 static bool may_be_shifting(const ucontext_t *context) {
@@ -57,6 +61,23 @@ bool sampler_deliver(sampler *self, sample_request request, sample_message *mess
   return channel_send_sample(self->to, &message->header);
 }
 
+/* Near the limit only what is live can still double. */
+static void watch_stacks(sampled_thread *shared, const sample_header *header) {
+  const int signal = snapshot_signal;
+  if (!signal || header->sample.state != LOG_STATE_RUNNING)
+    return;
+  stack_marks *const marks = &shared->marks;
+  if (marks->tid != shared->tid)
+    *marks = (stack_marks){shared->tid, FIRST_SNAPSHOT_SIZE / 2, FIRST_SNAPSHOT_SIZE / 2};
+  const uint64_t used = vm_stacks_used(&header->stacks);
+  const uint64_t live = header->stacks.local + header->stacks.kept;
+  if (used < 2 * marks->used && live < 2 * marks->live)
+    return;
+  marks->used = used > marks->used ? used : marks->used;
+  marks->live = live > marks->live ? live : marks->live;
+  vm_raise(signal);
+}
+
 static void sample_own_thread(sampler *self, sample_request request, const ucontext_t *context) {
   sampled_thread *const shared = &self->threads[request.thread];
   const vm_address pthread = (vm_address)pthread_self();
@@ -84,6 +105,7 @@ static void sample_own_thread(sampler *self, sample_request request, const ucont
     mine->message.header = (sample_header){
         .sample.state = self->target->is_hosted ? LOG_STATE_HOST : LOG_STATE_UNKNOWN};
   sampler_deliver(self, request, &mine->message);
+  watch_stacks(shared, &mine->message.header);
   atomic_store_explicit(&shared->in_handler, false, memory_order_release);
   atomic_flag_clear_explicit(&mine->taken, memory_order_release);
 }
@@ -103,6 +125,21 @@ void sampler_on_sigprof(int signal, siginfo_t *info, void *context) {
 
 void sampler_publish(sampler *self) {
   atomic_store(&published, self);
+}
+
+void sampler_watch_stacks(int signal) {
+  snapshot_signal = signal;
+}
+
+bool sampler_own_thread(uint32_t *number) {
+  const pid_t tid = gettid();
+  atomic_fetch_add(&handlers_running, 1);
+  const sampler *const self = atomic_load(&published);
+  *number = self ? 0 : MAX_THREADS;
+  while (*number < MAX_THREADS && self->threads[*number].tid != tid)
+    ++*number;
+  atomic_fetch_sub(&handlers_running, 1);
+  return *number < MAX_THREADS;
 }
 
 bool sampler_is_in_use(void) {

@@ -13,6 +13,12 @@ enum {
   WALKERS = 16, /* handlers that can run at once */
 };
 
+/* The sizes at which a thread was last asked for a snapshot, with and without garbage. */
+typedef struct {
+  pid_t tid;
+  uint64_t used, live;
+} stack_marks;
+
 /* What the handler knows of a thread. Its index is the thread's number in the log. Times are
  * nanoseconds. */
 typedef struct {
@@ -29,6 +35,7 @@ typedef struct {
   timer_t timer;
   audit audit;
   walk_history history;
+  stack_marks marks;
 } sampled_thread;
 
 typedef struct {
@@ -69,6 +76,13 @@ bool sampler_deliver(sampler *self, sample_request request, sample_message *mess
 
 /* Lets the handler use `self`, or with NULL makes it do nothing. */
 void sampler_publish(sampler *self);
+
+/* Makes a sample raise this signal of Prolog's when its thread's stacks have doubled; 0 for none.
+ */
+void sampler_watch_stacks(int signal);
+
+/* The calling thread's number in the log. False if it is not being sampled. */
+bool sampler_own_thread(uint32_t *number);
 
 /* True while any thread is in the handler. */
 bool sampler_is_in_use(void);

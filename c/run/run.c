@@ -288,6 +288,21 @@ void run_send_index(const log_index *index) {
   pthread_mutex_unlock(&lock);
 }
 
+void run_send_holders(uint32_t thread, uint64_t known, const log_holder *parts, size_t count) {
+  pthread_mutex_lock(&lock);
+  run *const self = current;
+  const uint64_t time = self ? channel_time(&self->channel) : 0;
+  for (size_t i = 0; self && i < count; i++) {
+    log_event event = {.kind = LOG_HOLDER, .holder = parts[i]};
+    event.holder.time = time;
+    event.holder.thread = thread;
+    event.holder.known = known;
+    channel_send_event(&self->channel, &event,
+                       parts[i].name.bytes ? parts[i].name : (log_text){"", 0});
+  }
+  pthread_mutex_unlock(&lock);
+}
+
 void run_visit_pieces(uint64_t first, piece_visitor *visit, void *closure) {
   pthread_mutex_lock(&lock);
   run *const self = current;

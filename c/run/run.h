@@ -38,6 +38,9 @@ void run_display_name(vm_address definition, log_text display_name);
 
 void run_send_index(const log_index *index);
 
+/* Logs the parts of one snapshot, and gives them their first three fields. */
+void run_send_holders(uint32_t thread, uint64_t known, const log_holder *parts, size_t count);
+
 /* Gives the reason if the log lacks part of the run, else an empty text. A disk that stalls holds
  * it up for two seconds at most. */
 void run_close(char failure[MAX_FAILURE_TEXT], piece_visitor *visit, void *closure);

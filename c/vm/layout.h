@@ -79,6 +79,7 @@ enum {
   CLAUSE_DEFINITION = 0,
   CLAUSE_CREATED = 8,
   CLAUSE_ERASURE = 16,
+  CLAUSE_TERM_SLOTS = 28, /* arguments and variables */
   CLAUSE_FLAGS = 32,
   CLAUSE_LINE = 36,
   CLAUSE_SOURCE = 40,
@@ -116,6 +117,8 @@ enum {
   TERM_RELATIVE_SHIFT = 5,
   TERM_ABSOLUTE_SHIFT = 7,
   TERM_INTEGER_SHIFT = 7,
+  TERM_STORAGE_MASK = 0x18,
+  TERM_IS_GLOBAL = 0x08,
   TERM_TAG_MASK = 7,
   TERM_TAG_FLOAT = 2, /* lower tags are those of variables */
   TERM_TAG_INTEGER = 3,

@@ -1,5 +1,7 @@
 #include "vm/usage.h"
 
+#include <SWI-Prolog.h>
+
 #include "vm/layout.h"
 
 static uint64_t used_bytes(const void *copy, size_t stack) {
@@ -40,6 +42,10 @@ static uint64_t pool_bytes(const vm_target *target, vm_address pool, vm_address 
 
 uint64_t vm_table_bytes(const vm_target *target, vm_address table_pool) {
   return pool_bytes(target, table_pool, target->addresses.table_pool_name);
+}
+
+void vm_raise(int signal) {
+  PL_raise(signal);
 }
 
 bool vm_totals_read(const vm_target *target, vm_totals *totals) {

@@ -25,6 +25,9 @@ vm_stacks vm_stacks_from(const vm_target *target, const void *copy, vm_address e
 /* The size of an engine's tables, or 0 if it has ended. */
 uint64_t vm_table_bytes(const vm_target *target, vm_address table_pool);
 
+/* Has the calling thread handle one of Prolog's synchronous signals at its next safe point. */
+void vm_raise(int signal);
+
 typedef struct {
   uint64_t clauses; /* with the erased ones that have not been collected */
   uint64_t atoms;

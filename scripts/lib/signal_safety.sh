@@ -2,7 +2,8 @@
 # Checks that the signal-safe folders reach only what a signal handler may call.
 
 # POSIX lists most of these as async-signal-safe. The others are bare system calls, or read a register.
-signal_safe_calls=(memchr memcmp memcpy memmove memset strlen clock_gettime getpid gettid
+# PL_raise sets two bits of the engine atomically, as Prolog's own signal handler does.
+signal_safe_calls=(PL_raise memchr memcmp memcpy memmove memset strlen clock_gettime getpid gettid
   process_vm_readv pthread_self sem_post sigismember syscall __errno_location __stack_chk_fail)
 
 # unsafe_calls FOLDER... -- OBJECT...

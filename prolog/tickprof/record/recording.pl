@@ -31,6 +31,7 @@
                 '$tickprof_sections'/2, '$tickprof_state'/1
               ]).
 :- use_module(display_names, [record_display_names/0]).
+:- use_module(holders, [watch_stacks/1]).
 :- use_module(indexes, [record_indexes/0]).
 :- use_module(last_call, [restore_last_call/0, suspend_last_call/0]).
 :- use_module(log_files,
@@ -118,6 +119,7 @@ create_log(Place, Tids, Options, piece(File, Start, 0)) :-
     clock_number(Clock, ClockNumber),
     flag_bits(Flags),
     script(Script),
+    watch_stacks(Options),
     '$tickprof_open'(Log, ClockNumber, Flags, Script, Tids, Result),
     (   Result = log(File, Start)
     ->  true

@@ -29,6 +29,7 @@ finder(arithmetic, 'findings/arithmetic':arithmetic_findings(profile, nodes, who
 finder(scan, 'findings/scans':scan_findings(profile, nodes, whole, options)).
 finder(collection, 'findings/collection':collection_findings(profile, nodes, whole, options)).
 finder(pile, 'findings/pile':pile_findings(profile, whole, options)).
+finder(stacks, 'findings/stacks':stacks_findings(profile, nodes, whole, options)).
 finder(search, 'findings/search':search_findings(profile, counts, whole, options)).
 
 % Defines cause_findings(?Cause, +Inputs, -Findings).
