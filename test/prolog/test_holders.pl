@@ -21,6 +21,9 @@ clause_text("leave(N) :- ( N =:= 0 -> profon, spin ; two(_), M is N - 1, leave(M
 clause_text("grow(Lists) :- length(List, 100), grow([List|Lists]), keep(Lists)").
 
 holders(Options, Goal, Rows) :-
+    rows(Options, Goal, [view(memory)], Rows).
+
+rows(Options, Goal, View, Rows) :-
     findall(Text, clause_text(Text), Texts),
     with_directory(Directory,
                    ( atom_concat(Directory, '/log', Log),
@@ -30,7 +33,7 @@ holders(Options, Goal, Rows) :-
                             [Texts, Log, Options, Goal]),
                      run_child(Run, [], Result),
                      assertion(Result.status == exit(0)),
-                     prof_rows(Log, [view(memory)], Rows)
+                     prof_rows(Log, View, Rows)
                    )).
 
 % A list takes 24 bytes an item.
@@ -69,6 +72,11 @@ test(after_an_overflow, Found == "argument 1 of grow/1") :-
 test(no_term_is_blamed_without_a_collection, Kind == uncollected) :-
     holders([memory(true)], "set_prolog_flag(gc, false), local", [Row|_]),
     Kind = Row.kind.
+
+test(its_collection_is_the_profilers, Kinds == [profiler]) :-
+    rows([memory(true)], "numlist(1, 500000, L), garbage_collect, hold(a, L)", [], Rows),
+    findall(Kind, ( member(Row, Rows), get_dict(kind, Row, Kind), memberchk(Kind, [gc, profiler]) ),
+            Kinds).
 
 test(only_on_request, Rows == []) :-
     holders([], "local", Rows).

@@ -198,8 +198,13 @@ call_items(absorb, Frame, call(_, Leaves, Calls), Position, Roots) -->
     },
     absorbed_leaves(Leaves, Context, body-Instruction),
     calls(Calls, Position, Roots).
-call_items(omit(Marker), _, call(_, Leaves, Calls), Position, Roots) -->
-    { Position = at(Context, _, _) },
+call_items(omit(Marker), _, call(_, Logged, Calls), Position, Roots) -->
+    { Position = at(Context, Zone, _),
+      (   Zone == profiler
+      ->  maplist(own_collection, Logged, Leaves)
+      ;   Leaves = Logged
+      )
+    },
     unshown_leaves(Leaves, Context, Marker),
     calls(Calls, Position, Roots).
 call_items(restart(Marker), _, call(_, Leaves, Calls), at(Outer, Zone, Depth), Roots0-Roots) -->
@@ -211,6 +216,12 @@ call_items(restart(Marker), _, call(_, Leaves, Calls), at(Outer, Zone, Depth), R
       marker(Context, Marker, Frame),
       node(Frame, Samples, [], Roots2, Roots3)
     }.
+
+% A collection in the profiler's code, such as that of a snapshot, is not the program's.
+own_collection(leaf(Whose, State, Depth, Ticks, Weight, Set), Leaf), memberchk(State, [gc, shift]) =>
+    Leaf = leaf(Whose, profiler, Depth, Ticks, Weight, Set).
+own_collection(Logged, Leaf) =>
+    Leaf = Logged.
 
 % Put a callee with the key of the `gone` frame beside it, not under it: it is that very
 % frame, which was not replaced after all.
