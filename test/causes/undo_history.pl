@@ -4,4 +4,4 @@
 edit(0, State) :- !, undo(State, _).                            % cause: stacks
 edit(N, State) :- functor(Text, text, 500), M is N - 1, edit(M, state(Text, State)).
 undo(state(_, state(Text, _)), Text).
-main :- edit(30_000, state(empty, none)).
+main :- forall(between(1, 4, _), catch(edit(30_000, state(empty, none)), error(resource_error(_), _), true)).

@@ -22,8 +22,10 @@ that the program did not ask for.
 stacks_findings(Profile, Nodes, Whole, Options, Findings) :-
     (   \+ unsupported_selection(Options, _),
         fullest(Profile, Options, Full),
-        foldl(add_collections, Nodes, 0-0, Ticks-Weight),
-        is_large(Ticks, Weight, Whole, 20)
+        foldl(add_markers(is_collection), Nodes, 0-0, Ticks-Weight),
+        foldl(add_markers(==(profiler)), Nodes, 0-0, _-Profiler),
+        Program is Whole - Profiler,
+        is_large(Ticks, Weight, Program, 20)
     ->  memory_rows(Profile, Options, Holders),
         finding(Full, Holders, Finding),
         Findings = [Finding.put(_{ticks:Ticks, total:Weight})]
@@ -43,10 +45,12 @@ fullest(Profile, Options, Full) :-
             All),
     sort(1, @>=, All, [Full|_]).
 
-add_collections(node(Frame, Samples, Children), Sum0, Sum) :-
+:- meta_predicate add_markers(1, +, +, -).
+
+add_markers(IsWanted, node(Frame, Samples, Children), Sum0, Sum) :-
     frame_key(Frame, Key),
     frame_routine(Frame, Routine),
-    (   is_collection(Key)
+    (   call(IsWanted, Key)
     ->  samples_sum(Samples, Ticks, Weight),
         Sum0 = Ticks0-Weight0,
         Ticks1 is Ticks0 + Ticks,
@@ -54,7 +58,7 @@ add_collections(node(Frame, Samples, Children), Sum0, Sum) :-
         Sum = Ticks1-Weight1
     ;   get_dict(predicate, Routine, _:garbage_collect/0)
     ->  Sum = Sum0
-    ;   foldl(add_collections, Children, Sum0, Sum)
+    ;   foldl(add_markers(IsWanted), Children, Sum0, Sum)
     ).
 
 finding(full(Live, Limit, Thread), Holders, Finding) :-
