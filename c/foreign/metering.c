@@ -69,7 +69,8 @@ static foreign_t read_meter(term_t arguments, int arity, control_t control) {
     see_retry(own, &now, (uint32_t)PL_foreign_context(control));
     return FALSE;
   }
-  int64_t past, next;
+  int64_t past;
+  int64_t next;
   if (!PL_get_int64_ex(arguments, &past) || !PL_get_int64_ex(arguments + 1, &next))
     return FALSE;
   take_reading(own, &now, past);
@@ -85,7 +86,8 @@ static foreign_t read_meter(term_t arguments, int arity, control_t control) {
 
 /* '$tickprof_start_meter'(+Collections, +Collected): fails unless the VM's totals are these. */
 static foreign_t start_meter(term_t collections, term_t collected) {
-  uint64_t count, bytes;
+  uint64_t count;
+  uint64_t bytes;
   if (!PL_get_uint64_ex(collections, &count) || !PL_get_uint64_ex(collected, &bytes) ||
       !is_layout_known() || !vm_has_totals(vm_own_target(), count, bytes))
     return FALSE;

@@ -10,11 +10,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static void read_link(pid_t process, const char *entry, char path[PATH_MAX]) {
+static void read_link(pid_t process, const char *entry, char target[PATH_MAX]) {
   char link[48];
   (void)snprintf(link, sizeof link, "/proc/%d/%s", process, entry);
-  const ssize_t length = readlink(link, path, PATH_MAX - 1);
-  path[length < 0 ? 0 : length] = '\0';
+  const ssize_t length = readlink(link, target, PATH_MAX - 1);
+  target[length < 0 ? 0 : length] = '\0';
 }
 
 /* The kernel's paths begin with that of the process's root, if it has called chroot(). */

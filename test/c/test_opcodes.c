@@ -21,8 +21,8 @@ static vm_target target = {
                              {.opcode = UNIFY, .operands = 2},
                              {.opcode = EXIT, .role = VM_LEAVE}}}};
 
-vm_address vm_procedure_definition(const vm_target *unused, vm_address procedure) {
-  (void)unused;
+vm_address vm_procedure_definition(const vm_target *target, vm_address procedure) {
+  (void)target;
   return procedure;
 }
 

@@ -1,3 +1,5 @@
+:- use_module(library(tickprof), [prof_label/2]).
+
 % Each goal spends its time in work/0. A line that must get a row ends with the goal's name.
 work :- numlist(1, 2000, List), msort(List, _), atom_length(done, _).
 
