@@ -379,7 +379,7 @@ prof_print_clauses(Rows, Given) :-
     checked_options([report], Given, Options),
     isolated(print_clause_rows(Rows, Options)).
 
-%!  prof_instrument(+FileOrModule, +Level:oneof([off,calls,on,allocation])) is det.
+%!  prof_instrument(+FileOrModule, +Level:oneof([off,calls,on,goals,allocation])) is det.
 %
 %   Reload a loaded file, or the file of a module, so that it counts at Level:
 %   `calls` counts calls and clause entries, `on` all ports, and `allocation` bytes.

@@ -15,6 +15,7 @@ typedef enum {
   COUNT_EXCEPTIONS,
   COUNT_CHOICE_POINTS, /* exits that left one */
   COUNT_BYTES,         /* allocated by a goal, or by a clause's head */
+  COUNT_SUCCESSES,     /* of a goal that does not end its clause; one that does has its exits */
   COUNT_KINDS,
 } count_kind;
 

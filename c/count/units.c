@@ -86,10 +86,27 @@ static counts own_counts(uint32_t number, baseline since) {
   return own;
 }
 
+static bool is_goal(uint32_t number) {
+  return unit_at(number)->facts.goal.occurrences != 0;
+}
+
+/* A clause's exits are counted for the goal that ended it. */
+static void add_endings(uint32_t clause, baseline since, counts *total) {
+  for (uint32_t at = unit_at(clause)->next_clause; at && is_goal(at);
+       at = unit_at(at)->next_clause) {
+    const counts goal = own_counts(at, since);
+    total->of[COUNT_EXITS] += goal.of[COUNT_EXITS];
+    total->of[COUNT_REDOS] += goal.of[COUNT_REDOS];
+    total->of[COUNT_CHOICE_POINTS] += goal.of[COUNT_CHOICE_POINTS];
+  }
+}
+
 static counts total_counts(uint32_t number, baseline since) {
   counts total = own_counts(number, since);
   if (unit_at(number)->facts.predicate) {
     total.of[COUNT_EXCEPTIONS] = 0; /* a clause only takes back some of its predicate's */
+    if (!is_goal(number))
+      add_endings(number, since, &total);
     return total;
   }
   if (unit_at(number)->by_entries)

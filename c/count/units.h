@@ -11,6 +11,7 @@ typedef struct {
   uint64_t name; /* means something only to whoever writes the log */
   uint32_t arity, ordinal, occurrences;
   bool is_passed; /* it is written in an argument of a meta-predicate */
+  uint32_t fork;  /* the number of the control structure whose branch it starts, or 0 */
 } unit_goal;
 
 typedef struct {

@@ -73,6 +73,27 @@ static foreign_t port_redo(term_t clause, control_t control) {
   return count_ports(clause, control, COUNT_CHOICE_POINTS, COUNT_REDOS, -1);
 }
 
+/* '$tickprof_goal'(+Past, +Next): the goal Past has succeeded, or the clause -Past was entered, and
+ * the goal Next is called. Either may be 0. */
+static foreign_t between_goals(term_t first, int arity, control_t control) {
+  (void)arity;
+  (void)control;
+  int past = 0;
+  int next = 0;
+  if (!PL_get_integer(first, &past) || past <= -MAX_UNITS || past >= MAX_UNITS)
+    return (foreign_t)PL_type_error("tickprof_unit", first);
+  if (!PL_get_integer(first + 1, &next) || next < 0 || next >= MAX_UNITS)
+    return (foreign_t)PL_type_error("tickprof_unit", first + 1);
+  return (past <= 0 || count((uint32_t)past, COUNT_SUCCESSES, 1)) &&
+         (past >= 0 || count((uint32_t)-past, COUNT_CALLS, 1)) &&
+         (next == 0 || count((uint32_t)next, COUNT_CALLS, 1));
+}
+
+/* '$tickprof_goal'(+Past, +Next, +Unit, -Unit) also says for which unit the exit is counted. */
+static foreign_t before_last_goal(term_t first, int arity, control_t control) {
+  return between_goals(first, arity, control) && PL_unify(first + 2, first + 3);
+}
+
 static bool get_position(term_t file, term_t modified, term_t line, unit_facts *facts) {
   atom_t path;
   if (!PL_get_atom_ex(file, &path) || !PL_get_float_ex(modified, &facts->modified) ||
@@ -113,16 +134,17 @@ static foreign_t add_clause(term_t predicate, term_t number, term_t file, term_t
   return unify_new_unit(unit, units_add(&facts));
 }
 
-/* '$tickprof_add_goal'(+Clause, +Name, +Arity, +Ordinal, +Occurrences, +IsPassed, -Unit) */
+/* '$tickprof_add_goal'(+Clause, +Name, +Arity, +Ordinal, +Occurrences, +IsPassed, +Fork, -Unit) */
 static foreign_t add_goal(term_t clause, term_t name, term_t arity, term_t ordinal,
-                          term_t occurrences, term_t is_passed, term_t unit) {
+                          term_t occurrences, term_t is_passed, term_t fork, term_t unit) {
   unit_goal goal = {0};
   uint32_t parent;
   atom_t atom;
   int passed;
   if (!get_unit(clause, &parent) || !PL_get_atom_ex(name, &atom) ||
       !get_uint32(arity, &goal.arity) || !get_uint32(ordinal, &goal.ordinal) ||
-      !get_uint32(occurrences, &goal.occurrences) || !PL_get_bool_ex(is_passed, &passed))
+      !get_uint32(occurrences, &goal.occurrences) || !PL_get_bool_ex(is_passed, &passed) ||
+      !get_uint32(fork, &goal.fork))
     return FALSE;
   PL_register_atom(atom);
   goal.name = atom;
@@ -180,6 +202,8 @@ static foreign_t reset_counts(void) {
 
 void install_counting(void) {
   DEFINE_PORT("$tickprof_count", 1, count_call, 0);
+  DEFINE_PORT("$tickprof_goal", 2, between_goals, PL_FA_VARARGS);
+  DEFINE_PORT("$tickprof_goal", 4, before_last_goal, PL_FA_VARARGS);
   DEFINE_PORT("$tickprof_call", 1, port_call, PL_FA_NONDETERMINISTIC);
   DEFINE_PORT("$tickprof_exit", 2, port_exit, 0);
   DEFINE_PORT("$tickprof_redo", 1, port_redo, PL_FA_NONDETERMINISTIC);
@@ -188,7 +212,7 @@ void install_counting(void) {
   vm_exempt_choices(os_address_of(PL_predicate("$tickprof_redo", 1, "system")));
   DEFINE_FOREIGN("$tickprof_add_predicate", 6, add_predicate);
   DEFINE_FOREIGN("$tickprof_add_clause", 7, add_clause);
-  DEFINE_FOREIGN("$tickprof_add_goal", 7, add_goal);
+  DEFINE_FOREIGN("$tickprof_add_goal", 8, add_goal);
   DEFINE_FOREIGN("$tickprof_call_by_entries", 1, call_by_entries);
   DEFINE_FOREIGN("$tickprof_withdraw", 2, withdraw);
   DEFINE_FOREIGN("$tickprof_retire", 1, retire);

@@ -293,7 +293,9 @@ typedef struct {
   log_text name;
   uint32_t arity, ordinal, occurrences;
   uint32_t is_passed; /* it is in an argument of a meta-predicate, and those are numbered too */
-  uint64_t bytes;
+  uint64_t bytes;     /* only in a goal event; the rest only in a goal count */
+  uint32_t fork;      /* the number of the control structure whose branch it starts, or 0 */
+  uint64_t calls, successes;
 } log_goal;
 
 /* Ends a section of the log, as the first event of a block. What follows defines all that it uses,
@@ -332,6 +334,7 @@ typedef enum {
   LOG_LOOKUP = 24,
   LOG_INDEX,
   LOG_GOAL = 30,
+  LOG_GOAL_COUNT,
   LOG_STACKS = 26,
   LOG_TOTALS,
   LOG_CLAUSES,

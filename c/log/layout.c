@@ -16,7 +16,7 @@ _Static_assert(sizeof(log_phase) == sizeof(uint32_t), "enumerations are copied a
 #define IDS(member)                                                                                \
   { FIELD_IDS, 0, offsetof(log_event, member) }
 
-enum { MOST_FIELDS = 11 };
+enum { MOST_FIELDS = 12 };
 
 static const log_field layouts[][MOST_FIELDS + 1] = {
     [LOG_HEADER] = {U64(header.start_time), U32(header.process), U32(header.prolog_version),
@@ -54,6 +54,10 @@ static const log_field layouts[][MOST_FIELDS + 1] = {
     [LOG_GOAL] = {U32(goal.predicate), U32(goal.clause), U32(goal.file), U32(goal.line),
                   TEXT(goal.name), U32(goal.arity), U32(goal.ordinal), U32(goal.occurrences),
                   ENUM(goal.is_passed, 1), U64(goal.bytes)},
+    [LOG_GOAL_COUNT] = {U32(goal.predicate), U32(goal.clause), U32(goal.file), U32(goal.line),
+                        TEXT(goal.name), U32(goal.arity), U32(goal.ordinal), U32(goal.occurrences),
+                        ENUM(goal.is_passed, 1), U32(goal.fork), U64(goal.calls),
+                        U64(goal.successes)},
     [LOG_STACKS] = {U64(stacks.time), THREAD(stacks.thread), U64(stacks.local), U64(stacks.global),
                     U64(stacks.trail), U64(stacks.kept), U64(stacks.limit), U64(stacks.collections),
                     U64(stacks.tables)},

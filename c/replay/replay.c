@@ -14,6 +14,7 @@ replay *replay_new(void) {
       .notes = VECTOR_OF(uint32_t),
       .counts = VECTOR_OF(log_count),
       .indexes = VECTOR_OF(log_index),
+      .goal_counts = VECTOR_OF(named_goal),
       .goals = VECTOR_OF(named_goal),
       .earliest = UINT64_MAX,
       .names = names_empty(),
@@ -38,6 +39,7 @@ void replay_free(replay *run) {
   vector_clear(&run->counts);
   vector_clear(&run->indexes);
   vector_clear(&run->goals);
+  vector_clear(&run->goal_counts);
   names_clear(&run->names);
   labels_clear(&run->labels);
   memory_use_clear(&run->memory);
@@ -116,12 +118,12 @@ static bool apply_index(replay *run, log_index index) {
   return index.predicate == 0 || vector_add(&run->indexes, &index) != 0;
 }
 
-static bool apply_goal(replay *run, const log_goal *logged) {
+static bool apply_goal(replay *run, const log_goal *logged, vector *goals) {
   named_goal goal = {*logged, texts_intern(&run->names.texts, logged->name)};
   goal.counted.name = (log_text){0};
   goal.counted.predicate = id_table_get(&run->names.predicate_of_id, logged->predicate);
   goal.counted.file = id_table_get(&run->names.file_of_id, logged->file);
-  return goal.name != 0 && (goal.counted.predicate == 0 || vector_add(&run->goals, &goal) != 0);
+  return goal.name != 0 && (goal.counted.predicate == 0 || vector_add(goals, &goal) != 0);
 }
 
 /* The next section names its threads and defines its sites again. */
@@ -172,7 +174,9 @@ static bool apply_event(replay *run, const log_event *event, const log_decoder *
   case LOG_COUNT:
     return apply_count(run, event->count);
   case LOG_GOAL:
-    return apply_goal(run, &event->goal);
+    return apply_goal(run, &event->goal, &run->goals);
+  case LOG_GOAL_COUNT:
+    return apply_goal(run, &event->goal, &run->goal_counts);
   case LOG_STACKS:
   case LOG_TOTALS:
   case LOG_CLAUSES:

@@ -12,11 +12,9 @@ typedef struct {
   uint32_t file;
 } count_writer;
 
-/* The first head is written even with no bytes, to show that they were counted. */
-static void write_goal(const count_writer *self, const unit_facts *facts, uint64_t bytes) {
+static void write_goal(const count_writer *self, log_event_kind kind, const unit_facts *facts,
+                       const counts *counted) {
   const unit_goal *const place = &facts->goal;
-  if (bytes == 0 && (facts->clause != 1 || place->occurrences))
-    return;
   char name[LOG_MAX_TEXT];
   const size_t length =
       place->name ? vm_atom_text(self->names->target, place->name, name, sizeof name) : 0;
@@ -29,8 +27,11 @@ static void write_goal(const count_writer *self, const unit_facts *facts, uint64
                          .ordinal = place->ordinal,
                          .occurrences = place->occurrences,
                          .is_passed = place->is_passed,
-                         .bytes = bytes};
-  output_event(self->names->out, &(log_event){.kind = LOG_GOAL, .goal = goal});
+                         .bytes = counted->of[COUNT_BYTES],
+                         .fork = place->fork,
+                         .calls = counted->of[COUNT_CALLS],
+                         .successes = counted->of[COUNT_SUCCESSES] + counted->of[COUNT_EXITS]};
+  output_event(self->names->out, &(log_event){.kind = kind, .goal = goal});
 }
 
 static void write_unit(const unit_facts *facts, const counts *counted, void *closure) {
@@ -50,7 +51,14 @@ static void write_unit(const unit_facts *facts, const counts *counted, void *clo
     self->file = name_ids_file(self->names, &self->code);
   }
   if (self->level == LOG_COUNTED_ALLOCATION) {
-    write_goal(self, facts, facts->predicate ? counted->of[COUNT_BYTES] : 0);
+    /* The first head is written even with no bytes, to show that they were counted. */
+    const bool is_first_head = facts->clause == 1 && !facts->goal.occurrences;
+    if (is_first_head || (facts->predicate && counted->of[COUNT_BYTES]))
+      write_goal(self, LOG_GOAL, facts, counted);
+    return;
+  }
+  if (facts->goal.occurrences) {
+    write_goal(self, LOG_GOAL_COUNT, facts, counted);
     return;
   }
   const log_count count = {.predicate = self->predicate,

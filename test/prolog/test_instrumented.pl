@@ -57,6 +57,7 @@ logged_port(Module, Logged, port(Name, Port)-Count) :-
     Count > 0.
 
 is_counted_at(on, _).
+is_counted_at(goals, _).
 is_counted_at(calls, port(_, calls)-_).
 is_counted_at(calls, port(_, entry(_))-_).
 
@@ -65,7 +66,7 @@ test(generated_programs, forall(between(1, 50, Seed))) :-
     queries(Queries),
     observed(off, Clauses, Queries, Plain, []),
     modelled_counts(Clauses, Queries, Modelled),
-    forall(member(Level, [calls, on]),
+    forall(member(Level, [calls, on, goals]),
            ( observed(Level, Clauses, Queries, Outcomes, Counts),
              must_equal(Outcomes, Plain),
              include(is_counted_at(Level), Modelled, Expected),
@@ -88,7 +89,7 @@ histories(Level, Seen, Calls) :-
 
 test(generated_changes) :-
     histories(off, Plain, AllCalls),
-    forall(member(Level, [calls, on]),
+    forall(member(Level, [calls, on, goals]),
            ( histories(Level, Seen, Calls),
              maplist(must_equal, Seen, Plain),
              subtract(Calls, AllCalls, Wrong),
@@ -109,7 +110,7 @@ changed(["p(1).", ":- call(multifile(p/1)).", "p(2)."], "[1,2]", multifile).
 changed(["p(X), var(X) => X = 1.", "p(_) => fail.", ":- call(dynamic(p/1))."], "[1]", dynamic).
 
 test(a_changed_predicate_is_not_counted,
-     forall(( member(Level, [calls, on]), changed(Lines, Right, Reason) ))) :-
+     forall(( member(Level, [calls, on, goals]), changed(Lines, Right, Reason) ))) :-
     with_source(Lines, Path,
                 run_child(( profinit,
                             set_prolog_flag(profiling, Level),
@@ -146,10 +147,10 @@ sandbox_verdicts(Level, Verdicts) :-
     get_dict(out, Result, Verdicts).
 
 test(the_sandbox_judges_the_plain_program,
-     [forall(member(Level, [off, calls, on])), Verdicts == "yyynnnnnnn"]) :-
+     [forall(member(Level, [off, calls, on, goals])), Verdicts == "yyynnnnnnn"]) :-
     sandbox_verdicts(Level, Verdicts).
 
-test(a_sandboxed_load_stays_in_its_module, forall(member(Level, [off, calls, on]))) :-
+test(a_sandboxed_load_stays_in_its_module, forall(member(Level, [off, calls, on, goals]))) :-
     with_source(["own(_).", "elsewhere:planted(_)."], Path,
                 run_child(( use_module(library(sandbox)),
                             set_prolog_flag(profiling, Level),
@@ -171,13 +172,13 @@ written_outcomes(Level, Lines) :-
     must_equal(Result.status-Result.err, exit(0)-""),
     split_string(Result.out, "\n", "", Lines).
 
-test(written_cases, forall(member(Level, [calls, on]))) :-
+test(written_cases, forall(member(Level, [calls, on, goals]))) :-
     written_outcomes(off, Plain),
     written_outcomes(Level, Counted),
     assertion(memberchk("moded_tabling-[last(2)]", Plain)),
     must_hold_the_same(Counted, Plain).
 
-test(a_library_name_is_not_autoloaded, forall(member(Level, [calls, on]))) :-
+test(a_library_name_is_not_autoloaded, forall(member(Level, [calls, on, goals]))) :-
     with_source(["vertices([], mine).", "vertices([_|T], X) :- vertices(T, X)."], Path,
                 run_child(( set_prolog_flag(profiling, Level),
                             consult(Path),
@@ -192,7 +193,7 @@ redefinition_warnings(Level, First, Second, Text) :-
     run_child(( set_prolog_flag(profiling, Level), consult(First), consult(Second) ), [], Result),
     get_dict(err, Result, Text).
 
-test(a_redefinition_warns_as_before, forall(member(Level, [calls, on]))) :-
+test(a_redefinition_warns_as_before, forall(member(Level, [calls, on, goals]))) :-
     with_source(["twin(1)."], First,
                 with_source(["twin(2)."], Second,
                             ( redefinition_warnings(off, First, Second, Plain),
@@ -207,7 +208,7 @@ library_suite(rbtrees, test_rbtrees).
 library_suite(solution_sequences, test_solution_sequences).
 
 test(a_library_passes_its_own_tests,
-     forall(( library_suite(Library, Suite), member(Level, [calls, on]) ))) :-
+     forall(( library_suite(Library, Suite), member(Level, [calls, on, goals]) ))) :-
     atom_concat('library/', Suite, Name),
     suite_files(Name, [File]),
     run_child(( use_module(library(Library)),

@@ -90,6 +90,19 @@ static bool unify_goal(term_t row, const replay *run, uint32_t number) {
                        bytes);
 }
 
+static bool unify_goal_count(term_t row, const replay *run, uint32_t number) {
+  const named_goal *const named = vector_at(&run->goal_counts, number);
+  const log_goal *const goal = &named->counted;
+  const term_t name = PL_new_term_ref();
+  return name && unify_text(name, PL_ATOM, run, named->name) &&
+         PL_unify_term(row, PL_FUNCTOR_CHARS, "goal_count", 12, NUMBER_ARG(goal->predicate),
+                       NUMBER_ARG(goal->clause), NUMBER_ARG(goal->file), NUMBER_ARG(goal->line),
+                       PL_TERM, name, NUMBER_ARG(goal->arity), NUMBER_ARG(goal->ordinal),
+                       NUMBER_ARG(goal->occurrences), PL_BOOL, (int)goal->is_passed,
+                       NUMBER_ARG(goal->fork), NUMBER_ARG(goal->calls),
+                       NUMBER_ARG(goal->successes));
+}
+
 static bool unify_label(term_t row, const replay *run, uint32_t number) {
   const named_label *const label = vector_at(&run->labels.labels, number);
   const term_t key = PL_new_term_refs(3);
@@ -144,6 +157,7 @@ static foreign_t pl_table(term_t blob, term_t name, term_t table) {
       {"indexes", run->indexes.count, unify_index},
       {"counts", run->counts.count, unify_count},
       {"goals", run->goals.count, unify_goal},
+      {"goal_counts", run->goal_counts.count, unify_goal_count},
       {"searches", run->search.groups.records.count, unify_search},
       {"piles", run->search.piles.records.count, unify_pile},
       {"memory", run->memory.points.records.count, unify_memory_point},

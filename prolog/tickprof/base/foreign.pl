@@ -32,7 +32,7 @@
             '$tickprof_die_by'/1,
             '$tickprof_add_predicate'/6,
             '$tickprof_add_clause'/7,
-            '$tickprof_add_goal'/7,
+            '$tickprof_add_goal'/8,
             '$tickprof_start_meter'/2,
             '$tickprof_call_by_entries'/1,
             '$tickprof_retire'/1,

@@ -109,7 +109,9 @@ message(debug_mode) -->
 message(user_rate(Rate)) -->
     [ 'time(user) is limited to the kernel\'s tick rate, so it samples at ~d Hz.'-[Rate] ].
 message(unknown_level(Level)) -->
-    [ 'the flag profiling is ~q, not off, calls, on or allocation, so nothing is counted.'-[Level] ].
+    [ 'the flag profiling is ~q, not off, calls, on, goals or allocation, so nothing is \c
+       counted.'-[Level]
+    ].
 message(no_meter) -->
     [ 'this Prolog keeps its collector\'s totals elsewhere, so allocation is not counted.' ].
 message(different_texts(Path, Log1, Log2)) -->

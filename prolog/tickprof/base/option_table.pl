@@ -66,7 +66,8 @@ option(program, goal, atom, -, 'GOAL', "or -g; else its initialization(main, mai
 option(program, runs, between(1, 1000), 1, 'COUNT', "run it so often, into LOG_1, LOG_2, ...").
 option(program, load, boolean, false, '', "sample while the program loads too").
 option(program, children, boolean, false, '', "also record the Prolog processes that it starts").
-option(program, count, oneof([calls, on]), -, 'LEVEL', "count exactly: calls, or on for all ports").
+option(program, count, oneof([calls, on, goals]), -, 'LEVEL',
+       "count exactly: calls, on for all ports, or goals").
 option(gate, lcov, atom, -, 'FILE', "write the coverage there, as an lcov tracefile").
 option(gate, fail_under, between(0.0, 100.0), -, 'PERCENT', "exit with 1 if less is covered").
 option(attach, seconds, between(0.001, 1.0e9), -, 'SECONDS', "end after this long (at Ctrl-C)").

@@ -4,7 +4,7 @@
           ]).
 :- use_module('../base/foreign', ['$tickprof_start_meter'/2]).
 :- use_module('../base/private', [term_cells/2]).
-:- use_module(goals, [clause_trees/4, goal_unit/3]).
+:- use_module(goals, [clause_trees/4, goal_unit/4]).
 
 /** <module> Rewrite a clause so that it counts the bytes of its head and of each goal
 
@@ -103,7 +103,7 @@ sized(goal(Term, Place, Origin, Passed), Context, Sized, Seen0, Seen) :-
     (   quiet(Term, Fresh, Cells, CanFail)
     ->  Sized = quiet(Term, CanFail)
     ;   arg(1, Context, Clause),
-        goal_unit(goal(Term, Place, Origin, Passed), Clause, Unit),
+        goal_unit(goal(Term, Place, Origin, Passed), Clause, 0, Unit),
         Passed = passed(Rewritten, Arguments),
         fill_arguments(Arguments, Clause, site(Unit, 0, 0)),
         added_cells(Context, Term, Rewritten, Added),

@@ -1,9 +1,9 @@
 :- module(tickprof_goals,
           [ clause_trees/4,             % +Parts, +Owner, -Lead, -Body
-            goal_unit/3,                % +Goal, +Clause, -Unit
+            goal_unit/4,                % +Goal, +Clause, +Fork, -Unit
             without_probes/2            % +Stored, -Written
           ]).
-:- use_module('../base/foreign', ['$tickprof_add_goal'/7]).
+:- use_module('../base/foreign', ['$tickprof_add_goal'/8]).
 :- use_module('../base/passing', [passes_goals/2]).
 :- use_module('../base/private', [is_autoloadable/2, known_predicate/1, predicate_attribute/3]).
 :- use_module(declarations, [file_defines/3]).
@@ -190,12 +190,13 @@ number_sites([Indicator-Site|Sites], Previous, Before, Totals) :-
         number_sites([Indicator-Site|Sites], Indicator, 0-0, _)
     ).
 
-%!  goal_unit(+Goal:compound, +Clause:integer, -Unit:integer) is det.
+%!  goal_unit(+Goal:compound, +Clause:integer, +Fork:nonneg, -Unit:integer) is det.
 %
-%   Unit is a new one for a Goal of the tree, in the clause with that unit.
+%   Unit is a new one for a Goal of the tree, in the clause with that unit. Fork is the number
+%   of the control structure whose branch it starts, or 0.
 
-goal_unit(goal(_, site(Name/Arity, IsPassed, Ordinal, Occurrences), _, _), Clause, Unit) :-
-    '$tickprof_add_goal'(Clause, Name, Arity, Ordinal, Occurrences, IsPassed, Unit).
+goal_unit(goal(_, site(Name/Arity, IsPassed, Ordinal, Occurrences), _, _), Clause, Fork, Unit) :-
+    '$tickprof_add_goal'(Clause, Name, Arity, Ordinal, Occurrences, IsPassed, Fork, Unit).
 
 %!  without_probes(+Stored, -Written) is det.
 %
@@ -205,6 +206,7 @@ without_probes((Probe, Goal), Written), is_probe(Probe) => without_probes(Goal, 
 without_probes((Goal, Probe), Written), is_probe(Probe) => without_probes(Goal, Written).
 without_probes(Probe, Written), is_probe(Probe) => Written = true.
 without_probes('$tickprof_passed'(_, Goal, _), Written) => without_probes(Goal, Written).
+without_probes('$tickprof_tried'(_, Goal), Written) => without_probes(Goal, Written).
 without_probes(Variables^Goal, Written) =>
     Written = Variables^Plain,
     without_probes(Goal, Plain).
@@ -215,8 +217,10 @@ without_probes(Stored, Written), compound(Stored), compound_name_arity(Stored, N
     compound_name_arguments(Written, Name, Plain).
 without_probes(Goal, Written) => Written = Goal.
 
-is_probe(Goal) :-
-    subsumes_term('$tickprof_meter'(_, _), Goal).
+is_probe('$tickprof_meter'(_, _)) => true.
+is_probe('$tickprof_goal'(_, _)) => true.
+is_probe('$tickprof_goal'(_, _, _, _)) => true.
+is_probe(_) => fail.
 
 goal_modes(Name/2, Modes), memberchk(Name, [',', ;, ->, *->]) => Modes = [goal, goal].
 goal_modes((\+)/1, Modes) => Modes = [goal].

@@ -14,6 +14,7 @@
 :- use_module(changes, [watch_changes/0, vulnerable_to/2]).
 :- use_module(declarations, [declares/4, file_declarations/2, has_property/3]).
 :- use_module(errors, [restore_names_in_errors/0]).
+:- use_module(goal_probes, [probed_goals/5]).
 :- use_module(loaded,
               [ begin_load/1, counted_predicate/4, counting_level/1, level_number/2,
                 remember_predicate/4
@@ -32,8 +33,8 @@ Clauses are caught where the loader stores them, after every expansion. A term
 expansion could not be sure to come last.
 
 A predicate's plan is plan(Unit, Form, Clauses, Committed): the form of its
-clauses as for counting_clause/4, metered(Owner) or `uncounted`; how many it has so
-far; and whether all of those commit at once.
+clauses as for counting_clause/4, metered(Owner), probed(Owner) or `uncounted`; how many
+it has so far; and whether all of those commit at once.
 */
 
 :- dynamic
@@ -174,6 +175,8 @@ first_plan(Wanted, Parts, Owner, Position, plan(Unit, Form, 0, true), Clauses, T
     owner_declarations(Owner, Declarations),
     (   obstacle(Module:Head, Owner, Declarations, Level)
     ->  Form = uncounted
+    ;   Wanted == goals
+    ->  Level = on
     ;   Level = Wanted
     ),
     add_predicate(Module:Head, Owner, Level, Position, Unit),
@@ -185,7 +188,10 @@ first_plan(Wanted, Parts, Owner, Position, plan(Unit, Form, 0, true), Clauses, T
     ;   Level == calls, is_catch_all(Parts)
     ->  Form = in_place,
         Clauses = Tail
-    ;   wrapped_form(Level, Module:Head, Declarations, Unit, Form),
+    ;   (   Wanted == goals
+        ->  Form = probed(Owner)
+        ;   wrapped_form(Level, Module:Head, Declarations, Unit, Form)
+        ),
         forall(unforeseen(Form, Module:Head, Declarations, Change), vulnerable_to(Unit, Change)),
         declare_inner(Level, Module:Head, Owner, Declarations),
         wrapper_clause(Level, Head, Unit, Wrapper),
@@ -259,6 +265,18 @@ next_clause(plan(Unit, metered(Owner), Before, _), Parts, position(File, Modifie
     '$tickprof_add_clause'(Unit, Number, File, Modified, Line, 0, ClauseUnit),
     metered_goals(Parts, Owner, ClauseUnit, Goals),
     counting_clause(goals(Goals), Parts, ClauseUnit, Clause).
+next_clause(plan(Unit, probed(Owner), Before, _), Parts, position(File, Modified, Line),
+            plan(Unit, probed(Owner), Number, false), [Clause]) :-
+    !,
+    Number is Before + 1,
+    shortcut(on, Parts, Shortcut),
+    '$tickprof_add_clause'(Unit, Number, File, Modified, Line, Shortcut, ClauseUnit),
+    (   is_fact(Parts)
+    ->  Form = on
+    ;   probed_goals(Parts, Owner, ClauseUnit, Ending, Goals),
+        Form = ports(Goals, Ending)
+    ),
+    counting_clause(Form, Parts, ClauseUnit, Clause).
 next_clause(plan(Unit, Form0, Before, Committed0), Parts, position(File, Modified, Line),
             plan(Unit, Form, Number, Committed), [Clause]) :-
     Number is Before + 1,

@@ -37,9 +37,9 @@ notice_flag :-
 
 reload_at_level(Spec, Level) :-
     must_be(atom, Level),
-    (   memberchk(Level, [off, calls, on, allocation])
+    (   memberchk(Level, [off, calls, on, goals, allocation])
     ->  true
-    ;   domain_error(oneof([off, calls, on, allocation]), Level)
+    ;   domain_error(oneof([off, calls, on, goals, allocation]), Level)
     ),
     must_know_vm,
     loaded_file(Spec, File),

@@ -69,6 +69,7 @@ stop_counting(Module:Name/Arity, Reason) :-
 
 counting_level(calls).
 counting_level(on).
+counting_level(goals).
 counting_level(allocation).
 
 %!  level_number(?Level:atom, ?Number:nonneg) is nondet.

@@ -199,10 +199,15 @@ wrapper_clause(on, Written, Unit,
 %       if direct calls must add to that unit, other than the first goal
 %     - on
 %     - goals(Goals): the clause keeps its name, and Goals have their probes already
+%     - ports(Goals, Ending): as `on`, but Goals count, and bind Ending to the unit that exits
 
 counting_clause(goals(Goals), Parts, _, Clause) :-
     arg(2, Parts, Head),
     assembled(Parts, Head, Goals, Clause).
+counting_clause(ports(Goals, Ending), Parts, _, Clause) :-
+    arg(2, Parts, Head),
+    inner_head(on, Head, Ending, Inner),
+    assembled(Parts, Inner, Goals, Clause).
 counting_clause(in_place, Parts, Unit, Clause) :-
     Parts = parts(_, Head, _, _, Goals, _),
     assembled(Parts, Head, ['$tickprof_count'(Unit)|Goals], Clause).

@@ -1,0 +1,125 @@
+:- module(tickprof_goal_probes,
+          [ probed_goals/5              % +Parts, +Owner, +Unit, -Ending, -Goals
+          ]).
+:- use_module(goals, [clause_trees/4, goal_unit/4]).
+
+/** <module> Rewrite a clause so that it counts the calls and successes of each goal
+
+One probe between two goals counts the success of the first and the call of the second:
+
+    '$ports$p'(X, E) :- '$tickprof_goal'(-Clause, Q), q(X), '$tickprof_goal'(Q, R, R, E), r(X).
+
+A last call stays one. Its unit goes to the wrapper of level `on`, which counts the exit for it.
+
+No library is used here, since the file being loaded may be one.
+*/
+
+% A single goal is passed through this, since a conjunction would be compiled at each call.
+:- module_transparent system:'$tickprof_tried'/2.
+
+system:('$tickprof_tried'(Unit, Goal) :-
+            '$tickprof_goal'(0, Unit), call(Goal), '$tickprof_goal'(Unit, 0)).
+
+%!  probed_goals(+Parts:compound, +Owner:atom, +Unit:integer, -Ending, -Goals:list) is det.
+%
+%   Goals take the place of those in Parts, a rule with that Unit in the file Owner. When they
+%   run, they bind Ending to the unit of the goal that ends the clause, or else to Unit.
+
+probed_goals(Parts, Owner, Unit, Ending, [Body]) :-
+    clause_trees(Parts, Owner, _, Tree),
+    numbered(Tree, Unit, 0, Numbered, 0, _),
+    Entered is -Unit,
+    started(Numbered, last(Unit, Ending), Entered, Body).
+
+%   numbered(+Tree, +Clause, +Fork, -Numbered, +Forks0, -Forks)
+%
+%   In Numbered, a goal is goal(Term, Unit). Tree is a branch of Fork, unless that is 0.
+
+numbered(none, _, _, none) -->
+    [].
+numbered(and(A, B), Clause, Fork, and(X, Y)) -->
+    numbered(A, Clause, Fork, X), numbered(B, Clause, 0, Y).
+numbered(not(A), Clause, Fork, not(X)) -->
+    numbered(A, Clause, Fork, X).
+numbered(or(A, B), Clause, _, Numbered) -->
+    new_fork(Fork), branches(or(A, B), Clause, Fork, Numbered).
+numbered(if(Arrow, A, B, C), Clause, Outer, if(Arrow, X, Y, Z)) -->
+    new_fork(Fork),
+    numbered(A, Clause, Outer, X), numbered(B, Clause, Fork, Y), branches(C, Clause, Fork, Z).
+numbered(goal(Term, Site, Origin, Passed), Clause, Fork, goal(Rewritten, Unit)) -->
+    { goal_unit(goal(Term, Site, Origin, Passed), Clause, Fork, Unit),
+      Passed = passed(Rewritten, Arguments)
+    },
+    arguments(Arguments, Clause).
+
+new_fork(Fork, Before, Fork) :-
+    Fork is Before + 1.
+
+% A chain of alternatives is one fork.
+branches(Tree, Clause, Fork, Numbered) -->
+    (   { Tree = or(A, B) }
+    ->  { Numbered = or(X, Y) },
+        numbered(A, Clause, Fork, X), branches(B, Clause, Fork, Y)
+    ;   { Tree = if(Arrow, A, B, C) }
+    ->  { Numbered = if(Arrow, X, Y, Z) },
+        numbered(A, Clause, 0, X), numbered(B, Clause, Fork, Y), branches(C, Clause, Fork, Z)
+    ;   numbered(Tree, Clause, Fork, Numbered)
+    ).
+
+arguments([], _) -->
+    [].
+arguments([argument(_, Hole, Tree)|Arguments], Clause) -->
+    numbered(Tree, Clause, 0, Numbered),
+    {   Numbered = goal(Goal, Unit)
+    ->  Hole = '$tickprof_tried'(Unit, Goal)
+    ;   started(Numbered, early, 0, Hole)
+    },
+    arguments(Arguments, Clause).
+
+% Body counts Past, and all that happens in Tree.
+started(Tree, Place, Past, Body) :-
+    woven(Tree, Place, Next, Woven, Due),
+    followed(Woven, Due, Closed),
+    preceded(Past, Next, Closed, Body).
+
+%   woven(+Tree, +Place, -Next, -Body, -Due)
+%
+%   Place is `early`, or last(Clause, Ending) if the clause ends with Body. The call of Next is
+%   left for a probe before Body to count, and the success of Due for one after it.
+
+woven(goal(Goal, Unit), Place, Next, Goal, Due) :-
+    (   Place = last(_, Ending)
+    ->  Next = last(Unit, Ending), Due = 0
+    ;   Next = Unit, Due = Unit
+    ).
+woven(and(A, B), Place, Next, (X, Rest), Due) :-
+    woven(A, early, Next, X, Past),
+    woven(B, Place, Second, Y, Due),
+    preceded(Past, Second, Y, Rest).
+woven(not(A), Place, Next, Body, 0) :-
+    woven(A, early, Next, X, Due),
+    followed(X, Due, Tried),
+    (   Place = last(Clause, Ending)
+    ->  Body = (\+ Tried, '$tickprof_goal'(0, 0, Clause, Ending))
+    ;   Body = (\+ Tried)
+    ).
+woven(or(A, B), Place, 0, (X ; Y), 0) :-
+    started(A, Place, 0, X),
+    started(B, Place, 0, Y).
+woven(if(Arrow, A, B, C), Place, Next, Body, 0) :-
+    woven(A, early, Next, Condition, Past),
+    started(B, Place, Past, Then),
+    compound_name_arguments(If, Arrow, [Condition, Then]),
+    (   C == none
+    ->  Body = If
+    ;   started(C, Place, 0, Else),
+        Body = (If ; Else)
+    ).
+
+preceded(0, 0, Goal, Body) => Body = Goal.
+preceded(Past, last(Unit, Ending), Goal, Body) =>
+    Body = ('$tickprof_goal'(Past, Unit, Unit, Ending), Goal).
+preceded(Past, Next, Goal, Body) => Body = ('$tickprof_goal'(Past, Next), Goal).
+
+followed(Goal, 0, Body) => Body = Goal.
+followed(Goal, Due, Body) => Body = (Goal, '$tickprof_goal'(Due, 0)).
