@@ -40,14 +40,14 @@ view(tree,
         verb: verb(tree, "print the call tree", [table, threshold, hide, top, selection, sources])
       }).
 view(graph,
-     _{ rows: graph:graph_rows(nodes, counts, options),
+     _{ rows: goal_counts:counted_graph_rows(profile, nodes, counts, options),
         printer: graph:graph_view(rows, scale),
         unit: predicate, basis: samples, defaults: [hide(builtins), top(20)],
         verb: verb(graph, "print each predicate with its callers and callees",
                    [table, sort, hide, top, selection, sources])
       }).
 view(source,
-     _{ rows: source:source_rows(nodes, options),
+     _{ rows: goal_counts:counted_source_rows(profile, nodes, counts, options),
         printer: source:source_view(rows, scale),
         unit: line, basis: samples, defaults: [hide(libraries), top(5)],
         verb: verb(source, "print the hottest clauses, with the time at each line",
@@ -87,7 +87,7 @@ view(choices,
         unit: predicate, basis: counts, defaults: [hide(none), top(20)]
       }).
 view(coverage,
-     _{ rows: coverage:coverage_rows(counts),
+     _{ rows: coverage:coverage_rows(profile, counts),
         printer: coverage:coverage_view(counts, rows),
         unit: clause, basis: counts_alone, defaults: [hide(none), top(inf)],
         verb: verb(coverage, "list the counted code that never ran",

@@ -15,6 +15,7 @@
             goal_clause/2,              % +Entry, -Clause
             goal_point/3,               % +Entry, +Code, -Point
             goal_bytes/2,               % +Entry, -Bytes
+            goal_count_fields/3,        % +Entry, -Clause, -Goal
             count_predicate/2,          % +Entry, -Predicate
             count_clause/2,             % +Entry, -Clause
             count_file/2,               % +Entry, -File
@@ -32,6 +33,8 @@ table by its number, and 0 is none.
   - count(Predicate, Clause, File, Line, Level, Calls, Exits, Redos, Fails,
     Exceptions, ChoicePoints)
   - goal(Predicate, Clause, File, Line, Name, Arity, Ordinal, Occurrences, IsPassed, Bytes)
+  - goal_count(Predicate, Clause, File, Line, Name, Arity, Ordinal, Occurrences, IsPassed, Fork,
+    Calls, Successes)
 
 A goal becomes a point of its own kind: written(Predicate, Code, Phase, Indicator, Position).
 
@@ -109,6 +112,14 @@ goal_bytes(goal(_, _, _, _, _, _, _, _, _, Bytes), Bytes).
 goal_point(goal(Predicate, _, _, _, Name, Arity, Ordinal, Occurrences, IsPassed, _), Code,
            written(Predicate, Code, Phase, Name/Arity, Position)) :-
     ( Occurrences =:= 0 -> Phase = head ; Phase = body ),
+    ( IsPassed == true -> Position = passed(Ordinal/Occurrences) ; Position = Ordinal/Occurrences ).
+
+%!  goal_count_fields(+Entry, -Clause:compound, -Goal:compound) is det.
+
+goal_count_fields(goal_count(Predicate, Clause, File, Line, Name, Arity, Ordinal, Occurrences,
+                             IsPassed, Fork, Calls, Successes),
+                  at(File, Line, Predicate, Clause),
+                  goal(Name/Arity-Position, Fork, Calls, Successes)) :-
     ( IsPassed == true -> Position = passed(Ordinal/Occurrences) ; Position = Ordinal/Occurrences ).
 
 %!  count_predicate(+Entry, -Predicate) is det.

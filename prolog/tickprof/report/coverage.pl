@@ -20,9 +20,11 @@ coverage_view([], _) -->
                              profinit, Goal, profend.", []).
 coverage_view(_, Rows) -->
     { include(is_about(file), Rows, Files),
+      goal_columns(Files, OfGoals),
       columns_layout([ column("clauses", plain(clauses), 9),
                        column("entered", plain(entered), 10), column("%", plain(entered_share), 7),
                        column("exited", plain(exited), 10), column("%", plain(exited_share), 7)
+                     | OfGoals
                      ], scale{}, Files, Titles, Layout),
       maplist(file_entry(Layout), Files, Entries),
       total_entries(Files, Total)
@@ -32,8 +34,16 @@ coverage_view(_, Rows) -->
     foldl(gaps(Rows), [ never_called-"Predicates that were never called",
                         never_entered-"Other clauses that were never entered",
                         never_exited-"Clauses that were entered but never exited",
+                        branch_never_run-"Branches that never ran, by their first goal",
+                        goal_never_run-"Other goals that were never reached",
                         uncounted-"Predicates that could not be counted"
                       ]).
+
+goal_columns(Files, Columns) :-
+    (   include(has(goals), Files, [_|_])
+    ->  Columns = [column("goals%", plain(goals), 8), column("branches%", plain(branches), 11)]
+    ;   Columns = []
+    ).
 
 is_about(Coverage, Row) :-
     get_dict(coverage, Row, Coverage).
@@ -49,7 +59,9 @@ file_entry(Layout, Row, entry(Figures, Name, Row)) :-
 total_entries(Files, Totals) :-
     include(has(clauses), Files, Counted),
     (   Counted = [_, _|_]
-    ->  foldl(put_sum(Counted), [clauses, entered, exited], row{}, Total),
+    ->  foldl(put_sum(Counted), [clauses, entered, exited], row{}, OfClauses),
+        include(has(goals), Files, Probed),
+        foldl(put_sum(Probed), [goals, goals_run, branches, branches_run], OfClauses, Total),
         Totals = [Total]
     ;   Totals = []
     ).
@@ -72,9 +84,18 @@ file_figures(Layout, Row, Figures) :-
     count_and_share(clauses, Row, Clauses, _),
     count_and_share(entered, Row, Entered, EnteredShare),
     count_and_share(exited, Row, Exited, ExitedShare),
+    run_share(goals_run, goals, Row, Goals),
+    run_share(branches_run, branches, Row, Branches),
     row_figures(Layout, _{ clauses:Clauses, entered:Entered, entered_share:EnteredShare,
-                           exited:Exited, exited_share:ExitedShare
+                           exited:Exited, exited_share:ExitedShare, goals:Goals, branches:Branches
                          }, Figures).
+
+run_share(Part, Whole, Row, Share) :-
+    (   Row.get(Whole, 0) > 0
+    ->  Permille is 1000 * Row.Part // Row.Whole,
+        format(string(Share), "~1d", [Permille])
+    ;   Share = "-"
+    ).
 
 count_and_share(Key, Row, Count, Share) :-
     (   get_dict(Key, Row, Part)
@@ -104,7 +125,8 @@ gap_entry(Row, entry("  ", Name, Row)) :-
 %   The row's name, with what tells it from others of that name.
 
 counted_name(Row, Name) :-
-    foldl(add_detail(Row), [clause-"~s clause ~d", uncounted-"~s (~w)", text-"~s (text ~d)"],
+    foldl(add_detail(Row),
+          [clause-"~s clause ~d", goal-"~s: ~s", uncounted-"~s (~w)", text-"~s (text ~d)"],
           Row.name, Name).
 
 add_detail(Row, Key-Format, Name0, Name) :-

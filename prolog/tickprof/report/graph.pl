@@ -44,6 +44,8 @@ entry(Layout, Index, Indentation, Row) -->
       ),
       (   get_dict(calls, Row, Calls)
       ->  format(string(Called), ", calls: ~d", [Calls])
+      ;   get_dict(arc_calls, Row, Calls)
+      ->  format(string(Called), ", calls on this arc: ~d", [Calls])
       ;   Called = ""
       ),
       atomics_to_string([Indentation, Row.name, InCycle, Called], Name)

@@ -1,7 +1,7 @@
 :- module(tickprof_source,
           [ source_view//2              % +Rows, +Scale
           ]).
-:- use_module(library(apply), [foldl/4]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(columns, [columns_layout/5, row_figures/3]).
 :- use_module(table, [fitted_name/3, placed_name/2]).
 :- use_module(text, [fitted/3, location_text/3, page_width/1]).
@@ -76,9 +76,35 @@ source_line(Layout, Width, Line) -->
       ),
       split_string(Line.text, "\t", "", [First|Fields]),
       foldl(after_tab, Fields, First, Expanded),
-      fitted(Expanded, Width, Text)
+      goal_notes(Line.get(goals, []), Notes)
     },
-    [[Figures, Text]].
+    (   { Notes = [Note], string_length(Note, Length), string_length(Expanded, Own),
+          Gap is Width - Length - Own, Gap >= 2
+        }
+    ->  { format(string(Text), "~s~*c", [Expanded, Gap, 0' ]) },
+        [[Figures, Text, styled([faint], Note)]]
+    ;   { fitted(Expanded, Width, Text), row_figures(Layout, _{}, Blank) },
+        [[Figures, Text]],
+        foldl(note_line(Blank, Width), Notes)
+    ).
+
+note_line(Blank, Width, Note) -->
+    { format(string(Text), "~t~s~*|", [Note, Width]) },
+    [[Blank, styled([faint], Text)]].
+
+% Goals that share a line are named.
+goal_notes([Goal], Notes) =>
+    goal_note(Goal, Note),
+    Notes = [Note].
+goal_notes(Goals, Notes) =>
+    maplist(named_note, Goals, Notes).
+
+named_note(Goal, Named) :-
+    goal_note(Goal, Note),
+    format(string(Named), "~s ~s", [Goal.goal, Note]).
+
+goal_note(Goal, Note) :-
+    format(string(Note), "called ~D, succeeded ~D", [Goal.calls, Goal.successes]).
 
 after_tab(Field, Before, Text) :-
     string_length(Before, Length),

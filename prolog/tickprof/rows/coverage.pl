@@ -1,28 +1,33 @@
 :- module(tickprof_coverage_rows,
-          [ coverage_rows/2             % +Counts, -Rows
+          [ coverage_rows/3             % +Profile, +Counts, -Rows
           ]).
 :- use_module(library(apply), [convlist/3, include/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3]).
 :- use_module('../profile/counts', [counts_by_source/2, is_clause_count/1, with_text_numbers/2]).
+:- use_module('../stacks/counted_goals', [counted_goals/2]).
 :- use_module('../stacks/sums', [sums_row/5]).
+:- use_module(goal_coverage, [with_goal_coverage/3]).
 
 /** <module> The rows of the coverage view
 
 A row's `coverage` is `file`, for the totals of one text of a file, or says what
-is amiss: `never_called`, `never_entered`, `never_exited` or `uncounted`.
+is amiss: `never_called`, `never_entered`, `never_exited`, `branch_never_run`, `goal_never_run` or
+`uncounted`.
 */
 
-%!  coverage_rows(+Counts:list(dict), -Rows:list(dict)) is det.
+%!  coverage_rows(+Profile, +Counts:list(dict), -Rows:list(dict)) is det.
 %
 %   The files come first, and then the gaps, by file and line.
 
-coverage_rows(Counts, Rows) :-
+coverage_rows(Profile, Counts, Rows) :-
     with_text_numbers(Counts, Numbered),
     counts_by_source(Numbered, Sources),
     maplist(file_caption, Sources, Files),
     maplist(source_gaps, Sources, Gaps),
-    append([Files|Gaps], Captions),
+    append([Files|Gaps], OfClauses),
+    counted_goals(Profile, Goals),
+    with_goal_coverage(Goals, OfClauses, Captions),
     maplist(unsampled_row, Captions, Rows).
 
 unsampled_row(Caption, Row) :-
@@ -40,6 +45,7 @@ file_caption(file(Path, _)-Counts, Caption) :-
 
 file_figure(text, [First|_], _, Number) :-
     get_dict(text, First, Number).
+file_figure(source, [First|_], _, First.source).
 file_figure(clauses, _, Clauses, Total) :-
     Clauses \== [],
     length(Clauses, Total).

@@ -14,6 +14,7 @@
 :- use_module('../profile/profile', [source_logs/3]).
 :- use_module('../profile/replays', [freeing_replays/1]).
 :- use_module('../profile/texts', [warn_of_conflicts/1]).
+:- use_module(goal_slices, [goal_pairs/2, with_placed_goals/2]).
 
 /** <module> Which runs reached which clauses
 
@@ -70,13 +71,19 @@ add_run(Outcome, Log, Spectrum0, Spectrum) :-
     ->  throw(error(tickprof_no_counts(Log.file), _))
     ;   true
     ),
-    map_list_to_pairs(count_position, Counts, Pairs),
+    map_list_to_pairs(whole_position, Counts, Wholes),
+    goal_pairs(Log, Goals),
+    append(Wholes, Goals, Pairs),
     summed_counts(Pairs, Sums),
     convlist(run_entry(Outcome), Sums, Entries),
     append(Spectrum0, Entries, Both),
     keysort(Both, Sorted),
     group_pairs_by_key(Sorted, Groups),
     maplist(merged_entry, Groups, Spectrum).
+
+% A clause comes before its goals.
+whole_position(Count, Position-0) :-
+    count_position(Count, Position).
 
 run_entry(Outcome, Position-Count, Position-reached(Count, Passing, Failing)) :-
     once(( is_clause_count(Count) ; get_dict(uncounted, Count, _) )),
@@ -110,7 +117,8 @@ rank(Row, rank(Row.suspicion, Row.failing, Reached)) :-
 
 spectrum_rows(Spectrum, Clauses, Uncounted) :-
     pairs_values(Spectrum, Entries),
-    maplist(entry_row, Entries, Sourced),
+    maplist(entry_row, Entries, All),
+    with_placed_goals(All, Sourced),
     with_text_numbers(Sourced, Numbered),
     maplist(without_key(source), Numbered, Rows),
     partition(is_clause_count, Rows, Clauses, Uncounted).

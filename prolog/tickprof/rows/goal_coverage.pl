@@ -1,0 +1,74 @@
+:- module(tickprof_goal_coverage,
+          [ with_goal_coverage/3        % +Goals, +Captions0, -Captions
+          ]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/3]).
+:- use_module(library(lists), [append/3]).
+:- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3]).
+
+/** <module> What the level `goals` adds to the coverage view
+*/
+
+%!  with_goal_coverage(+Goals:list(dict), +Captions0:list(dict), -Captions:list(dict)) is det.
+%
+%   A file gets the numbers of its `goals` and `branches`, and of `goals_run` and `branches_run`.
+%   A clause that has run gets a gap for each stretch of goals that has not: `branch_never_run` if
+%   that starts a branch, and else `goal_never_run`.
+
+with_goal_coverage(Goals, Captions0, Captions) :-
+    grouped(get_dict(source), Goals, Sources),
+    maplist(with_figures(Sources), Captions0, Figured),
+    grouped(goal_clause, Goals, Clauses),
+    foldl(clause_gaps, Clauses, Gaps, []),
+    append(Figured, Gaps, Captions).
+
+:- meta_predicate grouped(2, +, -).
+
+grouped(Key, Goals, Groups) :-
+    map_list_to_pairs(Key, Goals, Pairs),
+    group_pairs_by_key(Pairs, Groups).
+
+goal_clause(Goal, at(Goal.source, Goal.predicate, Goal.clause)).
+
+with_figures(Sources, Caption0, Caption) :-
+    (   _{coverage:file, source:Source} :< Caption0,
+        memberchk(Source-Goals, Sources)
+    ->  include(starts_branch, Goals, Branches),
+        tally(Goals, GoalCount, GoalsRun),
+        tally(Branches, BranchCount, BranchesRun),
+        Caption = Caption0.put(_{ goals:GoalCount, goals_run:GoalsRun, branches:BranchCount,
+                                  branches_run:BranchesRun
+                                })
+    ;   Caption = Caption0
+    ).
+
+tally(Goals, Count, Run) :-
+    length(Goals, Count),
+    include(has_run, Goals, Called),
+    length(Called, Run).
+
+starts_branch(Goal) :-
+    Goal.fork > 0.
+
+has_run(Goal) :-
+    Goal.calls > 0.
+
+clause_gaps(_-Goals) -->
+    ( { include(has_run, Goals, []) } -> [] ; gaps(Goals, true) ).
+
+gaps([], _) -->
+    [].
+gaps([Goal|Goals], PreviousRan) -->
+    { ( has_run(Goal) -> Ran = true ; Ran = false ) },
+    (   { Ran == false, starts_branch(Goal) }
+    ->  gap(branch_never_run, Goal)
+    ;   { Ran == false, PreviousRan == true }
+    ->  gap(goal_never_run, Goal)
+    ;   []
+    ),
+    gaps(Goals, Ran).
+
+gap(Coverage, Goal) -->
+    { select_dict(_{callee:_, fork:_, number:_, clause_line:_}, Goal, Public),
+      Gap = Public.put(coverage, Coverage)
+    },
+    [Gap].
