@@ -9,7 +9,9 @@
 :- use_module('../profile/counts', [counts_by_source/2, is_clause_count/1]).
 :- use_module('../profile/profile', [profile_logs/2]).
 :- use_module('../profile/project', [project_counts/3]).
+:- use_module('../stacks/counted_goals', [counted_goals/2]).
 :- use_module(lcov_functions, [function_ends/3, lcov_functions/2]).
+:- use_module(lcov_goals, [goal_branches/2, with_goal_lines/3]).
 
 /** <module> Coverage as an lcov tracefile
 
@@ -29,7 +31,8 @@ write_lcov(Profile, Options, Out) :-
     ),
     counts_by_source(Counted, Sources),
     must_fit_format(Sources),
-    maplist(write_record(Out, Options), Sources).
+    counted_goals(Profile, Goals),
+    maplist(write_record(Out, Options, Goals), Sources).
 
 is_counted(Count) :-
     get_dict(calls, Count, _).
@@ -43,17 +46,24 @@ must_fit_format(Sources) :-
     ;   true
     ).
 
-write_record(Out, Options, file(Path, _)-Counts) :-
+write_record(Out, Options, AllGoals, Source-Counts) :-
+    Source = file(Path, _),
+    include(is_in(Source), AllGoals, Goals),
     include(is_clause_count, Counts, Clauses),
     maplist(line_entries, Clauses, Pairs),
-    group_pairs_by_key(Pairs, Lines),
+    group_pairs_by_key(Pairs, Heads),
+    with_goal_lines(Goals, Heads, Lines),
+    goal_branches(Goals, Forks),
     lcov_functions(Counts, Functions),
     format(Out, "TN:~nSF:~w~n", [Path]),
     write_places(Out, Options, Functions, Lines),
     write_functions(Out, Functions),
-    write_branches(Out, Lines),
+    write_branches(Out, Heads, Forks),
     write_lines(Out, Lines),
     format(Out, "end_of_record~n", []).
+
+is_in(Source, Goal) :-
+    get_dict(source, Goal, Source).
 
 line_entries(Clause, Clause.line-Clause.calls).
 
@@ -73,12 +83,16 @@ write_functions(Out, Functions) :-
     forall(member(function(Name, _, Calls), Functions), format(Out, "FNDA:~d,~w~n", [Calls, Name])),
     write_totals(Out, 'FN', Functions).
 
-write_branches(Out, Lines) :-
-    findall(branch(Line, Index, Entries),
-            ( member(Line-Shared, Lines), Shared = [_, _|_], nth0(Index, Shared, Entries) ),
+write_branches(Out, Heads, Forks) :-
+    findall(branch(Line, Block-Index, Entries),
+            ( member(Line-Shared, Heads),
+              ( memberchk(Line-Blocks, Forks) -> true ; Shared = [_, _|_], Blocks = [] ),
+              nth0(Block, [Shared|Blocks], Counts),
+              nth0(Index, Counts, Entries)
+            ),
             Branches),
-    forall(member(branch(Line, Index, Entries), Branches),
-           format(Out, "BRDA:~d,0,~d,~d~n", [Line, Index, Entries])),
+    forall(member(branch(Line, Block-Index, Entries), Branches),
+           format(Out, "BRDA:~d,~d,~d,~d~n", [Line, Block, Index, Entries])),
     (   Branches == []
     ->  true
     ;   write_totals(Out, 'BR', Branches)

@@ -3,6 +3,7 @@
             log_counts/2,               % +Log, -Counts
             summed_counts/2,            % +Pairs, -Sums
             add_count/3,                % +Count, +Sum0, -Sum
+            under_one_path/2,           % +Counts0, -Counts
             count_position/2,           % +Count, -Position
             counts_by_source/2,         % +Counts, -Groups
             with_text_numbers/2,        % +Counts, -Numbered
@@ -45,7 +46,10 @@ profile_counts(Profile, Counts) :-
     summed_counts(Pairs, Sums),
     pairs_values(Sums, Counts).
 
-% A text that ran under several paths gets the first that still holds it, or else the first.
+%!  under_one_path(+Counts0:list(dict), -Counts:list(dict)) is det.
+%
+%   A text that ran under several paths gets the first that still holds it, or else the first.
+
 under_one_path(Counts0, Counts) :-
     maplist(get_dict(source), Counts0, All),
     sort(All, Sources),

@@ -5,8 +5,8 @@
 :- use_module(library(apply), [convlist/3, foldl/4, maplist/3, maplist/4]).
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
 :- use_module(library(lists), [append/2, member/2]).
-:- use_module(library(pairs), [group_pairs_by_key/2]).
-:- use_module(counts, [count_position/2, is_clause_count/1, log_counts/2]).
+:- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
+:- use_module(counts, [count_position/2, is_clause_count/1, log_counts/2, under_one_path/2]).
 :- use_module(entries, [goal_count_fields/3, predicate_indicator/2]).
 :- use_module(profile, [log_files/2, log_table/3, profile_logs/2]).
 
@@ -27,11 +27,18 @@ profile_goal_counts(Profile, Clauses) :-
         goal_entries(Log, [_|_])
     ->  maplist(log_goal_counts, Logs, PerLog),
         append(PerLog, All),
-        keysort(All, Sorted),
+        pairs_values(All, Apart),
+        pairs_keys_values(Apart, Logged, Goals),
+        under_one_path(Logged, Counts),
+        maplist(positioned_goals, Counts, Goals, Pairs),
+        keysort(Pairs, Sorted),
         group_pairs_by_key(Sorted, Groups),
         convlist(summed_clause, Groups, Clauses)
     ;   Clauses = []
     ).
+
+positioned_goals(Count, Goals, Position-(Count-Goals)) :-
+    count_position(Count, Position).
 
 summed_clause(_-[Count-First|Others], Count-Goals) :-
     First \== [],

@@ -2,7 +2,7 @@
           [ with_goal_coverage/3        % +Goals, +Captions0, -Captions
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3]).
 
 /** <module> What the level `goals` adds to the coverage view
@@ -17,7 +17,8 @@
 with_goal_coverage(Goals, Captions0, Captions) :-
     grouped(get_dict(source), Goals, Sources),
     maplist(with_figures(Sources), Captions0, Figured),
-    grouped(goal_clause, Goals, Clauses),
+    include(has_file(Captions0), Goals, Included),
+    grouped(goal_clause, Included, Clauses),
     foldl(clause_gaps, Clauses, Gaps, []),
     append(Figured, Gaps, Captions).
 
@@ -26,6 +27,12 @@ with_goal_coverage(Goals, Captions0, Captions) :-
 grouped(Key, Goals, Groups) :-
     map_list_to_pairs(Key, Goals, Pairs),
     group_pairs_by_key(Pairs, Groups).
+
+has_file(Captions, Goal) :-
+    get_dict(source, Goal, Source),
+    member(Caption, Captions),
+    _{coverage:file, source:Source} :< Caption,
+    !.
 
 goal_clause(Goal, at(Goal.source, Goal.predicate, Goal.clause)).
 
