@@ -313,7 +313,7 @@ written_body(Stored, Holder, Head, Body) =>
     ->  without_first(( Marked = _ ), Marked == Which, Goals0, Goals1)
     ;   Goals1 = Goals0
     ),
-    without_first('$tickprof_count'(_), true, Goals1, Goals2),
+    without_first('$tickprof_count'(_), Unprobed == Stored, Goals1, Goals2),
     indirect_goals(Goals2, Head, Goals),
     conjunction(Goals, Body).
 
