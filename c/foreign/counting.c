@@ -73,7 +73,7 @@ static foreign_t port_redo(term_t clause, control_t control) {
   return count_ports(clause, control, COUNT_CHOICE_POINTS, COUNT_REDOS, -1);
 }
 
-/* '$tickprof_goal'(+Past, +Next): the goal Past has succeeded, or the clause -Past was entered, and
+/* '$tickprof_step'(+Past, +Next): the goal Past has succeeded, or the clause -Past was entered, and
  * the goal Next is called. Either may be 0. */
 static foreign_t between_goals(term_t first, int arity, control_t control) {
   (void)arity;
@@ -89,7 +89,7 @@ static foreign_t between_goals(term_t first, int arity, control_t control) {
          (next == 0 || count((uint32_t)next, COUNT_CALLS, 1));
 }
 
-/* '$tickprof_goal'(+Past, +Next, +Unit, -Unit) also says for which unit the exit is counted. */
+/* '$tickprof_step'(+Past, +Next, +Unit, -Unit) also says for which unit the exit is counted. */
 static foreign_t before_last_goal(term_t first, int arity, control_t control) {
   return between_goals(first, arity, control) && PL_unify(first + 2, first + 3);
 }
@@ -202,8 +202,8 @@ static foreign_t reset_counts(void) {
 
 void install_counting(void) {
   DEFINE_PORT("$tickprof_count", 1, count_call, 0);
-  DEFINE_PORT("$tickprof_goal", 2, between_goals, PL_FA_VARARGS);
-  DEFINE_PORT("$tickprof_goal", 4, before_last_goal, PL_FA_VARARGS);
+  DEFINE_PORT("$tickprof_step", 2, between_goals, PL_FA_VARARGS);
+  DEFINE_PORT("$tickprof_step", 4, before_last_goal, PL_FA_VARARGS);
   DEFINE_PORT("$tickprof_call", 1, port_call, PL_FA_NONDETERMINISTIC);
   DEFINE_PORT("$tickprof_exit", 2, port_exit, 0);
   DEFINE_PORT("$tickprof_redo", 1, port_redo, PL_FA_NONDETERMINISTIC);

@@ -7,7 +7,7 @@
 
 One probe between two goals counts the success of the first and the call of the second:
 
-    '$ports$p'(X, E) :- '$tickprof_goal'(-Clause, Q), q(X), '$tickprof_goal'(Q, R, R, E), r(X).
+    '$ports$p'(X, E) :- '$tickprof_step'(-Clause, Q), q(X), '$tickprof_step'(Q, R, R, E), r(X).
 
 A last call stays one. Its unit goes to the wrapper of level `on`, which counts the exit for it.
 
@@ -15,10 +15,11 @@ No library is used here, since the file being loaded may be one.
 */
 
 % A single goal is passed through this, since a conjunction would be compiled at each call.
-:- module_transparent system:'$tickprof_tried'/2.
+% Under a name that starts with $tickprof_, the goal would pass for the work of the profiler.
+:- module_transparent system:'$counting_call'/2.
 
-system:('$tickprof_tried'(Unit, Goal) :-
-            '$tickprof_goal'(0, Unit), call(Goal), '$tickprof_goal'(Unit, 0)).
+system:('$counting_call'(Unit, Goal) :-
+            '$tickprof_step'(0, Unit), call(Goal), '$tickprof_step'(Unit, 0)).
 
 %!  probed_goals(+Parts:compound, +Owner:atom, +Unit:integer, -Ending, -Goals:list) is det.
 %
@@ -71,7 +72,7 @@ arguments([], _) -->
 arguments([argument(_, Hole, Tree)|Arguments], Clause) -->
     numbered(Tree, Clause, 0, Numbered),
     {   Numbered = goal(Goal, Unit)
-    ->  Hole = '$tickprof_tried'(Unit, Goal)
+    ->  Hole = '$counting_call'(Unit, Goal)
     ;   started(Numbered, early, 0, Hole)
     },
     arguments(Arguments, Clause).
@@ -100,7 +101,7 @@ woven(not(A), Place, Next, Body, 0) :-
     woven(A, early, Next, X, Due),
     followed(X, Due, Tried),
     (   Place = last(Clause, Ending)
-    ->  Body = (\+ Tried, '$tickprof_goal'(0, 0, Clause, Ending))
+    ->  Body = (\+ Tried, '$tickprof_step'(0, 0, Clause, Ending))
     ;   Body = (\+ Tried)
     ).
 woven(or(A, B), Place, 0, (X ; Y), 0) :-
@@ -118,8 +119,8 @@ woven(if(Arrow, A, B, C), Place, Next, Body, 0) :-
 
 preceded(0, 0, Goal, Body) => Body = Goal.
 preceded(Past, last(Unit, Ending), Goal, Body) =>
-    Body = ('$tickprof_goal'(Past, Unit, Unit, Ending), Goal).
-preceded(Past, Next, Goal, Body) => Body = ('$tickprof_goal'(Past, Next), Goal).
+    Body = ('$tickprof_step'(Past, Unit, Unit, Ending), Goal).
+preceded(Past, Next, Goal, Body) => Body = ('$tickprof_step'(Past, Next), Goal).
 
 followed(Goal, 0, Body) => Body = Goal.
-followed(Goal, Due, Body) => Body = (Goal, '$tickprof_goal'(Due, 0)).
+followed(Goal, Due, Body) => Body = (Goal, '$tickprof_step'(Due, 0)).

@@ -206,7 +206,7 @@ without_probes((Probe, Goal), Written), is_probe(Probe) => without_probes(Goal, 
 without_probes((Goal, Probe), Written), is_probe(Probe) => without_probes(Goal, Written).
 without_probes(Probe, Written), is_probe(Probe) => Written = true.
 without_probes('$tickprof_passed'(_, Goal, _), Written) => without_probes(Goal, Written).
-without_probes('$tickprof_tried'(_, Goal), Written) => without_probes(Goal, Written).
+without_probes('$counting_call'(_, Goal), Written) => without_probes(Goal, Written).
 without_probes(Variables^Goal, Written) =>
     Written = Variables^Plain,
     without_probes(Goal, Plain).
@@ -218,8 +218,8 @@ without_probes(Stored, Written), compound(Stored), compound_name_arity(Stored, N
 without_probes(Goal, Written) => Written = Goal.
 
 is_probe('$tickprof_meter'(_, _)) => true.
-is_probe('$tickprof_goal'(_, _)) => true.
-is_probe('$tickprof_goal'(_, _, _, _)) => true.
+is_probe('$tickprof_step'(_, _)) => true.
+is_probe('$tickprof_step'(_, _, _, _)) => true.
 is_probe(_) => fail.
 
 goal_modes(Name/2, Modes), memberchk(Name, [',', ;, ->, *->]) => Modes = [goal, goal].

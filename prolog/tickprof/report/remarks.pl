@@ -2,13 +2,11 @@
           [ remarks//3,                 % +View, +Options, +Scale
             uncounted//1                % +Counts
           ]).
-:- use_module(library(apply), [foldl/4, include/3]).
+:- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../profile/measure', [weight_amount/3]).
 :- use_module('../rows/placement', [collecting_line/3, unplaced_rows/2, untold_weight/3]).
-:- use_module('../rows/views', [first_rows/3]).
 :- use_module('../stacks/absence', [profile_absence/3]).
 :- use_module('../stacks/frame', [frame_key/2]).
 :- use_module('../stacks/sums', [is_collection/1, nodes_weight/2]).
@@ -30,18 +28,7 @@ remarks(View, Options, Scale) -->
     collection_remark(View, Options, Scale),
     loading_remark(View.nodes, Scale),
     deep_stack_remark(View.nodes, Scale),
-    { option(top(Top), Options, View.top),
-      first_rows([top(Top)], View.rows, Rows),
-      include(is_shown(Rows), View.row_counts, Shown)
-    },
-    uncounted(Shown).
-
-% An uncounted predicate matters where its row lacks the calls that others have.
-is_shown(Rows, Count) :-
-    _{uncounted:_, predicate:Predicate} :< Count,
-    member(Row, Rows),
-    get_dict(predicate, Row, Predicate),
-    !.
+    uncounted(View.counts).
 
 %!  uncounted(+Counts:list(dict))// is det.
 
