@@ -16,9 +16,9 @@ No library is used here, since the file being loaded may be one.
 
 % A single goal is passed through this, since a conjunction would be compiled at each call.
 % Under a name that starts with $tickprof_, the goal would pass for the work of the profiler.
-:- module_transparent system:'$counting_call'/2.
+:- module_transparent system:'<counted-call>'/2.
 
-system:('$counting_call'(Unit, Goal) :-
+system:('<counted-call>'(Unit, Goal) :-
             '$tickprof_step'(0, Unit), call(Goal), '$tickprof_step'(Unit, 0)).
 
 %!  probed_goals(+Parts:compound, +Owner:atom, +Unit:integer, -Ending, -Goals:list) is det.
@@ -72,7 +72,7 @@ arguments([], _) -->
 arguments([argument(_, Hole, Tree)|Arguments], Clause) -->
     numbered(Tree, Clause, 0, Numbered),
     {   Numbered = goal(Goal, Unit)
-    ->  Hole = '$counting_call'(Unit, Goal)
+    ->  Hole = '<counted-call>'(Unit, Goal)
     ;   started(Numbered, early, 0, Hole)
     },
     arguments(Arguments, Clause).

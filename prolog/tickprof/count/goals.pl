@@ -206,7 +206,7 @@ without_probes((Probe, Goal), Written), is_probe(Probe) => without_probes(Goal, 
 without_probes((Goal, Probe), Written), is_probe(Probe) => without_probes(Goal, Written).
 without_probes(Probe, Written), is_probe(Probe) => Written = true.
 without_probes('$tickprof_passed'(_, Goal, _), Written) => without_probes(Goal, Written).
-without_probes('$counting_call'(_, Goal), Written) => without_probes(Goal, Written).
+without_probes('<counted-call>'(_, Goal), Written) => without_probes(Goal, Written).
 without_probes(Variables^Goal, Written) =>
     Written = Variables^Plain,
     without_probes(Goal, Plain).
