@@ -137,7 +137,7 @@ START_TEST(a_malformed_event_costs_the_rest_of_its_block) {
   ck_assert(finished_with(READ_EVENTS(LOG_NOTE, 3, 0, 2, 'a'), 1, 1));
   /* No such file status; no such state; a frame kept from a stack that had none. */
   ck_assert(finished_with(READ_EVENTS(LOG_FILE, 4, 1, 0, 3, 0), 1, 1));
-  ck_assert(finished_with(READ_EVENTS(LOG_SAMPLE, 7, 1, 0, 0, 8, 0, 0, 0), 1, 1));
+  ck_assert(finished_with(READ_EVENTS(LOG_SAMPLE, 7, 1, 0, 0, 15, 0, 0, 0), 1, 1));
   ck_assert(finished_with(READ_EVENTS(LOG_SAMPLE, 7, 1, 0, 0, 0, 0, 1, 0), 1, 1));
   /* 65 bits */
   ck_assert(finished_with(
