@@ -16,9 +16,8 @@ static int64_t unpaid_limit(const poller *self) {
 static outcome sample_running(poller *self, uint32_t number, int64_t span) {
   sampler *const to = self->threads.sampler;
   thread_account *const thread = &self->threads.threads[number];
-  const sample_request request = {
-      (uint16_t)number, FROM_TICKER,
-      (uint32_t)(at_most(MOST_PERIODS * to->timer_period, span) / MICROSECOND)};
+  const sample_request request = {(uint16_t)number, FROM_TICKER,
+                                  (uint32_t)(at_most(3 * to->period / 2, span) / MICROSECOND)};
   if (!thread->name_final && !(poll_identity(self, number) && thread->named))
     return PASSED;
   stopped_thread stopped;

@@ -61,8 +61,12 @@ static void sample_until_ended(tracer *self, const subject *traced, int64_t dura
   int64_t reviewed = start;
   int64_t next = start;
   while (!is_told_to_end && subject_lives(traced) && next - start < duration) {
-    next += period / 2 + (int64_t)(hash_word(HASH_SEED, (uint64_t)next) % (uint64_t)period);
-    next = at_most(start + duration, at_least(next, clock_now() + period / 4));
+    /* A round is late if a thread was slow to stop, as in a long system call. What follows that
+     * call must have the same chance as any other moment. */
+    const int64_t jitter = (int64_t)(hash_word(HASH_SEED, (uint64_t)next) % (uint64_t)period);
+    const int64_t ready = clock_now();
+    next = ready > next + period / 2 ? ready + jitter : next + period / 2 + jitter;
+    next = at_most(start + duration, next);
     const struct timespec deadline = clock_timespec(next);
     if (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &deadline, NULL) != 0)
       return;

@@ -142,7 +142,8 @@ test(a_long_list_is_cut_short) :-
     untimed(calls, ["main."|Many], Profile),
     report_lines(Profile, [], Lines),
     atomic_list_concat(Lines, ' ', Text),
-    assertion(has_line([Text], "and 280 more.")),
+    assertion(has_line([Text], "view(coverage) lists all 300 predicates that were not counted.")),
+    assertion(\+ has_line([Text], "d1/0")),
     is_clean(Profile, []).
 
 has_times_per_call(Profile) :-

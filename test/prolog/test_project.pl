@@ -12,6 +12,8 @@ source('src/b/util.pl', ":- module(b, []).\n:- op(700, xfx, ~>).\n:- initializat
 source('good.pl', ":- use_module(src/a/util).\n:- begin_tests(t).\ntest(a) :- sign(1, plus).\n\c
                    :- end_tests(t).\n").
 source('bad.pl', ":- [good].\n:- begin_tests(u).\ntest(b) :- sign(0, _).\n:- end_tests(u).\n").
+source('branches.pl', "size(X, S) :- ( X < 0 -> S = minus ; X > 9 -> S = big ; S = small ).\n\c
+                       :- begin_tests(v).\ntest(c) :- size(-1, minus).\n:- end_tests(v).\n").
 source('broken/syntax.pl', "p(.\n").
 source('forked.pl', ":- use_module(library(unix)).\nchild. parent.\n\c
                      main :- fork(P), ( P == child -> child, halt ; wait(P, _), parent ).\n").
@@ -44,6 +46,7 @@ test(gate, [ forall(member(Arguments-Expected-Text,
                              ['--fail-under=50', 'bad.pl']-1-"2 1 50.0",
                              ['--fail-under=0', '--exclude=src', 'good.pl']-1-"no clause was counted",
                              ['good.pl', 'broken/syntax.pl']-1-"loading them gave errors",
+                             ['--fail-under=90', 'branches.pl']-1-"goals were reached",
                              ['src/a/util.pl']-1-"no plunit tests",
                              ['--include=broken', 'good.pl']-1-"cannot be parsed",
                              ['missing.pl']-2-"cannot be read"

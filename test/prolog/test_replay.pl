@@ -73,7 +73,8 @@ test(all_keys, Pairs == [ start_time-17, process-42, prolog_version-90209, clock
                           flags-[debug, optimise], script-'a.pl', periods-[4000, 100],
                           duration-9000, earliest-1000, events-10,
                           end_offset-103, run_follows-false, ticks-4, weight-1500,
-                          lost_ticks-3, lost_weight-500, unknown_weight-1000, queued-0,
+                          lost_ticks-3, lost_weight-500, unknown_weight-1000, host_ticks-0,
+                          queued-0,
                           complete-true, ended-true, damaged-0, notes-["one", "two"] ]) :-
     events_replay([ header([ start_time(17), process(42), prolog_version(90209), clock(wall),
                              flags([optimise, last_call]), script('a.pl') ]),

@@ -25,21 +25,24 @@ passes_coverage_gate(Logs, Options) :-
         (   total(clauses, Rows, 0)
         ->  complain(caution("no clause was counted, so there is no coverage to judge.")),
             fail
-        ;   forall(share(Whole, Part), reaches(Least, Rows, Whole, Part))
+        ;   forall(share(Whole, Part, Verb), reaches(Least, Rows, Whole, Part, Verb))
         )
     ;   true
     ).
 
-share(clauses, entered).
+% A file that was never loaded has only clauses, so each share must reach the limit by itself.
+share(clauses, entered, entered).
+share(goals, goals_run, reached).
+share(branches, branches_run, taken).
 
-reaches(Least, Rows, Whole, Part) :-
+reaches(Least, Rows, Whole, Part, Verb) :-
     total(Whole, Rows, All),
     total(Part, Rows, Covered),
     (   100 * Covered >= rationalize(Least) * All
     ->  true
     ;   Permille is 1000 * Covered // All,
         format(string(Text), "~D of ~D ~w were ~w: ~1d% is under ~w%.",
-               [Covered, All, Whole, Part, Permille, Least]),
+               [Covered, All, Whole, Verb, Permille, Least]),
         complain(caution(Text)),
         fail
     ).

@@ -63,7 +63,7 @@ prepare_tests(Files, Options, Program) :-
     forall(( member(File, Files), \+ script_file(File, _) ), usage_error(no_program(File))),
     module_property(tickprof_run, file(Here)),
     absolute_file_name('plunit_program.pl', Runner, [relative_to(Here)]),
-    append(Options, [goal('tickprof_plunit_program:run_suite'), count(on), view(coverage)], All),
+    append(Options, [goal('tickprof_plunit_program:run_suite'), count(goals), view(coverage)], All),
     prepare_program([Runner|Files], All, Program).
 
 script_file(Given, File) :-

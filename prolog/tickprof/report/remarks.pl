@@ -2,11 +2,12 @@
           [ remarks//3,                 % +View, +Options, +Scale
             uncounted//1                % +Counts
           ]).
-:- use_module(library(apply), [foldl/4]).
+:- use_module(library(apply), [foldl/4, include/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../profile/measure', [weight_amount/3]).
 :- use_module('../rows/placement', [collecting_line/3, unplaced_rows/2, untold_weight/3]).
+:- use_module('../rows/views', [first_rows/3]).
 :- use_module('../stacks/absence', [profile_absence/3]).
 :- use_module('../stacks/frame', [frame_key/2]).
 :- use_module('../stacks/sums', [is_collection/1, nodes_weight/2]).
@@ -28,7 +29,30 @@ remarks(View, Options, Scale) -->
     collection_remark(View, Options, Scale),
     loading_remark(View.nodes, Scale),
     deep_stack_remark(View.nodes, Scale),
-    uncounted(View.counts).
+    uncounted_rows(View).
+
+% A long list is cut down to the predicates that have time in the rows.
+uncounted_rows(View) -->
+    { findall(Count, ( member(Count, View.counts), get_dict(uncounted, Count, _) ), All),
+      length(All, Total)
+    },
+    (   { Total =< 5 }
+    ->  uncounted(All)
+    ;   { first_rows([top(View.top)], View.rows, Rows),
+          include(has_time_among(Rows), All, Shown),
+          length(Shown, Named),
+          Others is Total - Named
+        },
+        uncounted(Shown),
+        (   { Others > 0 }
+        ->  remark("view(coverage) lists all ~D predicates that were not counted.", [Total])
+        ;   []
+        )
+    ).
+
+has_time_among(Rows, Count) :-
+    get_dict(predicate, Count, Predicate),
+    once(( member(Row, Rows), _{predicate:Predicate, total:Total} :< Row, Total > 0 )).
 
 %!  uncounted(+Counts:list(dict))// is det.
 

@@ -15,7 +15,10 @@ quarters :- ready, repeat, light, heavy, fail.
 
 % Another thread does the work. Between rounds, it spends about as long in the kernel.
 quarters_beside_kernel :-
-    thread_create(( ready, repeat, light, heavy, call_kernel, fail ), Thread),
+    thread_create(( ready, repeat, forall(between(1, 5, _), ( light, heavy )),
+                    forall(between(1, 5, _), call_kernel), fail
+                  ),
+                  Thread),
     thread_join(Thread).
 
 call_kernel :-
