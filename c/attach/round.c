@@ -7,10 +7,6 @@
 
 typedef enum { SAMPLED, PASSED, INTERRUPTED } outcome;
 
-static int64_t unpaid_limit(const poller *self) {
-  return SPREAD_OVER * self->threads.sampler->timer_period;
-}
-
 /* Names the thread first, since that can be done while it runs. Its clock is read last: the kernel
  * brings it up to date as the thread stops. */
 static outcome sample_running(poller *self, uint32_t number, int64_t span) {
@@ -18,7 +14,7 @@ static outcome sample_running(poller *self, uint32_t number, int64_t span) {
   thread_account *const thread = &self->threads.threads[number];
   const sample_request request = {(uint16_t)number, FROM_TICKER,
                                   (uint32_t)(at_most(3 * to->period / 2, span) / MICROSECOND)};
-  if (!thread->name_final && !(poll_identity(self, number) && thread->named))
+  if (!thread->name_final && !poll_identity(self, number))
     return PASSED;
   stopped_thread stopped;
   const int error = tracing_stop(thread->tid, &stopped);
@@ -42,7 +38,7 @@ static outcome sample_thread(poller *self, uint32_t number, int64_t span) {
     return sample_running(self, number, span);
   if (!accounts_on_wall(&self->threads, thread) || !accounts_look(&self->threads, number))
     return PASSED;
-  if ((thread->parked && thread->moved == 0) || (poll_identity(self, number) && thread->named))
+  if ((thread->parked && thread->moved == 0) || poll_identity(self, number))
     poll_thread(self, number, FROM_TICKER, span, false);
   return thread->parked ? SAMPLED : PASSED;
 }
@@ -57,10 +53,10 @@ static void review(poller *self) {
     const bool light =
         policy_is_light(thread->looked - thread->reviewed.time, thread->cpu - thread->reviewed.cpu);
     thread->reviewed = (thread_mark){thread->looked, thread->cpu, 0};
-    if (poll_identity(self, number) && thread->named)
-      accounts_tidy(&self->threads, number, light, unpaid_limit(self));
+    if (poll_identity(self, number))
+      accounts_tidy(&self->threads, number, light, accounts_unpaid_limit(&self->threads));
   }
-  accounts_balance(&self->threads, unpaid_limit(self));
+  accounts_balance(&self->threads, accounts_unpaid_limit(&self->threads));
 }
 
 bool round_sample(poller *self, int64_t before, int64_t span, bool reviewing) {
@@ -80,7 +76,7 @@ static outcome sample_standing(poller *self, uint32_t number) {
   if (!accounts_look(&self->threads, number))
     return PASSED;
   const int64_t cpu = thread->cpu;
-  if (!poll_identity(self, number) || !thread->named || !poll_read_stopped(self, number, NULL) ||
+  if (!poll_identity(self, number) || !poll_read_stopped(self, number, NULL) ||
       task_stat_of(self->threads.tasks, thread->tid).runnable ||
       !accounts_look(&self->threads, number) || thread->cpu != cpu)
     return PASSED;

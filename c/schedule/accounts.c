@@ -167,6 +167,10 @@ static void count_lost(accounts *self, int64_t time) {
                        (uint64_t)(time / MICROSECOND));
 }
 
+int64_t accounts_unpaid_limit(const accounts *self) {
+  return SPREAD_OVER * self->sampler->timer_period;
+}
+
 void accounts_tidy(accounts *self, uint32_t number, bool light, int64_t limit) {
   const int64_t unpaid = unpaid_time(self, number);
   const bool pooled = light && self->clock != LOG_CLOCK_WALL;

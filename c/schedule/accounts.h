@@ -71,11 +71,14 @@ bool accounts_discover(accounts *self, int64_t since);
 /* Reads a thread's clocks. False if the entry is free, or has just become so. */
 bool accounts_look(accounts *self, uint32_t number);
 
-/* These four go by the last look. This one drops the thread's unpaid time as not Prolog's. */
+/* This and the next ones go by the last look. It drops the thread's unpaid time as not Prolog's. */
 void accounts_forgive(accounts *self, uint32_t number);
 
 /* Counts the gc thread's time on its CPU clock. */
 void accounts_note_collector(accounts *self, uint32_t number);
+
+/* The unpaid time that samples will soon pay off. */
+int64_t accounts_unpaid_limit(const accounts *self);
 
 /* Moves a light thread's unpaid time to the pool, and counts what exceeds `limit` as lost. */
 void accounts_tidy(accounts *self, uint32_t number, bool light, int64_t limit);

@@ -91,7 +91,7 @@ bool poll_identity(poller *self, uint32_t number) {
   const bool counts = engine || (thread->named && self->threads.sampler->target->is_hosted);
   if (!counts && (has_started || self->threads.clock == LOG_CLOCK_WALL))
     accounts_forgive(&self->threads, number);
-  return counts;
+  return counts && thread->named;
 }
 
 /* Watches the thread until it has surely left its wait, or stops. What it ran before the last look

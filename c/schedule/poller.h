@@ -14,8 +14,8 @@ typedef struct {
   bool may_signal; /* false while someone else's handler has SIGPROF */
 } poller;
 
-/* Whether the thread's time counts: it has an engine, or is a host's and has had one. Until its
- * name is final, this logs the name. */
+/* Whether the thread can be sampled: the log has its name, and it has an engine, or is a host's and
+ * has had one. Until its name is final, this logs the name. */
 bool poll_identity(poller *self, uint32_t number);
 
 /* Reads a thread's stack into `outside`. `registers` is as for walk_stack(). */

@@ -115,9 +115,9 @@ static void check_timer(scheduler *self, uint32_t number) {
     audit_restart(&shared->audit);
 }
 
-/* Time that samples will not pay off soon is counted as lost. */
+/* While no signal may be sent, no sample will pay anything off. */
 static int64_t unpaid_limit(const scheduler *self) {
-  return self->poller.may_signal ? SPREAD_OVER * sampler_of(self)->timer_period : 0;
+  return self->poller.may_signal ? accounts_unpaid_limit(&self->poller.threads) : 0;
 }
 
 /* Returns the CPU time that the thread has used since its last review. */
@@ -127,9 +127,8 @@ static int64_t review_thread(scheduler *self, uint32_t number) {
   const int64_t cpu = thread->cpu - thread->reviewed.cpu;
   const bool light = policy_is_light(span, cpu);
   thread->habits.idle = policy_is_idle(span, cpu);
-  const bool runs_prolog = thread->habits.idle && thread->named
-                               ? true
-                               : poll_identity(&self->poller, number) && thread->named;
+  const bool runs_prolog =
+      (thread->habits.idle && thread->named) || poll_identity(&self->poller, number);
   const uint64_t queued =
       runs_prolog && !light
           ? (uint64_t)task_time_queued(self->poller.threads.tasks, thread->tid) + 1
@@ -170,7 +169,7 @@ static int64_t visit(scheduler *self, uint32_t number, int64_t span, bool review
   if (!accounts_look(&self->poller.threads, number))
     return 0;
   thread->hits_at_look = sampler_of(self)->threads[number].timer_hits;
-  if (!thread->named && poll_identity(&self->poller, number) && thread->named)
+  if (!thread->named && poll_identity(&self->poller, number))
     poll_thread(&self->poller, number, FROM_DISCOVERY, span, true);
   else if (thread->method == BY_TICKER)
     poll_thread(&self->poller, number, FROM_TICKER, span, thread->habits.timer_fails);
