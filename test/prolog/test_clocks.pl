@@ -5,25 +5,16 @@
 :- use_module(support/child).
 :- use_module(support/sampling).
 :- use_module(support/stopwatch).
+:- use_module(support/work).
 
 /* Every truth is measured in the run that is sampled, so a busy machine moves both sides. */
 
 :- load_workload(blocking).
 
-:- meta_predicate
-    for_cpu_seconds(+, 0),
-    recorded(+, 0, -).
+:- meta_predicate recorded(+, 0, -).
 
 spin(0) :- !.
 spin(N) :- M is N - 1, spin(M).
-
-for_cpu_seconds(Seconds, Goal) :-
-    reading(cpu, Start),
-    repeat,
-    call(Goal),
-    reading(cpu, Now),
-    Now - Start >= Seconds,
-    !.
 
 compute(Seconds) :-
     for_cpu_seconds(Seconds, spin(5000)).
@@ -52,13 +43,6 @@ must_match_spells(Profile) :-
     taken(inner, Inner),
     taken(outer, Outer),
     must_match(Profile, Inner, Outer).
-
-% The kernel spends far longer on making these bytes than Prolog does on asking for them.
-call_kernel :-
-    open('/dev/urandom', read, In, [type(binary)]),
-    set_stream(In, buffer_size(500000)),
-    peek_byte(In, _),
-    close(In).
 
 % Each quarter of every period of the wall clock has a predicate of its own.
 follow_clock(Rate, Periods) :-
@@ -138,12 +122,12 @@ test(user_time_leaves_out_the_kernels_work) :-
              Profile),
     prof_summary(Profile, Summary),
     between_bounds(0.35, 0.9, Summary.seconds),
-    share(Profile, [], _{predicate:test_clocks:call_kernel/0}, total, Calling),
+    share(Profile, [], _{predicate:work:call_kernel/0}, total, Calling),
     between_bounds(0, 0.3, Calling).
 
 test(cpu_time_includes_the_kernels_work) :-
     sampled(for_cpu_seconds(0.1, call_kernel), 200, [], Profile),
-    share(Profile, [], _{predicate:test_clocks:call_kernel/0}, total, Share),
+    share(Profile, [], _{predicate:work:call_kernel/0}, total, Share),
     between_bounds(0.8, 1, Share).
 
 test(seconds_are_the_kernels_at_any_rate,

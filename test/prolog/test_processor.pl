@@ -3,22 +3,13 @@
 :- use_module('../../prolog/tickprof').
 :- use_module(support/attaching).
 :- use_module(support/sampling).
+:- use_module(support/work).
 
 /** <module> What rests on a processor's registers
 
 CI also runs this file on an emulated arm64, some tens of times slower. So it
 loads little, records seldom, and bounds its work by time and not by steps.
 */
-
-:- meta_predicate for_cpu_seconds(+, 0).
-
-for_cpu_seconds(Seconds, Goal) :-
-    statistics(cputime, Start),
-    repeat,
-    call(Goal),
-    statistics(cputime, Now),
-    Now - Start >= Seconds,
-    !.
 
 spin(N) :-
     (   N == 0
@@ -36,13 +27,6 @@ heavy :- spin(3000), done.
 compare_lists(Left, Right) :-
     Left == Right,
     done.
-
-% The kernel spends far longer on making these bytes than Prolog does on asking for them.
-call_kernel :-
-    open('/dev/urandom', read, In, [type(binary)]),
-    set_stream(In, buffer_size(500000)),
-    peek_byte(In, _),
-    close(In).
 
 must_be_quarters(Profile, Module) :-
     share(Profile, [], _{predicate:Module:light/0}, total, Light),
@@ -80,7 +64,7 @@ test(frame_records_lead_from_a_helper_function_to_its_instruction,
 test(user_time_leaves_out_system_calls) :-
     sampled(( for_cpu_seconds(0.6, heavy), for_cpu_seconds(0.6, call_kernel) ), 100,
             [time(user), sample_rate(200)], Profile),
-    share(Profile, [], _{predicate:test_processor:call_kernel/0}, total, Calling),
+    share(Profile, [], _{predicate:work:call_kernel/0}, total, Calling),
     between_bounds(0, 0.3, Calling).
 
 test(a_traced_thread_shows_its_place_and_its_system_calls) :-
