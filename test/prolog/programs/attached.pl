@@ -31,11 +31,13 @@ with_sleeper :-
     thread_create(( thread_get_message(_), ready ), _, [alias(sleeper)]),
     quarters.
 
-% Threads come and go, and so do children.
+% Threads come and go, and so do children. On a shared core the brief threads end before a tracer has
+% named and stopped them, so every other one lives long enough to be sampled.
 churn :-
     ready,
     repeat,
-    forall(between(1, 50, _), ( thread_create(spin(3000), T), thread_join(T) )),
+    forall(( between(1, 5, _), member(Steps, [3000, 300000]) ),
+           ( thread_create(spin(Steps), T), thread_join(T) )),
     shell(true),
     fail.
 
