@@ -133,6 +133,8 @@ or_warn(Goal, Message) :-
 %     - routes(+Boolean)
 %       If `true`, give each HTTP request the label `route`, with its handler's
 %       declared path.
+%     - memory(+Boolean)
+%       If `true`, also find who holds the stacks.
 %     - last_call(+Boolean)
 %       If `false`, turn last-call optimisation off in this thread and those
 %       that it then creates. Stacks are then complete, but a long loop can
@@ -267,7 +269,8 @@ prof_summary(Source, Summary) :-
 %   `clause`, `file` and `line`. Options:
 %
 %     - view(+View)
-%       `flat` (the default), `tree`, `graph`, `source`, `search`, `choices` or `coverage`.
+%       `flat` (the default), `tree`, `graph`, `source`, `findings`, `search`, `lookups`,
+%       `memory`, `choices` or `coverage`.
 %     - by(+Unit)
 %       For the flat view: `predicate` (the default), `clause`, `line`,
 %       `instruction`, `module`, `file`, `thread`, `depth` or label(Key).
@@ -382,8 +385,8 @@ prof_print_clauses(Rows, Given) :-
 %!  prof_instrument(+FileOrModule, +Level:oneof([off,calls,on,goals,allocation])) is det.
 %
 %   Reload a loaded file, or the file of a module, so that it counts at Level:
-%   `calls` counts calls and clause entries, `on` all ports, and `allocation` bytes.
-%   That level then holds for the file, whatever the flag `profiling` says.
+%   `calls` counts calls and clause entries, `on` all ports, `goals` each goal too, and
+%   `allocation` bytes. That level then holds for the file, whatever the flag `profiling` says.
 
 prof_instrument(FileOrModule, Level) :-
     reload_at_level(FileOrModule, Level).
