@@ -9,7 +9,7 @@
                 '$tickprof_reap'/2, '$tickprof_stop_forwarding'/0
               ]).
 :- use_module('../base/messages', [error_cause//1]).
-:- use_module(blueprints, [process_blueprint/2]).
+:- use_module(blueprints, [process_blueprint/2, refuse_process/2]).
 :- use_module(tracer, [end_tracer/1, start_tracer/5, tracer_has_ended/1]).
 
 /** <module> Record a child of this process, and its descendants, from outside
@@ -87,7 +87,7 @@ try_tracer(Process, Options) :-
     catch(( process_blueprint(Process, Blueprint),
             (   '$tickprof_may_trace'(Process)
             ->  start_tracer(Process, Blueprint, 1.0e9, Options, Tracer)
-            ;   throw(error(tickprof_attach(Process, forbidden), _))
+            ;   refuse_process(Process, forbidden)
             ),
             assertz(traced(Process, Tracer)),
             assertz(was_traced(Process)),

@@ -4,7 +4,7 @@
           ]).
 :- use_module('../base/foreign', ['$tickprof_start_meter'/2]).
 :- use_module('../base/private', [term_cells/2]).
-:- use_module(goals, [clause_trees/4, goal_unit/4]).
+:- use_module(goals, [clause_trees/4, goal_unit/4, is_among/2]).
 
 /** <module> Rewrite a clause so that it counts the bytes of its head and of each goal
 
@@ -136,12 +136,6 @@ fresh_arguments([Variable|Fresh], Goal, Singletons, Cells0, Cells) :-
     ;   Cells1 = Cells0
     ),
     fresh_arguments(Fresh, Goal, Singletons, Cells1, Cells).
-
-is_among([Other|Others], Term) :-
-    (   Other == Term
-    ->  true
-    ;   is_among(Others, Term)
-    ).
 
 added_cells(Context, Term, Rewritten, Added) :-
     (   Context = clause(_, _), Term \== Rewritten

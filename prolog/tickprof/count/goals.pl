@@ -1,6 +1,7 @@
 :- module(tickprof_goals,
           [ clause_trees/4,             % +Parts, +Owner, -Lead, -Body
             goal_unit/4,                % +Goal, +Clause, +Fork, -Unit
+            is_among/2,                 % +Terms, @Term
             without_probes/2            % +Stored, -Written
           ]).
 :- use_module('../base/foreign', ['$tickprof_add_goal'/8]).
@@ -92,6 +93,10 @@ indicator(Goal, _, Indicator), callable(Goal), Goal \= _:_, functor(Goal, Name, 
     Indicator = Name/Arity.
 indicator(_, _, Indicator) =>
     Indicator = call/1.
+
+%!  is_among(+Terms:list, @Term) is semidet.
+%
+%   One of Terms is identical to Term.
 
 is_among([Other|Others], Term) :-
     (   Other == Term

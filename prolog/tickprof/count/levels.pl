@@ -37,9 +37,10 @@ notice_flag :-
 
 reload_at_level(Spec, Level) :-
     must_be(atom, Level),
-    (   memberchk(Level, [off, calls, on, goals, allocation])
+    Levels = [off, calls, on, goals, allocation],
+    (   memberchk(Level, Levels)
     ->  true
-    ;   domain_error(oneof([off, calls, on, goals, allocation]), Level)
+    ;   domain_error(oneof(Levels), Level)
     ),
     must_know_vm,
     loaded_file(Spec, File),

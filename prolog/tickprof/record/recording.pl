@@ -10,8 +10,6 @@
             delete_closed_logs/0,
             delete_temporary_logs/0,
             latest_log/1,               % -File
-            open_guest_run/1,           % -Guest
-            close_guest_run/1,          % +Guest
             latest_run/1,               % ?Run
             latest_pieces/1,            % -Files
             latest_pieces/2,            % -Present, -Gone
@@ -27,19 +25,17 @@
 :- use_module('../count/loaded', [retire_unloaded/0]).
 :- use_module('../base/foreign',
               [ '$tickprof_close'/2, '$tickprof_flush'/2, '$tickprof_kernel_tick'/1,
-                '$tickprof_open'/6, '$tickprof_pause'/0, '$tickprof_pieces'/1, '$tickprof_resume'/2,
-                '$tickprof_sections'/2, '$tickprof_state'/1
+                '$tickprof_pause'/0, '$tickprof_pieces'/1, '$tickprof_sections'/2, '$tickprof_state'/1
               ]).
 :- use_module(display_names, [record_display_names/0]).
-:- use_module(holders, [watch_stacks/1]).
+:- use_module(guest, [forget_guest_run/0, guest_user/1, remove_guest_run/0]).
 :- use_module(indexes, [record_indexes/0]).
 :- use_module(last_call, [restore_last_call/0, suspend_last_call/0]).
 :- use_module(log_files,
-              [ creation_error/3, delete_log/1, forget_log/1, is_present/1,
-                log_place/3, own_piece/2, place_path/2, remember_log/2
-              ]).
-:- use_module(log_settings, [clock_number/2, first_period/2, log_settings/3]).
+              [delete_log/1, forget_log/1, is_present/1, log_place/3, own_piece/2, remember_log/2]).
+:- use_module(log_settings, [first_period/2]).
 :- use_module('../base/probe', [must_know_vm/0]).
+:- use_module(recorder, [create_log/4, new_run/1, sized_pieces/3, start_sampling/1, transition/1]).
 :- use_module(routes, [label_routes/1, prepare_routes/1]).
 :- use_module(threads, [system_threads/2]).
 
@@ -48,30 +44,19 @@
 A run is closed, paused or sampling. C keeps that state, since a fork or a
 fatal signal changes it too; this module keeps the rest. Each transition
 holds the mutex `tickprof`, and fails quietly where it is not allowed.
-
-A guest run is that of the scrapes. To the program, no run is open meanwhile, and its own
-last run stays the latest.
 */
 
 :- dynamic
     latest/2,                           % Process, Pieces
-    guest/2,                            % Run, Piece
-    guest_user/1,                       % Run; a fact for each scrape
     setting/1,                          % of the latest run
     failure/2.                          % File, Text
-:- volatile latest/2, guest/2, guest_user/1, setting/1, failure/2.
+:- volatile latest/2, setting/1, failure/2.
 
-:- meta_predicate
-    transition(0),
-    close_run(0).
-
-% Ctrl-C must not leave C and Prolog with different ideas of the run.
-transition(Goal) :-
-    with_mutex(tickprof, sig_atomic(Goal)).
+:- meta_predicate close_run(0).
 
 is_open :-
     \+ '$tickprof_state'(closed),
-    \+ guest(_, _).
+    \+ guest_user(_).
 
 %!  open_run(+Options:list, +Lifetime:atom) is semidet.
 %
@@ -112,60 +97,23 @@ open_log(Place, Lifetime, Tids, Options) :-
     remember_run(Piece, Lifetime, Options),
     assertz(setting(opened(Place, Lifetime, Options))).
 
-create_log(Place, Tids, Options, piece(File, Start, 0)) :-
-    place_path(Place, Path),
-    log_settings(Path, Options, Log),
-    option_value(time(Clock), Options),
-    clock_number(Clock, ClockNumber),
-    flag_bits(Flags),
-    script(Script),
-    watch_stacks(Options),
-    '$tickprof_open'(Log, ClockNumber, Flags, Script, Tids, Result),
-    (   Result = log(File, Start)
-    ->  true
-    ;   Result = error(Cause, Message),
-        creation_error(Path, Cause, Message)
-    ).
-
 remember_pieces(Pieces, Lifetime) :-
     forall(member(Piece, Pieces), remember_log(Piece, Lifetime)),
     current_prolog_flag(pid, Process),
     retractall(latest(_, _)),
     assertz(latest(Process, Pieces)).
 
-% C gives File-Size for each piece of the run that began with First.
-sized_pieces(piece(_, Start, _), Sized, Pieces) :-
-    findall(piece(File, Start, Size), member(File-Size, Sized), Pieces).
-
 remember_run(Piece, Lifetime, Options) :-
     remember_pieces([Piece], Lifetime),
     Piece = piece(File, _, _),
     retractall(failure(File, _)),
     retractall(setting(_)),
-    flag(tickprof_runs, Run, Run + 1),
+    new_run(Run),
     assertz(setting(run(Run))),
     option_value(time(Clock), Options),
     first_period(Options, Period),
     assertz(setting(period(Period))),
     assertz(setting(clock(Clock))).
-
-flag_bits(Bits) :-
-    flag_bit(debug, 1, Debug),
-    flag_bit(optimise, 2, Optimise),
-    flag_bit(last_call_optimisation, 4, LastCall),
-    Bits is Debug + Optimise + LastCall.
-
-flag_bit(Flag, Bit, Value) :-
-    (   current_prolog_flag(Flag, true)
-    ->  Value = Bit
-    ;   Value = 0
-    ).
-
-script(Script) :-
-    (   current_prolog_flag(associated_file, Script)
-    ->  true
-    ;   Script = ''
-    ).
 
 %!  resume_run(+Period) is semidet.
 %
@@ -177,22 +125,10 @@ resume_run(Period) :-
 resume(Wanted) :-
     is_open,
     period(Wanted, Period),
-    sample(Period),
+    start_sampling(Period),
     set(period(_), period(Period)),
     set(started, started),
     retractall(setting(abandoned)).
-
-sample(Period) :-
-    (   current_prolog_flag(debug, true)
-    ->  print_message(warning, tickprof(debug_mode))
-    ;   true
-    ),
-    flag_bits(Flags),
-    (   '$tickprof_resume'(Period, Flags)
-    ->  true
-    ;   throw(error(permission_error(handle, signal, prof),
-                    context(profon/0, 'profile/1 or another SIGPROF handler is in use')))
-    ).
 
 period(Wanted, Period) :-
     (   Wanted == same
@@ -265,9 +201,8 @@ continue_in_child(Sampling) :-
     catch(transition(reopen(Sampling)), Error, print_message(warning, Error)).
 
 reopen(_) :-
-    retract(guest(_, _)),
-    !,
-    retractall(guest_user(_)).
+    forget_guest_run,
+    !.
 reopen(_) :-
     setting(unrecorded_forks),
     !.
@@ -295,48 +230,6 @@ leave_forks_unrecorded :-
 
 abandon_run :-
     transition(( is_open, '$tickprof_pause', set(abandoned, abandoned) )).
-
-%!  open_guest_run(-Guest) is semidet.
-%
-%   Start or share a run that the program need not know of: its own profinit replaces it.
-%   Fails if the program has a run open.
-
-open_guest_run(Run) :-
-    must_know_vm,
-    log_place([file('PROFILING_%p_scrape')], temporary, Place),
-    transition(( ( guest(Run, _) -> true ; start_guest_run(Place, Run) ),
-                 assertz(guest_user(Run))
-               )).
-
-% Scrapes that overlap keep it open for good, so it keeps little more than the longest one needs.
-start_guest_run(Place, Run) :-
-    '$tickprof_state'(closed),
-    create_log(Place, [], [rotate(120), keep(7)], Piece),
-    flag(tickprof_runs, Run, Run + 1),
-    assertz(guest(Run, Piece)),
-    first_period([], Period),
-    catch(sample(Period), Error, ( remove_guest_run, throw(Error) )).
-
-%!  close_guest_run(+Guest) is det.
-%
-%   Stop sharing the run. The last to do so removes it and its log. Guest may be `none`.
-
-close_guest_run(Run) :-
-    transition((   retract(guest_user(Run))
-               ->  ( guest_user(Run) -> true ; remove_guest_run )
-               ;   true
-               )).
-
-remove_guest_run :-
-    retractall(guest_user(_)),
-    forall(retract(guest(_, First)), remove_guest(First)).
-
-remove_guest(First) :-
-    '$tickprof_close'(Sized, _),
-    sized_pieces(First, Sized, Pieces),
-    forall(member(Piece, Pieces), delete_log(Piece)).
-
-:- at_halt(transition(remove_guest_run)).
 
 %!  delete_closed_logs is det.
 %!  delete_temporary_logs is det.
@@ -415,7 +308,7 @@ restore_open_piece :-
 
 sampling_run(Run) :-
     transition(( '$tickprof_state'(sampling),
-                 ( guest(Run, _) -> true ; latest_run(Run) )
+                 ( guest_user(Run) -> true ; latest_run(Run) )
                )).
 
 %!  run_section(+Run:integer, -Section:compound) is semidet.
@@ -426,7 +319,7 @@ run_section(Run, Section) :-
     transition(( is_open_run(Run), '$tickprof_sections'(0x7fffffffffffffff, [Section]) )).
 
 is_open_run(Run) :-
-    (   guest(Run, _)
+    (   guest_user(Run)
     ->  true
     ;   latest_run(Run),
         is_open
