@@ -23,9 +23,9 @@ typedef enum {
 enum {
   PLACE_HAS_CLAUSE = 1,
   PLACE_UNSETTLED = 2, /* it may be halfway through a call */
-  PLACE_REPEATED = 16, /* earlier turns of a loop or a recursion may be missing before it */
-  PLACE_IN_RESET = 32,
-  PLACE_GOAL_IS_LAST = 64, /* the goal is a conjunction, and `goal_name` is that of its last part */
+  PLACE_REPEATED = 4,  /* earlier turns of a loop or a recursion may be missing before it */
+  PLACE_IN_RESET = 8,
+  PLACE_GOAL_IS_LAST = 16, /* the goal is a conjunction, and `goal_name` is that of its last part */
 };
 
 enum { MAX_REPLACED = 32 };
@@ -113,9 +113,8 @@ typedef struct {
 typedef struct {
   ring queue;
   sem_t wakeup;
-  _Atomic size_t
-      wake_at;   /* the bytes in the queue at which a sender wakes the writer; 0 for never */
-  int64_t start; /* of the run, on the monotonic clock */
+  _Atomic size_t wake_at;      /* bytes queued at which a sender wakes the writer; 0 for never */
+  int64_t start;               /* of the run, on the monotonic clock */
   _Atomic uint64_t lost_ticks; /* not yet written */
   _Atomic uint64_t lost_weight;
   _Atomic bool broken; /* the writer has given up, so sampling is pointless */

@@ -7,8 +7,8 @@
 
 typedef struct {
   unit_facts facts;
-  uint32_t next_clause, last_clause;
-  bool by_entries; /* a predicate whose own count of calls is ignored */
+  uint32_t next_part, last_part; /* link a predicate to its clauses, each followed by its goals */
+  bool by_entries;               /* a predicate whose own count of calls is ignored */
   bool withdrawn;
   bool retired;
   counts start[BASELINES];
@@ -21,8 +21,12 @@ static unit *unit_at(uint32_t number) {
   return vector_at(&units, number);
 }
 
+static bool exists(uint32_t number) {
+  return number >= 1 && number <= units.count;
+}
+
 static bool is_predicate(uint32_t number) {
-  return number >= 1 && number <= units.count && unit_at(number)->facts.predicate == 0;
+  return exists(number) && unit_at(number)->facts.predicate == 0;
 }
 
 uint32_t units_add(const unit_facts *facts) {
@@ -33,9 +37,8 @@ uint32_t units_add(const unit_facts *facts) {
   const uint32_t number = fits ? vector_add(&units, &(unit){.facts = *facts}) : 0;
   if (number && facts->predicate) {
     unit *const predicate = unit_at(facts->predicate);
-    unit_at(predicate->last_clause ? predicate->last_clause : facts->predicate)->next_clause =
-        number;
-    predicate->last_clause = number;
+    unit_at(predicate->last_part ? predicate->last_part : facts->predicate)->next_part = number;
+    predicate->last_part = number;
   }
   pthread_mutex_unlock(&lock);
   return number;
@@ -43,8 +46,7 @@ uint32_t units_add(const unit_facts *facts) {
 
 uint32_t units_add_goal(uint32_t clause, unit_goal goal) {
   pthread_mutex_lock(&lock);
-  unit_facts facts =
-      clause >= 1 && clause <= units.count ? unit_at(clause)->facts : (unit_facts){0};
+  unit_facts facts = exists(clause) ? unit_at(clause)->facts : (unit_facts){0};
   pthread_mutex_unlock(&lock);
   facts.goal = goal;
   facts.entry_is_call = facts.exit_is_entry = false;
@@ -55,7 +57,7 @@ void units_call_by_entries(uint32_t predicate) {
   pthread_mutex_lock(&lock);
   if (is_predicate(predicate)) {
     unit_at(predicate)->by_entries = true;
-    for (uint32_t at = unit_at(predicate)->next_clause; at; at = unit_at(at)->next_clause)
+    for (uint32_t at = unit_at(predicate)->next_part; at; at = unit_at(at)->next_part)
       unit_at(at)->facts.entry_is_call = true;
   }
   pthread_mutex_unlock(&lock);
@@ -92,8 +94,7 @@ static bool is_goal(uint32_t number) {
 
 /* A clause's exits are counted for the goal that ended it. */
 static void add_endings(uint32_t clause, baseline since, counts *total) {
-  for (uint32_t at = unit_at(clause)->next_clause; at && is_goal(at);
-       at = unit_at(at)->next_clause) {
+  for (uint32_t at = unit_at(clause)->next_part; at && is_goal(at); at = unit_at(at)->next_part) {
     const counts goal = own_counts(at, since);
     total->of[COUNT_EXITS] += goal.of[COUNT_EXITS];
     total->of[COUNT_REDOS] += goal.of[COUNT_REDOS];
@@ -111,7 +112,7 @@ static counts total_counts(uint32_t number, baseline since) {
   }
   if (unit_at(number)->by_entries)
     total.of[COUNT_CALLS] = 0;
-  for (uint32_t at = unit_at(number)->next_clause; at; at = unit_at(at)->next_clause) {
+  for (uint32_t at = unit_at(number)->next_part; at; at = unit_at(at)->next_part) {
     const counts clause = own_counts(at, since);
     for (count_kind kind = COUNT_CALLS; kind < COUNT_KINDS; kind++)
       if (kind != COUNT_CALLS || unit_at(at)->facts.entry_is_call)
@@ -132,25 +133,21 @@ void units_start_from_now(baseline since) {
   pthread_mutex_unlock(&lock);
 }
 
-bool units_counts(uint32_t number, baseline since, counts *result) {
-  pthread_mutex_lock(&lock);
-  const bool exists = number >= 1 && number <= units.count;
-  if (exists)
-    *result = total_counts(number, since);
-  pthread_mutex_unlock(&lock);
-  return exists;
-}
-
 /* The lock is not held during a visit, which may wait for the disk. */
 static bool copy_unit(uint32_t number, baseline since, unit *copy, counts *counted) {
   pthread_mutex_lock(&lock);
-  const bool exists = number >= 1 && number <= units.count;
-  if (exists) {
+  const bool found = exists(number);
+  if (found) {
     *copy = *unit_at(number);
     *counted = total_counts(number, since);
   }
   pthread_mutex_unlock(&lock);
-  return exists;
+  return found;
+}
+
+bool units_counts(uint32_t number, baseline since, counts *result) {
+  unit copy;
+  return copy_unit(number, since, &copy, result);
 }
 
 void units_visit(baseline since, unit_visitor *visit, void *closure) {
@@ -166,6 +163,6 @@ void units_visit(baseline since, unit_visitor *visit, void *closure) {
     }
     do
       visit(&copy.facts, &counted, closure);
-    while (copy_unit(copy.next_clause, since, &copy, &counted));
+    while (copy_unit(copy.next_part, since, &copy, &counted));
   }
 }

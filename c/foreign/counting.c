@@ -7,7 +7,6 @@
 #include "log/event.h"
 #include "vm/alternatives.h"
 #include "vm/choice.h"
-#include "vm/names.h"
 #include "vm/probe.h"
 
 static predicate_t call_port;
@@ -116,7 +115,7 @@ static foreign_t add_predicate(term_t head, term_t level, term_t file, term_t mo
   if (!get_predicate(head, &predicate) || !get_uint32(level, &facts.level) ||
       !get_position(file, modified, line, &facts))
     return FALSE;
-  facts.definition = vm_procedure_definition(vm_own_target(), os_address_of(predicate));
+  facts.definition = vm_own_definition(predicate);
   return unify_new_unit(unit, units_add(&facts));
 }
 
@@ -195,18 +194,13 @@ static foreign_t reset_counts(void) {
   return TRUE;
 }
 
-/* In `system`, every module can call them without a qualifier, which is faster. */
-#define DEFINE_PORT(name, arity, function, flags)                                                  \
-  PL_register_foreign_in_module("system", name, arity, __extension__(pl_function_t)(function),     \
-                                PL_FA_NOTRACE | (flags))
-
 void install_counting(void) {
-  DEFINE_PORT("$tickprof_count", 1, count_call, 0);
-  DEFINE_PORT("$tickprof_step", 2, between_goals, PL_FA_VARARGS);
-  DEFINE_PORT("$tickprof_step", 4, before_last_goal, PL_FA_VARARGS);
-  DEFINE_PORT("$tickprof_call", 1, port_call, PL_FA_NONDETERMINISTIC);
-  DEFINE_PORT("$tickprof_exit", 2, port_exit, 0);
-  DEFINE_PORT("$tickprof_redo", 1, port_redo, PL_FA_NONDETERMINISTIC);
+  DEFINE_COUNTER("$tickprof_count", 1, count_call, 0);
+  DEFINE_COUNTER("$tickprof_step", 2, between_goals, PL_FA_VARARGS);
+  DEFINE_COUNTER("$tickprof_step", 4, before_last_goal, PL_FA_VARARGS);
+  DEFINE_COUNTER("$tickprof_call", 1, port_call, PL_FA_NONDETERMINISTIC);
+  DEFINE_COUNTER("$tickprof_exit", 2, port_exit, 0);
+  DEFINE_COUNTER("$tickprof_redo", 1, port_redo, PL_FA_NONDETERMINISTIC);
   call_port = PL_predicate("$tickprof_call", 1, "system");
   vm_exempt_choices(os_address_of(call_port));
   vm_exempt_choices(os_address_of(PL_predicate("$tickprof_redo", 1, "system")));

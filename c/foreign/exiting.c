@@ -1,6 +1,4 @@
 /* The foreign predicates with which `tickprof run` has a say in how its process ends. */
-#include "foreign/exiting.h"
-
 #include <SWI-Prolog.h>
 #include <limits.h>
 #include <stdatomic.h>

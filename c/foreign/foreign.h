@@ -9,13 +9,18 @@
 #define FOREIGN_MODULE "tickprof_foreign"
 
 /* pl_function_t is an object pointer in some versions, a conversion that ISO C does not have. */
-#define DEFINE_FOREIGN(name, arity, function)                                                      \
-  PL_register_foreign_in_module(FOREIGN_MODULE, name, arity,                                       \
-                                __extension__(pl_function_t)(function), 0)
+#define DEFINE_IN(module, name, arity, function, flags)                                            \
+  PL_register_foreign_in_module(module, name, arity, __extension__(pl_function_t)(function), flags)
+
+#define DEFINE_FOREIGN(name, arity, function) DEFINE_IN(FOREIGN_MODULE, name, arity, function, 0)
 
 #define DEFINE_NONDETERMINISTIC(name, arity, function)                                             \
-  PL_register_foreign_in_module(FOREIGN_MODULE, name, arity,                                       \
-                                __extension__(pl_function_t)(function), PL_FA_NONDETERMINISTIC)
+  DEFINE_IN(FOREIGN_MODULE, name, arity, function, PL_FA_NONDETERMINISTIC)
+
+/* For instrumented code. In `system`, every module can call it with no qualifier, which is faster.
+ */
+#define DEFINE_COUNTER(name, arity, function, flags)                                               \
+  DEFINE_IN("system", name, arity, function, PL_FA_NOTRACE | (flags))
 
 /* An argument for PL_unify_term(). */
 #define NUMBER_ARG(number) PL_INT64, (int64_t)(number)
@@ -32,6 +37,7 @@ void install_indexing(void);
 void install_holding(void);
 void install_attaching(void);
 void install_launching(void);
+void install_exiting(void);
 void install_counting(void);
 void install_metering(void);
 void install_labelling(void);

@@ -41,7 +41,7 @@ static foreign_t log_one_index(term_t head, term_t clauses, term_t arguments, te
       !get_uint32(arguments, &index.arguments) || !get_uint32(depth, &index.depth) ||
       !get_uint32(speedup, &index.speedup))
     return FALSE;
-  index.definition = vm_procedure_definition(vm_own_target(), os_address_of(predicate));
+  index.definition = vm_own_definition(predicate);
   run_send_index(&index);
   return TRUE;
 }

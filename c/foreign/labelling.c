@@ -122,7 +122,7 @@ static foreign_t enter_labels(term_t given, term_t counted, term_t outer, contro
 
 /* A continuation can carry saved labels to another process. */
 static bool is_label_of(uint32_t key, label_id label) {
-  return label_key(label) == key && label / MAX_LABEL_KEYS <= label_last_value(key);
+  return label_key(label) == key && label_value(label) <= label_last_value(key);
 }
 
 /* '$tickprof_leave_labels'(+Outer): likewise, goes back to the labels that an entry found. */

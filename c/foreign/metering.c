@@ -4,7 +4,6 @@
 
 #include "count/meter.h"
 #include "foreign/foreign.h"
-#include "vm/names.h"
 #include "vm/position.h"
 #include "vm/probe.h"
 
@@ -91,15 +90,12 @@ static foreign_t start_meter(term_t collections, term_t collected) {
   if (!PL_get_uint64_ex(collections, &count) || !PL_get_uint64_ex(collected, &bytes) ||
       !is_layout_known() || !vm_has_totals(vm_own_target(), count, bytes))
     return FALSE;
-  own_definition = vm_procedure_definition(
-      vm_own_target(), os_address_of(PL_predicate("$tickprof_meter", 2, "system")));
+  own_definition = vm_own_definition(PL_predicate("$tickprof_meter", 2, "system"));
   target = vm_own_target();
   return TRUE;
 }
 
 void install_metering(void) {
-  PL_register_foreign_in_module("system", "$tickprof_meter", 2,
-                                __extension__(pl_function_t) read_meter,
-                                PL_FA_NOTRACE | PL_FA_NONDETERMINISTIC | PL_FA_VARARGS);
+  DEFINE_COUNTER("$tickprof_meter", 2, read_meter, PL_FA_NONDETERMINISTIC | PL_FA_VARARGS);
   DEFINE_FOREIGN("$tickprof_start_meter", 2, start_meter);
 }

@@ -140,9 +140,7 @@ bool is_layout_known(void) {
 void install_probing(void) {
   DEFINE_FOREIGN("$tickprof_probe", 2, probe);
   DEFINE_FOREIGN("$tickprof_layout_known", 0, has_probed);
-  PL_register_foreign_in_module(FOREIGN_MODULE, "$tickprof_choice_specimen", 1,
-                                __extension__(pl_function_t)(choice_specimen),
-                                PL_FA_NONDETERMINISTIC);
+  DEFINE_NONDETERMINISTIC("$tickprof_choice_specimen", 1, choice_specimen);
   DEFINE_FOREIGN("$tickprof_obstacle", 1, obstacle);
   DEFINE_FOREIGN("$tickprof_threads", 1, thread_ids);
   DEFINE_FOREIGN("$tickprof_built_for", 1, built_for);

@@ -117,8 +117,7 @@ static foreign_t set_display_name(term_t head, term_t text) {
   if (!get_predicate(head, &predicate) ||
       !PL_get_nchars(text, &length, &bytes, CVT_STRING | CVT_EXCEPTION | REP_UTF8))
     return FALSE;
-  run_display_name(vm_procedure_definition(vm_own_target(), os_address_of(predicate)),
-                   (log_text){bytes, length});
+  run_display_name(vm_own_definition(predicate), (log_text){bytes, length});
   return TRUE;
 }
 

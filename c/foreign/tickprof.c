@@ -1,7 +1,6 @@
 /* The entry point of the shared object. */
 #include <SWI-Prolog.h>
 
-#include "foreign/exiting.h"
 #include "foreign/foreign.h"
 
 __attribute__((visibility("default"))) install_t install_tickprof(void);

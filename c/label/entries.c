@@ -10,7 +10,7 @@ static _Atomic pid_t chosen[MAX_COUNTED_THREADS];
 static atomic_size_t chosen_count;
 
 static _Atomic uint64_t *counter_of(label_id label) {
-  return &entries[label_key(label)][label / MAX_LABEL_KEYS];
+  return &entries[label_key(label)][label_value(label)];
 }
 
 void label_entries_reset(const pid_t *tids, size_t tid_count) {

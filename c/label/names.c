@@ -102,7 +102,7 @@ uint32_t label_last_value(uint32_t key) {
 
 log_label label_describe(label_id label) {
   const key_entry *const key = &keys[label_key(label)];
-  const uint32_t value = label / MAX_LABEL_KEYS;
+  const uint32_t value = label_value(label);
   return (log_label){label, key->name, key->values[value], value == OVERFLOW_VALUE};
 }
 

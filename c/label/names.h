@@ -31,6 +31,10 @@ static inline uint32_t label_key(label_id label) {
   return label % MAX_LABEL_KEYS;
 }
 
+static inline uint32_t label_value(label_id label) {
+  return label / MAX_LABEL_KEYS;
+}
+
 /* 0 if the key is past a limit. It takes a lock only for a new label. */
 label_id label_intern(log_text key, log_text value);
 

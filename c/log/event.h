@@ -1,8 +1,8 @@
 /* The events of a log, as values. docs/log-format.md gives their bytes.
  *
  * Ids of files, predicates, instructions, sites and labels start at 1, are defined before their
- * first use and are never defined twice; 0 means "none". Times are microseconds since the run
- * began. */
+ * first use and are defined once in each section that uses them; 0 means "none". Times are
+ * microseconds since the run began. */
 #ifndef TICKPROF_LOG_EVENT_H
 #define TICKPROF_LOG_EVENT_H
 
@@ -307,6 +307,7 @@ typedef struct {
   uint32_t is_needed;        /* it holds something for the readers of any window */
 } log_section;
 
+/* Logs store these numbers, so a new kind goes at the end. */
 typedef enum {
   LOG_HEADER = 1,
   LOG_THREAD,
@@ -327,18 +328,18 @@ typedef enum {
   LOG_HIDDEN, /* a predicate may be among untold frames */
   LOG_LABEL,
   LOG_ENTERED,
-  LOG_SECTION = 20,
+  LOG_SECTION,
   LOG_QUEUED,
-  LOG_SEARCH = 22,
+  LOG_SEARCH,
   LOG_PILE,
-  LOG_LOOKUP = 24,
+  LOG_LOOKUP,
   LOG_INDEX,
-  LOG_GOAL = 30,
-  LOG_GOAL_COUNT,
-  LOG_STACKS = 26,
+  LOG_STACKS,
   LOG_TOTALS,
   LOG_CLAUSES,
   LOG_HOLDER,
+  LOG_GOAL,
+  LOG_GOAL_COUNT,
 } log_event_kind;
 
 typedef struct {

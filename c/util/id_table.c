@@ -15,11 +15,10 @@ uint32_t id_table_get(const id_table *table, uint32_t id) {
 bool id_table_put(id_table *table, uint32_t id, uint32_t number) {
   if (id > table->dense.count + WIDEST_GAP)
     return map_put(&table->sparse, id, number);
-  while (table->dense.count < id)
-    if (!vector_add(&table->dense, &(uint32_t){0}))
-      return false;
-  *(uint32_t *)vector_at(&table->dense, id) = number;
-  return true;
+  uint32_t *const slot = vector_extend(&table->dense, id);
+  if (slot)
+    *slot = number;
+  return slot != NULL;
 }
 
 void id_table_clear(id_table *table) {

@@ -18,6 +18,9 @@ typedef struct {
 /* Appends a copy of `item` and returns its number, or 0 when memory is short. Items may move. */
 uint32_t vector_add(vector *list, const void *item);
 
+/* Item `number`, after adding zeroed items up to it. NULL when memory is short. Items may move. */
+void *vector_extend(vector *list, uint32_t number);
+
 static inline void *vector_at(const vector *list, uint32_t number) {
   return list->items + (number - 1) * list->item_size;
 }

@@ -56,7 +56,7 @@ bool vm_dynamic_clauses(const vm_target *target, vm_dynamic predicate, uint32_t 
   char copy[DEFINITION_SIZE];
   if (!vm_read_now(target, predicate.definition, copy, sizeof copy))
     return false;
-  *count = load_u32(copy, target->layout.definition_first_clause + LIST_LENGTH);
+  *count = load_u32(copy, target->layout.definition_first_clause + CLAUSES_COUNT);
   return load_u64(copy, DEFINITION_FUNCTOR) == predicate.functor &&
          load_u64(copy, target->layout.definition_module) == predicate.module &&
          is_shared_dynamic(target, copy);
@@ -80,6 +80,6 @@ static bool is_newer_clause(const vm_target *target, vm_dynamic predicate, size_
 }
 
 bool vm_dynamic_is_newer(const vm_target *target, vm_dynamic predicate, uint64_t generation) {
-  return is_newer_clause(target, predicate, LIST_FIRST, generation) &&
-         is_newer_clause(target, predicate, LIST_LAST, generation);
+  return is_newer_clause(target, predicate, CLAUSES_FIRST, generation) &&
+         is_newer_clause(target, predicate, CLAUSES_LAST, generation);
 }

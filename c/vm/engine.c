@@ -174,7 +174,7 @@ bool vm_engine_choice(vm_engine *engine, vm_address address, vm_choice *choice) 
   *choice = (vm_choice){.older = load_u64(bytes, CHOICE_PARENT),
                         .frame = load_u64(bytes, CHOICE_FRAME),
                         .resume = type == CHOICE_JUMPS ? load_u64(bytes, layout->choice_resume) : 0,
-                        .has_alternative = type == CHOICE_JUMPS || type == CHOICE_HAS_CLAUSE};
+                        .has_alternative = offers_alternative(type)};
   if (type == CHOICE_STARTS_QUERY) {
     const void *const link = stack_bytes(engine, address - layout->choice_outer, VM_WORD);
     choice->older = link ? load_u64(link, 0) : 0;

@@ -3,9 +3,9 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "vm/in_place.h"
 #include "vm/layout.h"
 #include "vm/names.h"
-#include "vm/probe_parts.h"
 
 bool vm_holders_open(vm_holders *self, const vm_target *target) {
   *self = (vm_holders){.holders = VECTOR_OF(vm_holder), .arguments = VECTOR_OF(uint64_t)};

@@ -32,7 +32,7 @@ bool vm_definition_read(const vm_target *target, vm_address address, bool bare,
   };
   if (!definition->foreign && !definition->thread_local) {
     definition->first = load_u64(copy, layout->definition_first_clause);
-    definition->last = load_u64(copy, layout->definition_first_clause + VM_WORD);
+    definition->last = load_u64(copy, layout->definition_first_clause + CLAUSES_LAST);
     definition->rules = load_u32(copy, layout->definition_rules);
   }
   return true;

@@ -13,6 +13,7 @@ enum {
   ENGINE_FRAME = 8,
   ENGINE_CHOICE = 16,
   ENGINE_QUERY = 32,
+  ENGINE_FROZEN_TOP = 48, /* the global stack is never cut back below it */
   ENGINE_STACK_BASE = 72,
   ENGINE_STACK_MAX = 88,
   ENGINE_GLOBAL_BASE = 160,
@@ -35,6 +36,9 @@ enum {
   GC_RECORD_SIZE = 64,
 };
 
+/* After those, the bytes that all its collections have freed. */
+enum { GC_GLOBAL_FREED = 568, GC_TRAIL_FREED = 576 };
+
 /* In an engine; then from the base of any of its stacks. */
 enum { ENGINE_STACK_LIMIT = 64, ENGINE_TRAIL_BASE = 248, STACK_TOP = 8, STACK_NAME = 80 };
 
@@ -44,9 +48,6 @@ enum { POOL_USED = 0, POOL_LIMIT = 8, POOL_NAME = 16, POOL_SIZE = 24 };
 /* The process's statistics lie a little before its pointer to the table of modules. */
 enum { STATISTICS_ATOMS = 0, STATISTICS_CLAUSES = 48, STATISTICS_SIZE = 56 };
 enum { STATISTICS_REACH = 256, SHARED_POOL_AFTER_MODULES = 16 };
-
-/* A definition's list of clauses. */
-enum { LIST_FIRST = 0, LIST_LAST = 8, LIST_LENGTH = 24 };
 
 /* queryFrame: the registers that the VM saves before it calls out. */
 enum { QUERY_FRAME = 8, QUERY_PC = 24, QUERY_SIZE = 32 };
@@ -70,8 +71,18 @@ enum {
 
 /* A foreign predicate's choice point follows its frame and arguments; this is for one argument. */
 enum { CHOICE_AFTER_UNARY_FRAME = FRAME_SIZE + 8 };
-enum { CHOICE_TYPE = 0, CHOICE_PARENT = 8, CHOICE_FRAME = 40, CHOICE_SIZE = 64 };
+enum {
+  CHOICE_TYPE = 0,
+  CHOICE_PARENT = 8,
+  CHOICE_GLOBAL_TOP = 24,
+  CHOICE_FRAME = 40,
+  CHOICE_SIZE = 64,
+};
 enum { CHOICE_JUMPS = 0, CHOICE_HAS_CLAUSE = 1, CHOICE_STARTS_QUERY = 2 }; /* types */
+
+static inline bool offers_alternative(uint32_t choice_type) {
+  return choice_type == CHOICE_JUMPS || choice_type == CHOICE_HAS_CLAUSE;
+}
 
 enum { CLAUSE_REF_NEXT = 0, CLAUSE_REF_CLAUSE = 16, CLAUSE_REF_SIZE = 24 };
 
@@ -99,7 +110,7 @@ enum {
 };
 
 /* clause_list, from its first clause; and clause_index, up to the end of its arguments. */
-enum { CLAUSES_INDEXES = 16, CLAUSES_COUNT = 24 };
+enum { CLAUSES_FIRST = 0, CLAUSES_LAST = 8, CLAUSES_INDEXES = 16, CLAUSES_COUNT = 24 };
 enum { INDEX_FLAGS = 20, INDEX_ARGUMENTS = 21, INDEX_SIZE = 25, INDEX_IS_INCOMPLETE = 0x2 };
 
 enum { PROCEDURE_DEFINITION = 0 };

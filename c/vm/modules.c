@@ -165,8 +165,7 @@ vm_scope vm_scope_of(const vm_target *target, vm_address definition) {
                         (vm_read_word(target, definition + target->layout.definition_flags) &
                          target->layout.definition_is_transparent) != 0,
                     .module = predicate.module,
-                    .arity = predicate.arity,
-                    .functor = predicate.functor};
+                    .arity = predicate.arity};
   if (scope.inherits)
     read_qualified(target, vm_read_word(target, definition + target->layout.definition_code),
                    &scope);

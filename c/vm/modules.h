@@ -38,7 +38,6 @@ typedef struct {
   uint64_t module;    /* atom */
   uint32_t qualified; /* a bit for each argument that gets the caller's context as Module: */
   uint32_t arity;
-  uint64_t functor;
 } vm_scope;
 
 vm_scope vm_scope_of(const vm_target *target, vm_address definition);

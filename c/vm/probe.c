@@ -12,6 +12,10 @@ const vm_target *vm_own_target(void) {
   return &own;
 }
 
+vm_address vm_own_definition(predicate_t predicate) {
+  return definition_of(&own, predicate);
+}
+
 static void follow_fork(void) {
   own.process = getpid();
 }

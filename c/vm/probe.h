@@ -12,6 +12,9 @@ const char *vm_probe(const vm_specimens *known);
 /* This process, as vm_probe() has found it. It follows a fork into the child. */
 const vm_target *vm_own_target(void);
 
+/* The definition behind one of this process's predicates. */
+vm_address vm_own_definition(predicate_t predicate);
+
 /* Finds what tells atom and clause collection in an ordinary thread from its other work. That
  * takes a Prolog signal, which a critical section holds back, so it may need another try. */
 void vm_probe_signals(void);

@@ -64,10 +64,11 @@ bool probe_last_calls(vm_target *target, const vm_specimens *known) {
   enum { RULES = 3 };
   vm_layout *const layout = &target->layout;
   const vm_address address = definition_of(target, known->rules);
-  const size_t counts = layout->definition_first_clause + 3 * VM_WORD;
+  const size_t counts = layout->definition_first_clause + CLAUSES_COUNT;
   vm_clause last;
-  if (!vm_clause_read(
-          target, first_clause(target, address, layout->definition_first_clause + VM_WORD), &last))
+  if (!vm_clause_read(target,
+                      first_clause(target, address, layout->definition_first_clause + CLAUSES_LAST),
+                      &last))
     return false;
   layout->definition_rules =
       counts + offset_of_int(target, address + counts, 3 * VM_WORD, UINT32_MAX, RULES);

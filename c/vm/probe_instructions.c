@@ -77,22 +77,16 @@ static bool read_name(const vm_target *target, vm_address entry,
          memchr(name, '\0', VM_MAX_INSTRUCTION_NAME);
 }
 
-static bool is_named(const vm_target *target, vm_address text, const char *expected) {
-  char name[VM_MAX_INSTRUCTION_NAME];
-  return vm_read(target, text, name, strlen(expected) + 1) &&
-         memcmp(name, expected, strlen(expected) + 1) == 0;
-}
-
 static size_t name_stride(const vm_target *target, vm_address names) {
   for (size_t stride = 2 * VM_WORD; stride <= 4 * VM_WORD; stride += VM_WORD)
-    if (is_named(target, vm_read_word(target, names + stride), "i_nop"))
+    if (is_text(target, vm_read_word(target, names + stride), "i_nop"))
       return stride;
   return 0;
 }
 
 static bool is_name_table(vm_address place, uint64_t word, void *closure) {
   const vm_target *const target = closure;
-  return is_named(target, word, "d_break") && name_stride(target, place) != 0;
+  return is_text(target, word, "d_break") && name_stride(target, place) != 0;
 }
 
 /* Thousands of words are tried, and most point into the same few pages of text. */

@@ -13,10 +13,6 @@ typedef struct {
   atom_t name;
 } table_search;
 
-static bool may_be_block(uint64_t word) {
-  return word > UINT16_MAX && word % VM_WORD == 0;
-}
-
 static bool atom_reads_as(const vm_target *target, atom_t atom, const char *expected) {
   char text[16];
   return vm_atom_text(target, atom, text, sizeof text) == strlen(expected) &&
@@ -28,7 +24,7 @@ static bool is_atom_block(vm_address place, uint64_t block, void *closure) {
   const uint64_t atom = ((table_search *)closure)->name;
   const uint64_t index = atom >> ATOM_INDEX_SHIFT;
   target->addresses.atom_blocks = place - VM_WORD * block_of(index);
-  return may_be_block(block) &&
+  return may_be_pointer(block) &&
          vm_read_word(target, block + index * ATOM_SIZE + ATOM_HANDLE) == atom &&
          atom_reads_as(target, target->addresses.atom_system, "system") &&
          atom_reads_as(target, target->addresses.atom_nil, "[]");
@@ -45,7 +41,7 @@ static bool is_source_block(vm_address place, uint64_t block, void *closure) {
   vm_source first;
   char path[8];
   target->addresses.source_blocks = place - VM_WORD * block_of(known->index);
-  return may_be_block(block) &&
+  return may_be_pointer(block) &&
          vm_read_word(target, vm_read_word(target, block + known->index * VM_WORD) + SOURCE_NAME) ==
              known->name &&
          vm_source_read(target, 1, &first) &&

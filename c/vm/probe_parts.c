@@ -1,5 +1,7 @@
 #include "vm/probe_parts.h"
 
+#include <string.h>
+
 #include "vm/names.h"
 
 vm_address definition_of(const vm_target *target, predicate_t predicate) {
@@ -25,9 +27,11 @@ size_t offset_of_int(const vm_target *target, vm_address object, size_t size, ui
   return NOT_FOUND;
 }
 
-vm_address current_engine(void) {
-  pl_context_t context;
-  return PL_get_context(&context, 0) ? os_address_of(context.ld) : 0;
+bool is_text(const vm_target *target, vm_address text, const char *expected) {
+  char copy[32];
+  const size_t size = strlen(expected) + 1;
+  return size <= sizeof copy && vm_read(target, text, copy, size) &&
+         memcmp(copy, expected, size) == 0;
 }
 
 vm_address first_clause(const vm_target *target, vm_address definition, size_t offset) {

@@ -2,6 +2,7 @@
 #ifndef TICKPROF_VM_PROBE_PARTS_H
 #define TICKPROF_VM_PROBE_PARTS_H
 
+#include "vm/in_place.h"
 #include "vm/layout.h"
 #include "vm/specimens.h"
 
@@ -43,8 +44,8 @@ size_t offset_of_word(const vm_target *target, vm_address object, size_t size, u
 size_t offset_of_int(const vm_target *target, vm_address object, size_t size, uint32_t mask,
                      uint32_t value);
 
-/* The calling thread's engine, or 0. */
-vm_address current_engine(void);
+/* Whether the short C string `expected` lies at `text`. */
+bool is_text(const vm_target *target, vm_address text, const char *expected);
 
 /* A predicate's first clause, if its list starts at `offset`. */
 vm_address first_clause(const vm_target *target, vm_address definition, size_t offset);

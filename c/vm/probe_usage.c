@@ -1,6 +1,4 @@
 /* Finds the figures of memory use, and checks them against statistics/2. */
-#include <string.h>
-
 #include "os/image.h"
 #include "vm/modules.h"
 #include "vm/probe_parts.h"
@@ -26,12 +24,6 @@ static uint64_t statistic(const char *key) {
   return (uint64_t)call_with_number("statistics", key, NULL);
 }
 
-static bool has_name(const vm_target *target, vm_address field, const char *name) {
-  char text[32];
-  const size_t size = strlen(name) + 1;
-  return vm_read(target, vm_read_word(target, field), text, size) && memcmp(text, name, size) == 0;
-}
-
 /* Prolog makes a pool at the first table, or when its flag is set, even to the same value. */
 static uint64_t make_pool(const char *flag) {
   const int64_t limit = call_with_number("current_prolog_flag", flag, NULL);
@@ -40,7 +32,7 @@ static uint64_t make_pool(const char *flag) {
 
 static bool is_pool(const vm_target *target, vm_address pool, uint64_t limit, const char *name) {
   return pool % VM_WORD == 0 && vm_read_word(target, pool + POOL_LIMIT) == limit &&
-         has_name(target, pool + POOL_NAME, name);
+         is_text(target, vm_read_word(target, pool + POOL_NAME), name);
 }
 
 typedef struct {
@@ -95,7 +87,7 @@ bool probe_stack_sizes(vm_target *target, const vm_specimens *known) {
   const vm_stacks stacks = vm_stacks_from(target, copy, engine);
   return stacks.limit == limit && stacks.collections >= before &&
          stacks.collections <= statistic("collections") &&
-         has_name(target, engine + ENGINE_TRAIL_BASE + STACK_NAME, "trail");
+         is_text(target, vm_read_word(target, engine + ENGINE_TRAIL_BASE + STACK_NAME), "trail");
 }
 
 static bool is_near(uint64_t value, uint64_t one, uint64_t other) {
@@ -119,11 +111,9 @@ static vm_address find_statistics(const vm_target *target) {
   return NOT_FOUND;
 }
 
-/* The specimen of rules has five clauses. */
 bool probe_totals(vm_target *target, const vm_specimens *known) {
+  (void)known;
   for (int i = 0; i < MAX_TRIES && !target->addresses.statistics; i++)
     target->addresses.statistics = find_statistics(target);
-  const vm_address list =
-      definition_of(target, known->rules) + target->layout.definition_first_clause;
-  return target->addresses.statistics && (uint32_t)vm_read_word(target, list + LIST_LENGTH) == 5;
+  return target->addresses.statistics != NOT_FOUND;
 }

@@ -14,8 +14,8 @@ enum {
 
 static atomic_uint votes[PLACES];
 static atomic_uint leader;
-static _Atomic uint64_t
-    record_height; /* of the main loop's frame record, above its stack pointer */
+/* The height of the main loop's frame record above its stack pointer. */
+static _Atomic uint64_t record_height;
 
 typedef struct {
   vm_address caller, return_address;

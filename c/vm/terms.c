@@ -48,12 +48,13 @@ static vm_term follow(const vm_engine *engine, uint64_t word) {
   return word == engine->target->addresses.atom_collected ? 0 : word;
 }
 
-vm_term vm_term_at(const vm_engine *engine, vm_address cell) {
+/* The term in a cell of the stack of frames. */
+static vm_term term_at(const vm_engine *engine, vm_address cell) {
   return follow(engine, read_cell(engine, cell, engine->base, engine->max));
 }
 
 vm_term vm_slot_term(const vm_engine *engine, vm_address frame, uint32_t slot) {
-  return vm_term_at(engine, frame + FRAME_SIZE + slot * VM_WORD);
+  return term_at(engine, frame + FRAME_SIZE + slot * VM_WORD);
 }
 
 uint64_t vm_term_name(const vm_engine *engine, vm_term term) {
@@ -93,14 +94,14 @@ vm_term vm_thread_goal(const vm_engine *engine, vm_address root, uint64_t *modul
   vm_address cell = root - target->layout.query_boundary - VM_WORD;
   *module = 0;
   for (uint32_t arity = 0; arity <= MAX_THREAD_GOAL_ARITY; arity++, cell -= VM_WORD) {
-    const vm_term goal = vm_term_at(engine, cell);
+    const vm_term goal = term_at(engine, cell);
     const uint64_t name = vm_term_name(engine, goal);
     uint64_t own = 0;
-    if (!name || vm_short_arity(name) != arity || vm_term_at(engine, cell - VM_WORD) != 0 ||
-        vm_term_strip(engine, vm_term_at(engine, cell - 2 * VM_WORD), &own) != goal)
+    if (!name || vm_short_arity(name) != arity || term_at(engine, cell - VM_WORD) != 0 ||
+        vm_term_strip(engine, term_at(engine, cell - 2 * VM_WORD), &own) != goal)
       continue;
     for (uint32_t i = 0; i < arity; i++)
-      if (vm_term_at(engine, cell + (1 + i) * VM_WORD) != vm_term_argument(engine, goal, i))
+      if (term_at(engine, cell + (1 + i) * VM_WORD) != vm_term_argument(engine, goal, i))
         return 0;
     const vm_address field = engine->info + target->layout.info_symbol - INFO_MODULE_BEFORE_SYMBOL;
     *module = own ? own : vm_module_name(target, vm_read_word(target, field));

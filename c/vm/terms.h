@@ -12,9 +12,7 @@ static inline bool vm_has_terms(const vm_engine *engine) {
   return engine->activity != VM_GC && engine->activity != VM_SHIFT;
 }
 
-/* The term in a cell of the stack of frames; 0 too if the collector has cleared it. */
-vm_term vm_term_at(const vm_engine *engine, vm_address cell);
-
+/* The term in a frame's slot; 0 too if the collector has cleared it. */
 vm_term vm_slot_term(const vm_engine *engine, vm_address frame, uint32_t slot);
 
 /* The atom, or a compound's functor; else 0. */

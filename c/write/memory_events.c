@@ -35,10 +35,7 @@ void memory_events_free(memory_events *self) {
 }
 
 static thread_stacks *thread_of(memory_events *self, uint32_t thread) {
-  while (self->threads.count <= thread)
-    if (!vector_add(&self->threads, &(thread_stacks){0}))
-      return NULL;
-  return vector_at(&self->threads, thread + 1);
+  return vector_extend(&self->threads, thread + 1);
 }
 
 static void write_stacks(memory_events *self, thread_stacks *thread) {

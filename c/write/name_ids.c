@@ -75,10 +75,11 @@ static bool is_own_code(const name_ids *self, const code_description *code) {
 
 log_class name_ids_class(const name_ids *self, const code_description *code) {
   const log_text name = description_text(code, PART_NAME);
+  const bool is_own = is_own_code(self, code);
   /* prof_label/2 calls the program's goal in the midst of the program, as a built-in would. */
-  if (is_own_code(self, code) && text_is(description_text(code, PART_MODULE), "tickprof_labels"))
+  if (is_own && text_is(description_text(code, PART_MODULE), "tickprof_labels"))
     return LOG_CLASS_SYSTEM;
-  if (is_own_code(self, code) || text_starts(name, "$tickprof_"))
+  if (is_own || text_starts(name, "$tickprof_"))
     return text_is(name, "$tickprof_goal") ? LOG_CLASS_GOAL : LOG_CLASS_PROFILER;
   if (code->predicate.module_class == VM_CLASS_SYSTEM)
     return LOG_CLASS_SYSTEM;

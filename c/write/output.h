@@ -6,7 +6,7 @@
 
 #include "log/encoder.h"
 
-enum { OUTPUT_MIN_SIZE = 4096, MAX_FAILURE_TEXT = 200 };
+enum { MAX_FAILURE_TEXT = 200 };
 
 typedef struct {
   int file;

@@ -14,10 +14,7 @@ void preamble_clear(preamble *self) {
 }
 
 static thread_preamble *thread_of(preamble *self, uint32_t thread) {
-  while (self->threads.count <= thread)
-    if (!vector_add(&self->threads, &(thread_preamble){0}))
-      return NULL;
-  return vector_at(&self->threads, thread + 1);
+  return vector_extend(&self->threads, thread + 1);
 }
 
 void preamble_note_event(preamble *self, const event_message *message) {

@@ -39,10 +39,10 @@ typedef struct {
   int64_t flushed;                  /* when the last block was written */
   uint64_t next_piece;              /* the run's time from which that is due */
   char complaint[MAX_FAILURE_TEXT]; /* the failure last told, until a piece is whole */
-  _Atomic uint64_t whole_since; /* the run's time since which nothing has failed, or NOT_WHOLE */
-  _Atomic uint64_t flush_wanted,
-      flush_done;            /* the times up to which the file must be, and is, whole */
-  _Atomic uint64_t progress; /* stands still while the disk does */
+  _Atomic uint64_t whole_since;  /* the run's time since which nothing has failed, or NOT_WHOLE */
+  _Atomic uint64_t flush_wanted; /* the time up to which the file must be whole */
+  _Atomic uint64_t flush_done;   /* ... and up to which it is */
+  _Atomic uint64_t progress;     /* stands still while the disk does */
 } writer;
 
 /* Returns 0 or an error number. */

@@ -1,4 +1,5 @@
-#include "foreign/reading/lookups.h"
+/* The rows of the tables `lookups` and `indexes`. */
+#include "foreign/reading/reading.h"
 
 bool unify_lookup(term_t row, const replay *run, uint32_t number) {
   static const char *const flag_names[] = {"built_in", "unindexed", "crowded", NULL};

@@ -118,7 +118,7 @@ static bool replay_parts(term_t parts, replay *run, term_t runs) {
   while (PL_get_list(rest, given, rest)) {
     log_part part;
     if (!replay_next_piece(run))
-      return (foreign_t)PL_resource_error("memory");
+      return PL_resource_error("memory");
     if (!PL_get_arg(1, given, file) || !get_number_argument(given, 2, &part.header) ||
         !get_number_argument(given, 3, &part.section) || !replay_file(file, part, run) ||
         !PL_unify_list(tail, pairs, tail) || !unify_run(pairs, run))

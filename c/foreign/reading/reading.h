@@ -40,6 +40,8 @@ bool unify_flags(term_t list, uint32_t flags, const char *const names[]);
 bool unify_run(term_t pairs, const replay *run);
 
 /* Rows of tables. */
+bool unify_lookup(term_t row, const replay *run, uint32_t number);
+bool unify_index(term_t row, const replay *run, uint32_t number);
 bool unify_search(term_t row, const replay *run, uint32_t number);
 bool unify_pile(term_t row, const replay *run, uint32_t number);
 

@@ -1,8 +1,6 @@
-/* '$tickprof_table'/3: the threads, files, predicates, points, counts or labels of a replay, as one
- * compound. */
+/* '$tickprof_table'/3: one of a replay's tables, as a compound with an argument for each row. */
 #include <string.h>
 
-#include "foreign/reading/lookups.h"
 #include "foreign/reading/reading.h"
 
 typedef bool row_unifier(term_t row, const replay *run, uint32_t number);
