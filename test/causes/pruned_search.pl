@@ -1,12 +1,4 @@
 % innocent
 % before: set_prolog_flag(profiling, on)
 :- set_prolog_flag(optimise, true).
-queens(N, Qs) :- numlist(1, N, Rows), place(Rows, [], Qs).
-place([], Qs, Qs).
-place(Rows, Placed, Qs) :-
-    select(Q, Rows, Others),
-    no_attack(Placed, Q, 1),
-    place(Others, [Q|Placed], Qs).
-no_attack([], _, _).
-no_attack([R|Rs], Q, D) :- abs(Q - R) =\= D, E is D + 1, no_attack(Rs, Q, E).
-main :- findall(Qs, queens(8, Qs), _).
+:- include(queens_repaired).
