@@ -4,10 +4,8 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../base/foreign', ['$tickprof_flush'/2]).
 :- use_module('../profile/profile', [excerpt_profile/4]).
-:- use_module('../record/recording',
-              [ close_guest_run/1, files_since/3, log_failure/2, open_guest_run/1, run_section/2,
-                sampling_run/1
-              ]).
+:- use_module('../record/guest', [close_guest_run/1, open_guest_run/1]).
+:- use_module('../record/recording', [files_since/3, log_failure/2, run_section/2, sampling_run/1]).
 :- use_module('../profile/replays', [freeing_replays/1]).
 
 /** <module> The profile of the next few seconds, without disturbing the program's own run
