@@ -57,10 +57,24 @@ START_TEST(interner_keeps_the_first_record_of_each_key) {
 }
 END_TEST
 
+START_TEST(extending_a_vector_adds_zeroes_and_keeps_the_rest) {
+  vector list = VECTOR_OF(uint32_t);
+  REQUIRE(vector_add(&list, &(uint32_t){7}) && vector_add(&list, &(uint32_t){8}));
+  list.count = 1;
+  REQUIRE(vector_extend(&list, KEYS) != NULL);
+  ck_assert_uint_eq(*(const uint32_t *)vector_extend(&list, 1), 7);
+  ck_assert_uint_eq(list.count, KEYS);
+  for (uint32_t number = 2; number <= KEYS; number++)
+    REQUIRE(*(const uint32_t *)vector_at(&list, number) == 0);
+  vector_clear(&list);
+}
+END_TEST
+
 int main(void) {
   TCase *const tests = tcase_create("tables");
   tcase_add_loop_test(tests, map_agrees_with_a_model, 0, 4);
   tcase_add_loop_test(tests, id_table_takes_ids_in_any_order, 0, 4);
   tcase_add_test(tests, interner_keeps_the_first_record_of_each_key);
+  tcase_add_test(tests, extending_a_vector_adds_zeroes_and_keeps_the_rest);
   return run_tests("tables", tests);
 }
