@@ -8,9 +8,10 @@
 :- use_module('../tickprof', []).
 :- use_module(cli/arguments, [argv_command/2]).
 :- use_module(cli/messages, [complain/1]).
-:- use_module(cli/verbs, [verb/4, verb_action/2]).
+:- use_module(cli/verbs, [verb/4, verb_action/2, verb_flag/5]).
 :- use_module(base/dispatch, [dispatch_clauses/3]).
 :- use_module(base/isolation, [isolated/1]).
+:- use_module(base/wording, [speak_as_command/1]).
 
 /** <module> The command line: pick the verb, and turn errors into one line and a status
 
@@ -43,6 +44,8 @@ tickprof_main :-
     ).
 
 obey(Argv, Next) :-
+    findall(Name, ( Argv = [Verb|_], verb_flag(Verb, Name, _, _, _) ), Names),
+    speak_as_command(Names),
     argv_command(Argv, Command),
     (   Command = verb(run, _, Options), once(member(runs(Count), Options)), Count > 1
     ->  repeat_run(Argv, Options, Count, Status),

@@ -2,7 +2,7 @@
 :- use_module('../../prolog/tickprof').
 :- use_module(support/child).
 :- use_module(support/counting).
-:- use_module(support/known_logs, [has_line/2, report_lines/3]).
+:- use_module(support/known_logs, [has_line/2, narrow_report_lines/4, report_lines/3]).
 :- use_module(support/programs).
 
 /** <module> Exact counts in the reports
@@ -65,7 +65,7 @@ every_view([view(View), hide(none)]) :- member(View, [tree, graph]).
 every_view([split(true)]).
 
 is_clean(Profile, Options) :-
-    report_lines(Profile, [top(1000)|Options], Lines),
+    narrow_report_lines(100, Profile, [top(1000)|Options], Lines),
     forall(member(Line, Lines),
            assertion(( string_length(Line, Length),
                        Length =< 100,

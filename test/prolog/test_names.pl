@@ -1,6 +1,6 @@
 :- module(test_names, []).
 :- use_module(library(filesex), [directory_file_path/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [member/2, nextto/3]).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
 :- use_module(support/child).
@@ -159,9 +159,8 @@ test(long_name_leaves_the_location) :-
                      predicate(1, user:Long/0, [file(1), line(7)]),
                      register(100, 10, source(1, 1, 1, 7)), site(2, 100), sample([2]), end(1000)
                    ], Profile),
-    report_lines(Profile, [], Report),
-    once(( member(Line, Report), contains(Line, "xxx"), contains(Line, "a.pl:7") )),
-    string_length(Line, Length),
-    Length =< 100.
+    narrow_report_lines(100, Profile, [], Report),
+    once(( nextto(Name, Place, Report), contains(Name, "xxx/0"), contains(Place, "a.pl:7") )),
+    forall(member(Line, [Name, Place]), ( string_length(Line, Length), Length =< 100 )).
 
 :- end_tests(names).

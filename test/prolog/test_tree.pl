@@ -80,7 +80,8 @@ test(shortened_stack_is_marked) :-
 test(fits_100_columns, forall(member(View, [tree, graph]))) :-
     findall(Name, ( between(1, 40, N), format(atom(Name), "~`xt~d~120|", [N]) ), Names),
     append(Names, Names, Stack),
-    printed([5-Stack], [view(View), top(50)], Lines),
+    stacks_profile([5-Stack], Profile),
+    narrow_report_lines(100, Profile, [view(View), top(50)], Lines),
     assertion(has_line(Lines, "xxx")),
     forall(member(Line, Lines), assertion(( string_length(Line, Length), Length =< 100 ))).
 

@@ -3,6 +3,7 @@
             instant_text/2,             % +Instant, -Text
             version_text/2              % +Number, -Text
           ]).
+:- autoload(wording, [in_own_words/3, option_text/2, worded/2]).
 
 /** <module> The text of tickprof's errors and warnings
 */
@@ -19,15 +20,15 @@ prolog:error_message(tickprof_clocks(File1, Clock1, File2, Clock2)) -->
       [File1, Clock1, File2, Clock2]
     ].
 prolog:error_message(tickprof_no_allocation(File, true)) -->
-    [ '~q holds no allocation. Record it with tickprof run --memory, or load the program while \c
-       the flag profiling is allocation'-[File]
-    ].
+    [ '~q holds no allocation. '-[File] ],
+    how_to_count_allocation.
 prolog:error_message(tickprof_no_allocation(File, false)) -->
-    [ '~q holds no allocation, which is written when a run ends. Record it with tickprof run \c
-       --memory, and let the run end'-[File]
-    ].
+    [ '~q holds no allocation, which is written when a run ends. '-[File] ],
+    how_to_count_allocation,
+    [ ', and let the run end' ].
 prolog:error_message(tickprof_needs_samples(Option)) -->
-    [ 'Allocation is counted by line for the whole run, so ~q does not apply to it'-[Option] ].
+    { option_text(Option, Text) },
+    [ 'Allocation is counted by line for the whole run, so ~s does not apply to it'-[Text] ].
 prolog:error_message(tickprof_window(outside(First, Last))) -->
     { instant_text(First, From), instant_text(Last, To) },
     [ 'No run was recorded in that window. The logs reach from ~w to ~w'-[From, To] ].
@@ -38,12 +39,16 @@ prolog:error_message(tickprof_no_counts(File)) -->
     [ '~q holds no counts. '-[File] ],
     how_to_count.
 prolog:error_message(tickprof_search_selection(Option)) -->
-    [ 'view(search) cannot be cut down by ~q. It takes thread, label, from and to'-[Option] ].
+    { option_text(view(search), View), option_text(Option, Text) },
+    [ '~s cannot be cut down by ~s. It takes '-[View, Text] ],
+    either('thread, label, from and to', '--thread, --label, --from and --to').
 prolog:error_message(tickprof_not_instrumented) -->
     [ 'No loaded code is being counted. ' ],
     how_to_count.
 prolog:error_message(tickprof_unparsed(Path)) -->
-    [ '~q was never loaded, and cannot be parsed without loading it. Load it or exclude it'-[Path] ].
+    [ '~q was never loaded, and cannot be parsed without loading it. '-[Path] ],
+    { option_text(exclude(Path), Exclude) },
+    [ 'Load it, or leave it out with ~s'-[Exclude] ].
 prolog:error_message(tickprof_mixed_texts(Path)) -->
     [ 'The counts come from different texts of ~q, which lcov cannot keep apart'-[Path] ].
 
@@ -52,9 +57,21 @@ prolog:message(tickprof(Message)) -->
     message(Message).
 
 how_to_count -->
-    [ 'Call set_prolog_flag(profiling, on) before loading the program, ',
-      'or prof_instrument(File, on) after.'
-    ].
+    either('Call set_prolog_flag(profiling, on) before loading the program, or \c
+            prof_instrument(File, on) after.',
+           'Record it with tickprof run --count=on.').
+
+how_to_count_allocation -->
+    either('Load the program while the flag profiling is allocation',
+           'Record it with tickprof run --memory').
+
+either(OfLibrary, OfCommand) -->
+    { in_own_words(OfLibrary, OfCommand, Text) },
+    [ '~w'-[Text] ].
+
+advice(Format, Arguments) -->
+    { worded(Format, Worded) },
+    [ Worded-Arguments ].
 
 %!  error_cause(+Error:compound)// is det.
 %
@@ -62,7 +79,8 @@ how_to_count -->
 
 error_cause(error(Formal, Context)) -->
     (   { subsumes_term(context(_, _), Context), Context = context(_, Advice) }
-    ->  prolog:translate_message(error(Formal, context(_, Advice)))
+    ->  { ( atom(Advice) -> worded(Advice, Worded) ; Worded = Advice ) },
+        prolog:translate_message(error(Formal, context(_, Worded)))
     ;   { is_dict(Context, stack_overflow) }
     ->  [ 'the stack limit was reached' ]
     ;   prolog:translate_message(error(Formal, _))
@@ -93,7 +111,9 @@ log_problem(limit(What)) --> [ 'it passes the limit on the size of a ~w'-[What] 
 log_problem(system(Message)) --> [ '~w'-[Message] ].
 
 message(not_built) -->
-    [ 'tickprof.so is missing. Build it with pack_rebuild(tickprof), or with scripts/build.' ].
+    [ 'tickprof.so is missing. Build it with swipl -g "pack_rebuild(tickprof)" -t halt, or with \c
+       scripts/build.'
+    ].
 message(already_open) -->
     [ 'a run is already open. End it with profend or showprofres.' ].
 message(no_open_run(Predicate)) -->
@@ -107,7 +127,7 @@ message(debug_mode) -->
       'Leave it with nodebug.'
     ].
 message(user_rate(Rate)) -->
-    [ 'time(user) is limited to the kernel\'s tick rate, so it samples at ~d Hz.'-[Rate] ].
+    advice('time(user) is limited to the kernel\'s tick rate, so it samples at ~d Hz.', [Rate]).
 message(unknown_level(Level)) -->
     [ 'the flag profiling is ~q, not off, calls, on, goals or allocation, so nothing is \c
        counted.'-[Level]
@@ -127,9 +147,8 @@ message(pieces_gone([File|Files])) -->
       [File, More]
     ].
 message(newer_log(File, Newer)) -->
-    [ 'reading ~q, but a later run that found this name taken is in ~q. '-[File, Newer],
-      'Name that log, or record with --overwrite or overwrite(true).'
-    ].
+    [ 'reading ~q, but a later run that found this name taken is in ~q. '-[File, Newer] ],
+    advice('Name that log, or record with overwrite(true).', []).
 message(same_run(File, File)) -->
     !,
     [ 'a run in ~q is given more than once, and counts once.'-[File] ].

@@ -5,6 +5,7 @@
 :- use_module(foreign, [reader_only/1]).
 :- use_module(messages, [version_text/2]).
 :- use_module(specimens, [probe_layout/1]).
+:- autoload(wording, [in_own_words/3]).
 
 /** <module> Check that this process can be recorded
 
@@ -58,9 +59,11 @@ cause_and_remedy(reader_only(Cause)) -->
       'This build only reads logs. Record with a full build, on a 64-bit Linux with glibc.'
     ].
 cause_and_remedy(built_for(Built, Running)) -->
-    { version_text(Built, Old), version_text(Running, New) },
+    { version_text(Built, Old), version_text(Running, New),
+      in_own_words('pack_rebuild(tickprof)', 'swipl -g "pack_rebuild(tickprof)" -t halt', Rebuild)
+    },
     [ 'on this SWI-Prolog: it was built for ~w and this is ~w.'-[Old, New], nl,
-      'Run pack_rebuild(tickprof).'
+      'Run ~w.'-[Rebuild]
     ].
 cause_and_remedy(no_proc) -->
     [ 'here: /proc does not list the threads of this process.', nl,

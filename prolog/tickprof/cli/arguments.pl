@@ -6,7 +6,7 @@
 :- use_module(library(lists), [append/3, member/2, reverse/2]).
 :- use_module(library(main), [argv_options/4]).
 :- use_module('../base/options', [checked_options/3, is_option/1, text_term/2]).
-:- use_module(verbs, [verb/4, verb_flag/5]).
+:- use_module(verbs, [short_flag/2, verb/4, verb_flag/5]).
 
 /** <module> From the words of a command line to a checked command
 */
@@ -97,9 +97,6 @@ parsed_type(Declared, Type),
         memberchk(Declared, [one_of(_), path, file, threads, some(_), indicator, path_pair]) =>
     Type = atom.
 parsed_type(Declared, Type) => Type = Declared.
-
-short_flag(goal, g).
-short_flag(output, o).
 
 flag_option(Verb, Parsed, Option) :-
     Parsed =.. [Name, Given],

@@ -4,6 +4,7 @@
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(option), [option/2]).
+:- use_module('../base/wording', [count_text/3]).
 :- use_module('../export/export', [export_profile/4]).
 :- use_module('../profile/replays', [freeing_replays/1]).
 :- use_module('../rows/views', [profile_rows/3, viewed_profile/3]).
@@ -35,14 +36,21 @@ share(clauses, entered, entered).
 share(goals, goals_run, reached).
 share(branches, branches_run, taken).
 
+noun(clauses, clause).
+noun(goals, goal).
+noun(branches, branch/branches).
+
 reaches(Least, Rows, Whole, Part, Verb) :-
     total(Whole, Rows, All),
     total(Part, Rows, Covered),
     (   100 * Covered >= rationalize(Least) * All
     ->  true
     ;   Permille is 1000 * Covered // All,
-        format(string(Text), "~D of ~D ~w were ~w: ~1d% is under ~w%.",
-               [Covered, All, Whole, Verb, Permille, Least]),
+        noun(Whole, Noun),
+        count_text(All, Noun, Counted),
+        ( ( Covered =:= 1 ; All =:= 1 ) -> Were = was ; Were = were ),
+        format(string(Text), "~D of ~s ~w ~w: ~1d% is under ~w%.",
+               [Covered, Counted, Were, Verb, Permille, Least]),
         complain(caution(Text)),
         fail
     ).

@@ -2,7 +2,7 @@
           [ print_help/0,
             print_help/1                % +Verb
           ]).
-:- use_module(messages, [flag_text/2]).
+:- use_module('../base/wording', [flag_text/2]).
 :- use_module(verbs, [verb/4, verb_flag/5]).
 
 /** <module> The command line's help

@@ -1,10 +1,11 @@
 :- module(tickprof_cli_messages,
-          [ complain/1,                 % +Message
-            flag_text/2                 % +Name, -Flag
+          [ complain/1                  % +Message
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module('../export/plain_name', [one_line/2]).
 :- use_module('../base/messages', [error_cause//1]).
+:- use_module('../base/wording', [flag_text/2, option_text/2]).
+:- use_module(verbs, [short_flag/2, verb_flag/5]).
 
 /** <module> The command line's complaints, each on one line
 */
@@ -23,15 +24,6 @@ complain(Message) :-
     one_line(Trimmed, Line),
     format(user_error, "~Ntickprof: ~s~n", [Line]).
 
-%!  flag_text(+Name:atom, -Flag:atom) is det.
-
-flag_text(Name, Flag) :-
-    (   atom_length(Name, 1)
-    ->  atom_concat(-, Name, Flag)
-    ;   atomic_list_concat(Words, '_', Name),
-        atomic_list_concat([-|Words], -, Flag)
-    ).
-
 complaint(error(Formal, _)) -->
     { file_problem(Formal, Format, File) },
     [ Format-[File] ].
@@ -39,8 +31,9 @@ complaint(error(io_error(write, _), context(_, Cause))) -->
     [ 'Cannot write the output: ~w'-[Cause] ].
 complaint(error(tickprof_usage(Problem), _)) -->
     usage(Problem).
-complaint(error(tickprof_no_counts(Log), _)) -->
-    [ '~q holds no counts. Record it with tickprof run --count=on.'-[Log] ].
+complaint(error(existence_error(sampled_thread, Threads), _)) -->
+    { option_text(thread(Threads), Given), option_text(by(thread), By) },
+    [ '~s matches no thread that was sampled; ~s lists them.'-[Given, By] ].
 complaint(incomplete(Log)) -->
     [ '~q is incomplete: it is damaged, or its run was cut off or is still going on.'-[Log] ].
 complaint(no_report(error(Formal, Context), Log)) -->
@@ -66,6 +59,8 @@ file_problem(existence_error(source_sink, File), 'Cannot open ~q: there is no su
 file_problem(permission_error(replace, profile_log, File),
              '~q is a tickprof log, and is not replaced. Choose another name, or delete it.', File).
 file_problem(permission_error(open, source_sink, File), 'Cannot open ~q: permission denied', File).
+file_problem(existence_error(profile_log, File), 'The log ~q has been deleted or replaced', File).
+file_problem(domain_error(lcov_file_name, File), 'lcov\'s format cannot hold the file name ~q', File).
 
 regression_text(Row, Text) :-
     format(string(Text), "~s (+~1f%)", [Row.name, Row.percent]).
@@ -92,24 +87,59 @@ usage(flag(Verb, Formal, Context)) -->
 flag_problem(opt_error(unknown_option(_:Name)), _, Verb) -->
     { flag_text(Name, Flag) },
     [ '~w has no option ~w.'-[Verb, Flag] ].
-flag_problem(domain_error(oneof(Units), Value), context(_, 'in the option by'), _) -->
-    { atomic_list_concat(Units, ', ', List) },
-    [ '--by must be one of ~w, label:KEY, not ~q.'-[List, Value] ].
-flag_problem(Formal, context(_, Where), _) -->
+flag_problem(opt_error(missing_value(Given, _)), _, Verb) -->
+    { given_flag(Verb, Given, Flag, Wanted) },
+    [ '~w needs a value: ~w.'-[Flag, Wanted] ].
+flag_problem(opt_error(value_type(Given, _, Value)), _, Verb) -->
+    wrong_value(Verb, Given, Value).
+flag_problem(domain_error(between(From, inf), To), context(_, 'in the option to'), _) -->
+    [ '--to=~w is before --from=~w.'-[To, From] ].
+flag_problem(Formal, context(_, Where), Verb) -->
     { atom(Where),
       atom_concat('in the option ', Name, Where),
-      flag_text(Name, Flag)
+      ( Formal =.. [_, _, Value], ground(Value) -> true ; Value = '' )
     },
-    [ '~w '-[Flag] ],
-    wrong_value(Formal).
+    wrong_value(Verb, Name, Value).
 
-wrong_value(domain_error(oneof(Values), Value)) -->
-    { atomic_list_concat(Values, ', ', List) },
-    [ 'must be one of ~w, not ~q.'-[List, Value] ].
-wrong_value(domain_error(between(Low, High), Value)) -->
-    [ 'must be from ~w to ~w, not ~q.'-[Low, High, Value] ].
-wrong_value(type_error(seconds_or_time_of_day, Value)) -->
-    [ 'must be seconds, or a time such as 14:05 or 2026-03-01T14:05:30Z, not ~q.'-[Value] ].
-wrong_value(Formal) -->
-    { Formal =.. [_, Expected, Value] },
-    [ 'must be a ~w, not ~q.'-[Expected, Value] ].
+wrong_value(Verb, Given, Value) -->
+    { given_flag(Verb, Given, Flag, Wanted) },
+    (   { Value == '' }
+    ->  [ '~w must be ~w.'-[Flag, Wanted] ]
+    ;   { ( atom(Value), atom_number(Value, Shown) -> true ; Shown = Value ) },
+        [ '~w must be ~w, not ~q.'-[Flag, Wanted, Shown] ]
+    ).
+
+% library(main) names a flag as it was typed, which may be with its value.
+given_flag(Verb, Given, Flag, Wanted) :-
+    split_string(Given, "=", "-", [Typed|_]),
+    split_string(Typed, "-", "", Words),
+    atomic_list_concat(Words, '_', Spelled),
+    ( short_flag(Name, Spelled) -> true ; Name = Spelled ),
+    once(verb_flag(Verb, Name, Type, Placeholder, _)),
+    flag_text(Spelled, Flag),
+    wanted(Type, Placeholder, Wanted).
+
+% Wanted says what a value of a type in base/option_table.pl looks like.
+wanted(one_of(Values), _, Wanted) =>
+    atomic_list_concat(Values, ', ', List),
+    atom_concat('one of ', List, Wanted).
+wanted(oneof(Values), _, Wanted) => wanted(one_of(Values), _, Wanted).
+wanted(unit(Units), _, Wanted) =>
+    wanted(one_of(Units), _, Plain),
+    atom_concat(Plain, ', label:KEY', Wanted).
+wanted(integer(Low, High), _, Wanted) => wanted(between(Low, High), _, Wanted).
+wanted(between(Low, High), _, Wanted), integer(Low) =>
+    format(atom(Wanted), 'from ~d to ~d (a whole number)', [Low, High]).
+wanted(between(Low, High), _, Wanted) =>
+    ( Low =:= round(Low) -> Least is round(Low) ; Least = Low ),
+    format(atom(Wanted), 'a number from ~w to ~0f', [Least, High]).
+wanted(seconds(Least), _, Wanted) => wanted(between(Least, 1.0e9), _, Wanted).
+wanted(percent, _, Wanted) => Wanted = 'a number from 0 to 100'.
+wanted(nonneg, _, Wanted) => Wanted = 'a whole number, 0 or more'.
+wanted(boolean, _, Wanted) => Wanted = 'true or false'.
+wanted(time, _, Wanted) => Wanted = 'seconds, or a time such as 14:05 or 2026-03-01T14:05:30Z'.
+wanted(indicator, _, Wanted) =>
+    Wanted = 'a predicate such as append/3 or lists:append/3, or a row in angle brackets'.
+wanted(file, _, Wanted) => Wanted = 'the name of a file'.
+wanted(path, _, Wanted) => Wanted = 'a path'.
+wanted(_, Placeholder, Wanted) => Wanted = Placeholder.

@@ -1,7 +1,7 @@
 :- module(tickprof_screen,
           [ has_screen/0,
             with_screen/1,              % :Goal
-            screen_size/2,              % -Rows, -Columns
+            screen_rows/1,              % -Rows
             show_screen/1,              % +Lines
             next_key/2                  % +Seconds, -Key
           ]).
@@ -53,12 +53,12 @@ leave :-
     catch(( format("\e[?7h\e[?25h\e[?1049l"), flush_output ), error(io_error(_, _), _), true),
     set_stream(user_output, line_position(0)).
 
-%!  screen_size(-Rows:positive_integer, -Columns:positive_integer) is det.
+%!  screen_rows(-Rows:positive_integer) is det.
 
-screen_size(Rows, Columns) :-
-    (   tty_size(Rows, Columns), Rows > 0, Columns > 0
+screen_rows(Rows) :-
+    (   tty_size(Rows, _), Rows > 0
     ->  true
-    ;   Rows = 24, Columns = 80         % a serial line has no size
+    ;   Rows = 24                       % a serial line has no size
     ).
 
 %!  show_screen(+Lines:list(list)) is det.

@@ -14,7 +14,7 @@
 :- use_module('../rows/views', [first_rows/3]).
 :- use_module(attach, [operand_process/2, source_options/3]).
 :- use_module(scratch, [with_scratch_directory/3]).
-:- use_module(screen, [has_screen/0, next_key/2, screen_size/2, show_screen/1, with_screen/1]).
+:- use_module(screen, [has_screen/0, next_key/2, screen_rows/1, show_screen/1, with_screen/1]).
 
 /** <module> tickprof top: a live table of what a running Prolog is busy with
 
@@ -72,7 +72,7 @@ no_key(Seconds, _) :-
 print_table(Watch) :-
     settings(Options),
     option(top(Count), Options, 20),
-    table_lines(Watch, Count-100, Lines),
+    table_lines(Watch, Count, Lines),
     print_lines(Lines).
 
 % A table that is slow to make is made less often.
@@ -106,9 +106,9 @@ await(Watch, Due, NextKey, Event) :-
     !.
 
 draw(Watch) :-
-    screen_size(Rows, Columns),
+    screen_rows(Rows),
     Count is max(0, Rows - 5),
-    table_lines(Watch, Count-Columns, Lines),
+    table_lines(Watch, Count, Lines),
     Keys = "p predicates  l lines  h threads  t next thread  a all threads  s sort  q quit",
     Height is max(1, Rows - 1),
     first_rows([top(Height)], [[styled([faint], Keys)]|Lines], Shown),
@@ -138,7 +138,7 @@ set_settings(Options) :-
     retractall(settings(_)),
     assertz(settings(Options)).
 
-table_lines(Watch, Size, [[styled([bold], Title)]|Lines]) :-
+table_lines(Watch, Count, [[styled([bold], Title)]|Lines]) :-
     settings(Settings),
     select_option(shown(Shown), Settings, Options, all),
     get_time(Now),
@@ -153,20 +153,20 @@ table_lines(Watch, Size, [[styled([bold], Title)]|Lines]) :-
     (   Pieces == []
     ->  Lines = [["No samples yet."]]
     ;   freeing_replays(( profile_of(pieces(Pieces), [from(From)|Options], Profile),
-                          shown_lines(Shown, Profile, Options, Size, Lines)
+                          shown_lines(Shown, Profile, Options, Count, Lines)
                         ))
     ).
 
-shown_lines(Shown, Profile, Options, Size, Lines) :-
+shown_lines(Shown, Profile, Options, Count, Lines) :-
     profile_logs(Profile, Logs),
     findall(Name, ( member(Log, Logs), log_table(Log, threads, Table), arg(_, Table, Name) ), Names),
     sort(Names, Threads),
     retractall(seen_threads(_)),
     assertz(seen_threads(Threads)),
     (   Shown == all
-    ->  top_lines(Profile, Options, Size, Lines)
+    ->  top_lines(Profile, Options, Count, Lines)
     ;   Shown = only(Thread), memberchk(Thread, Threads)
-    ->  top_lines(Profile, [thread(Thread)|Options], Size, Lines)
+    ->  top_lines(Profile, [thread(Thread)|Options], Count, Lines)
     ;   Lines = [["This thread has no recent samples."]]
     ).
 

@@ -1,6 +1,7 @@
 :- module(tickprof_verbs,
           [ verb/4,                     % ?Verb, ?Operands, ?Summary, ?Flags
             verb_action/2,              % ?Verb, ?Action
+            short_flag/2,               % ?Name, ?Letter
             verb_flag/5                 % ?Verb, ?Name, ?Type, ?Placeholder, ?Help
           ]).
 :- use_module(library(lists), [member/2]).
@@ -64,3 +65,8 @@ verb_flag(Verb, Name, Type, Placeholder, Help) :-
     ;   Name = Flag,
         option_flag(_, Name, Type, Placeholder, Help)
     ).
+
+%!  short_flag(?Name:atom, ?Letter:atom) is nondet.
+
+short_flag(goal, g).
+short_flag(output, o).

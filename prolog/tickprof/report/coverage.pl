@@ -4,6 +4,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [sum_list/2]).
+:- use_module('../base/wording', [in_own_words/3]).
 :- use_module(columns, [columns_layout/5, row_figures/3]).
 :- use_module(table, [row_lines//2, row_table//2]).
 :- use_module(text, [paragraph//3]).
@@ -15,9 +16,11 @@
 
 coverage_view([], _) -->
     !,
-    paragraph([fg(yellow)], "There are no counts. Call set_prolog_flag(profiling, on) before \c
-                             loading the program, or prof_instrument(File, on) after, and then \c
-                             profinit, Goal, profend.", []).
+    { in_own_words("Call set_prolog_flag(profiling, on) before loading the program, or \c
+                    prof_instrument(File, on) after, and then profinit, Goal, profend.",
+                   "Record with tickprof run --count=on.", Remedy)
+    },
+    paragraph([fg(yellow)], "There are no counts. ~s", [Remedy]).
 coverage_view(_, Rows) -->
     { include(is_about(file), Rows, Files),
       goal_columns(Files, OfGoals),
@@ -120,17 +123,17 @@ gaps(Rows, Coverage-Title) -->
 gap_entry(Row, entry("  ", Name, Row)) :-
     counted_name(Row, Name).
 
-%!  counted_name(+Row:dict, -Name:string) is det.
+%!  counted_name(+Row:dict, -Name) is det.
 %
-%   The row's name, with what tells it from others of that name.
+%   The row's name as in row_table//2, with what tells it from others of that name.
 
 counted_name(Row, Name) :-
-    foldl(add_detail(Row),
-          [clause-"~s clause ~d", goal-"~s: ~s", uncounted-"~s (~w)", text-"~s (text ~d)"],
+    foldl(add_detail(Row), [clause-" clause ~d", goal-": ~s", uncounted-" (~w)", text-" (text ~d)"],
           Row.name, Name).
 
 add_detail(Row, Key-Format, Name0, Name) :-
     (   get_dict(Key, Row, Value)
-    ->  format(string(Name), Format, [Name0, Value])
+    ->  format(string(Note), Format, [Value]),
+        Name = noted(Name0, Note)
     ;   Name = Name0
     ).

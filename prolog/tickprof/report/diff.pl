@@ -2,14 +2,14 @@
           [ diff_lines/5,               % +Sides, +Measure, +Rows, +Options, -Lines
             diff_markdown/5             % +Sides, +Measure, +Rows, +Options, -Lines
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [convlist/3, foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module('../base/messages', [instant_text/2]).
 :- use_module('../profile/profile', [profile_logs/2]).
 :- use_module('../rows/views', [first_rows/3]).
 :- use_module(columns, [amount_text/3, columns_layout/5, row_figures/3]).
 :- use_module(table, [more_rows//2, row_table//2]).
-:- use_module(text, [paragraph//3]).
+:- use_module(text, [paragraph//3, tell_files_apart/1]).
 
 /** <module> Print what became slower or faster
 
@@ -20,6 +20,8 @@ Sides is Old-New, each a list with a profile for each run.
 
 diff_lines(Old-New, Measure, [Whole|Rows], Options, Lines) :-
     shown_rows(Options, Rows, Shown),
+    convlist(get_dict(file), Rows, Paths),
+    tell_files_apart(Paths),
     columns_layout([ column("old", amount(old), fit(9, 1)), column("new", amount(new), fit(10, 2)),
                      column("change", signed(amount(change)), fit(10, 2)),
                      column("change", plain(growth), 10), column("noise", amount(noise), fit(9, 2)),

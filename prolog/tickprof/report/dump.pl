@@ -2,9 +2,10 @@
           [ dump_lines/2                % +Rows, -Lines
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [append/3, clumped/2]).
+:- use_module(library(lists), [append/3, clumped/2, member/2]).
 :- use_module('../rows/memory', [bytes_text/2]).
 :- use_module(table, [placed_name/2, row_lines//2]).
+:- use_module(text, [tell_files_apart/1]).
 
 /** <module> The threads' stacks as text
 */
@@ -19,6 +20,8 @@ kept_lines(25, 10).
 dump_lines([], Lines) =>
     Lines = [["No thread is running Prolog."]].
 dump_lines(Rows, Lines) =>
+    findall(Path, ( member(Row, Rows), member(Frame, Row.frames), get_dict(file, Frame, Path) ), Paths),
+    tell_files_apart(Paths),
     phrase(foldl(thread, Rows), [[]|Lines]).
 
 thread(Row) -->

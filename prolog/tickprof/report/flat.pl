@@ -1,13 +1,14 @@
 :- module(tickprof_flat,
           [ flat_view//4,               % +Unit, +Options, +Rows, +Scale
+            line_table//2,              % +Rows, +Scale
             choices_view//2             % +Rows, +Scale
           ]).
-:- use_module(library(apply), [foldl/4, foldl/5, include/3, maplist/3]).
+:- use_module(library(apply), [foldl/5, include/3, maplist/3]).
 :- use_module(library(lists), [append/3]).
 :- use_module(library(option), [option/2]).
 :- use_module(columns, [columns_layout/5, row_figures/3]).
-:- use_module(table, [name_width/2, placed_name/2, row_table//2]).
-:- use_module(text, [location_text/3, page_width/1, paragraph//3, text_width/2]).
+:- use_module(table, [placed_name/2, row_table//2]).
+:- use_module(text, [paragraph//3]).
 :- autoload(histogram, [histogram_view/4]).
 
 /** <module> The flat view: a ranked table, with the columns that its rows can fill
@@ -48,6 +49,13 @@ flat_view(Unit, Options, Rows, Scale) -->
             ranked_table(Unit, Ports, Ported, Scale)
         )
     ).
+
+%!  line_table(+Rows:list(dict), +Scale:dict)// is det.
+%
+%   Some rows of by(line), without their ranks.
+
+line_table(Rows, Scale) -->
+    ranked_table(line, [self, gc, ticks, amount, total], Rows, Scale).
 
 %!  choices_view(+Rows:list(dict), +Scale:dict)// is det.
 
@@ -111,39 +119,15 @@ ranked_table(Unit, Names, Rows, Scale) -->
     { foldl(ranked_row, Rows, Ranked, 1-0, _),
       maplist(named_column, Names, Columns),
       columns_layout(Columns, Scale, Ranked, Titles, Layout),
-      maplist(entry(Layout), Ranked, Located),
-      (   memberchk(calls, Names)
-      ->  foldl(wider_name, Located, 0, NameWidth),
-          maplist(entry_without_long_location(NameWidth), Located, Entries)
-      ;   Entries = Located
-      )
+      maplist(entry(Layout), Ranked, Entries)
     },
     row_table(Titles-Unit, Entries).
-
-% A location is left out if it would leave less than this for the names, since counts take
-% much of the page.
-least_name_width(20).
-
-wider_name(entry(_, Name, _), Width0, Width) :-
-    name_width(Name, Needed),
-    least_name_width(Least),
-    Width is max(Width0, min(Needed, Least)).
-
-entry_without_long_location(NameWidth, entry(Figures, Name, Row0), entry(Figures, Name, Row)) :-
-    (   del_dict(line, Row0, Line, Unlocated),
-        get_dict(file, Row0, Path),
-        location_text(Path, Line, Location),
-        maplist(text_width, [Figures, Location], [Taken, Needed]),
-        page_width(Page),
-        Taken + NameWidth + 2 + Needed > Page
-    ->  Row = Unlocated
-    ;   Row = Row0
-    ).
 
 entry(Layout, Row, entry(Figures, Name, Row)) :-
     row_figures(Layout, Row, Figures),
     (   get_dict(clause, Row, Number)
-    ->  format(string(Name), "~s #~d", [Row.name, Number])
+    ->  format(string(Note), " #~d", [Number]),
+        Name = noted(Row.name, Note)
     ;   placed_name(Row, Name)
     ).
 

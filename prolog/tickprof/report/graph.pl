@@ -48,6 +48,7 @@ entry(Layout, Index, Indentation, Row) -->
       ->  format(string(Called), ", calls on this arc: ~d", [Calls])
       ;   Called = ""
       ),
-      atomics_to_string([Indentation, Row.name, InCycle, Called], Name)
+      string_concat(InCycle, Called, Note),
+      Name = indented(Indentation, noted(Row.name, Note))
     },
     [entry(Figures, Name, Row)].

@@ -7,6 +7,7 @@
 :- use_module(library(lists), [list_to_set/2, max_list/2, member/2]).
 :- use_module('../profile/measure', [profile_measure/2, weight_amount/3]).
 :- use_module('../base/messages', [instant_text/2]).
+:- use_module('../base/wording', [count_text/3, in_own_words/3, option_text/2, worded/2]).
 :- use_module('../profile/profile',
               [ profile_logs/2, profile_pieces/2, profile_sum/3, profile_summary/2,
                 profile_weight/3
@@ -17,7 +18,7 @@
 :- use_module('../profile/texts', [text_conflicts/2]).
 :- use_module('../profile/allocation', [has_allocation/1]).
 :- use_module(columns, [amount_text/3]).
-:- use_module(text, [fitted/3, paragraph//3, percent/3]).
+:- use_module(text, [paragraph//3, percent/3]).
 
 /** <module> What every report says about its run
 */
@@ -30,8 +31,10 @@ enough_ticks(100).
 heading(Profile, _, _) -->
     { profile_logs(Profile, Logs), Logs = [First|_], get_dict(measure, First, allocation) },
     !,
-    { profile_weight(Profile, _, Bytes) },
-    paragraph([bold], "~D bytes were allocated on the global stack, in all threads", [Bytes]),
+    { profile_weight(Profile, _, Bytes),
+      count_text(Bytes, "byte was"/"bytes were", Counted)
+    },
+    paragraph([bold], "~s allocated on the global stack, in all threads", [Counted]),
     start_time(Logs),
     paragraph([], "A line has the bytes of the built-ins and libraries that it calls. Callers are \c
                    not recorded, so a total is the same as self.", []),
@@ -47,12 +50,11 @@ heading(Profile, Counts, Options) -->
       profile_sum(Profile, lost_weight, Lost),
       profile_sum(Profile, unknown_weight, Unknown),
       Known is Weight - Lost - Unknown,
-      percent(Known, Weight, Share)
+      percent(Known, Weight, Share),
+      count_text(Summary.ticks, tick, Ticks)
     },
-    paragraph([bold], "~D ticks, ~D accounted for (~1f% of the ~w), in ~s ~w of ~w",
-              [ Summary.ticks, Summary.accounted, Share, Measure.name, Amount, Measure.symbol,
-                Quantity
-              ]),
+    paragraph([bold], "~s, ~D accounted for (~1f% of the ~w), in ~s ~w of ~w",
+              [Ticks, Summary.accounted, Share, Measure.name, Amount, Measure.symbol, Quantity]),
     start_time(Logs),
     window(Logs, Options),
     (   { shows_only_counts(Options) }
@@ -81,12 +83,10 @@ quantity_text(Name, _, Text) =>
 
 untimed_heading(Profile, Options) -->
     { profile_logs(Profile, Logs),
-      length(Logs, Runs)
+      length(Logs, Count),
+      count_text(Count, run, Runs)
     },
-    (   { Runs =:= 1 }
-    ->  paragraph([bold], "Clause coverage of 1 run", [])
-    ;   paragraph([bold], "Clause coverage of ~D runs", [Runs])
-    ),
+    paragraph([bold], "Clause coverage of ~s", [Runs]),
     idle_selection(Options),
     faults(Profile).
 
@@ -94,7 +94,8 @@ idle_selection(Options) -->
     (   { selects_samples(Options, Option)
         ; member(Option, [from(_), to(_)]), memberchk(Option, Options)
         }
-    ->  caution("Counts are those of whole runs, so ~q has no effect.", [Option])
+    ->  { option_text(Option, Text) },
+        caution("Counts are those of whole runs, so ~s has no effect.", [Text])
     ;   []
     ).
 
@@ -110,11 +111,8 @@ faults(Profile) -->
     foldl(conflict, Conflicts).
 
 conflict(different_texts(Path, Log1, Log2)) -->
-    { maplist(short_path, [Path, Log1, Log2], Names) },
-    caution("~s has different texts in ~s and ~s, so its lines and clauses do not match.", Names).
-
-short_path(Path, Short) :-
-    fitted(Path, 60, Short).
+    caution("~w has different texts in ~w and ~w, so its lines and clauses do not match.",
+            [Path, Log1, Log2]).
 
 counting([]) -->
     !.
@@ -178,7 +176,8 @@ caution(Format, Arguments) -->
 lost(0) -->
     !.
 lost(Ticks) -->
-    caution("~D ticks were lost, and count as <unknown>.", [Ticks]).
+    { count_text(Ticks, "tick was lost, and counts"/"ticks were lost, and count", Lost) },
+    caution("~s as <unknown>.", [Lost]).
 
 % The margin is that of chance, at 95%, for a share near a half. Samples weigh much the same.
 busy_machine(Profile, Summary) -->
@@ -214,20 +213,22 @@ log_faults(Logs, Log) -->
     ).
 
 note(Text) -->
-    caution("Note: ~s.", [Text]).
+    { worded(Text, Worded) },
+    caution("Note: ~s.", [Worded]).
 
 few_ticks(Summary, Logs) -->
     (   { forall(member(Log, Logs), get_dict(periods, Log, [])), Summary.ticks =:= 0 }
-    ->  caution("Sampling was never started: call profon after profinit.", [])
+    ->  { in_own_words("call profon after profinit", "tickprof run starts it by itself", Start) },
+        caution("Sampling was never started: ~s.", [Start])
     ;   { enough_ticks(Enough), Summary.ticks < Enough }
-    ->  { remedy(Summary.time, Remedy) },
+    ->  { remedy(Summary.time, Plain), worded(Plain, Remedy) },
         caution("These are too few ticks to mean much. Repeat the goal, or ~w.", [Remedy])
     ;   []
     ).
 
-remedy(cpu, "sample faster with the option sample_rate(5000); time(wall) counts waiting too").
-remedy(user, "sample faster with the options time(cpu) and sample_rate(5000)").
-remedy(wall, "sample faster with the option sample_rate(5000)").
+remedy(cpu, "sample faster with sample_rate(5000); time(wall) counts waiting too").
+remedy(user, "sample faster with time(cpu) and sample_rate(5000)").
+remedy(wall, "sample faster with sample_rate(5000)").
 
 %!  footing(+Profile, +Options:list)// is det.
 %

@@ -3,8 +3,9 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../base/wording', [in_own_words/3, option_text/2, worded/2]).
 :- use_module('../profile/labels', [profile_label/4]).
-:- use_module(text, [fitted/3, paragraph//3]).
+:- use_module(text, [paragraph//3]).
 
 /** <module> What a reader must know of the labels that a report was asked for
 */
@@ -17,8 +18,8 @@ label_remarks(View, Options) -->
     },
     foldl(key_remark(View.profile), Keys),
     (   { View.rows == [], memberchk(label(Key=Value), Options) }
-    ->  caution("No sample that is selected has ~w=~w; by(label(~q)) lists the values.",
-                [Key, Value, Key])
+    ->  { option_text(by(label(Key)), By) },
+        caution("No sample that is selected has ~w=~w; ~s lists the values.", [Key, Value, By])
     ;   []
     ).
 
@@ -35,11 +36,11 @@ key_remark(Profile, Key) -->
     ;   []
     ).
 
-remedy(route, _, Text) => Text = "Record with routes(true)".
-remedy(_, [], Text) => Text = "prof_label/2 sets labels".
+remedy(route, _, Text) => worded("Record with routes(true)", Text).
+remedy(_, [], Text) =>
+    in_own_words("prof_label/2 sets labels", "The program sets labels, with prof_label/2", Text).
 remedy(_, Keys, Text) =>
-    atomic_list_concat(Keys, ', ', Joined),
-    fitted(Joined, 200, List),
+    atomic_list_concat(Keys, ', ', List),
     string_concat("The keys are: ", List, Text).
 
 caution(Format, Arguments) -->

@@ -2,6 +2,7 @@
           [ lookups_view//2             % +Rows, +Scale
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module('../base/wording', [count_text/3]).
 :- use_module(table, [row_table//2]).
 :- use_module(text, [paragraph//3, percent/3]).
 
@@ -26,9 +27,10 @@ table(Scale, Row) -->
       ( Row.exact == true -> About = "" ; About = "about " ),
       foldl(wider_bound, Row.lines, 5, Width),
       format(string(Title), " self%    ticks  scans  ~|bound~t~*+  ", [Width]),
-      maplist(line_entry(Scale, Width), Row.lines, Entries)
+      maplist(line_entry(Scale, Width), Row.lines, Entries),
+      count_text(Row.clauses, clause, Clauses)
     },
-    paragraph([bold], "~s: ~1f%, ~s~D clauses", [Row.name, Share, About, Row.clauses]),
+    paragraph([bold], "~s: ~1f%, ~s~s", [Row.name, Share, About, Clauses]),
     indexes(Row),
     row_table(Title-"called from", Entries).
 

@@ -3,13 +3,14 @@
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [last/2, max_list/2, member/2, numlist/3]).
+:- use_module('../base/wording', [option_text/2]).
 :- use_module('../profile/memory', [log_totals/2]).
 :- use_module('../profile/profile', [profile_logs/2]).
 :- use_module('../rows/memory', [bytes_text/2, clause_growths/2, thread_stacks/3]).
 :- use_module('../rows/views', [first_rows/3]).
 :- use_module('../stacks/selection', [is_selection/1]).
 :- use_module(table, [row_table//2]).
-:- use_module(text, [fitted/3, paragraph//3, percent/3]).
+:- use_module(text, [paragraph//3, percent/3]).
 
 /** <module> The memory view: the stacks, what else has grown, and who holds the stacks
 */
@@ -75,10 +76,10 @@ over_time(Peak) -->
     ->  { last(Peak.points, Last),
           Span is Last.time - First.time + 1,
           numlist(0, 9, Tenths),
-          fitted(Peak.thread, 40, Thread),
           bytes_text(Peak.limit, Limit),
           right_aligned([10, 11], ["at s", "in use"], Titles),
-          format(string(Title), "~sstacks of thread ~s; the limit is ~s", [Titles, Thread, Limit])
+          format(string(Title), "~sstacks of thread ~w; the limit is ~s",
+                 [Titles, Peak.thread, Limit])
         },
         [[], [styled([bold], Title)]],
         foldl(bar(Peak, First.time, Span), Tenths)
@@ -157,8 +158,8 @@ caveats(Logs, Options) -->
     ;   []
     ),
     (   { is_selection(Option), Option \= thread(_), memberchk(Option, Options) }
-    ->  { functor(Option, Name, _) },
-        paragraph([fg(yellow)], "~w does not apply to memory, which belongs to whole threads.", [Name])
+    ->  { option_text(Option, Text) },
+        paragraph([fg(yellow)], "~s does not apply to memory, which belongs to whole threads.", [Text])
     ;   []
     ).
 
@@ -180,7 +181,8 @@ holder_entry(Snapshots, Row, entry(Figures, Name, Shown)) :-
     right_aligned([10, 8], [Bytes, Share], Figures),
     (   Snapshots = [_]
     ->  Name = Row.name
-    ;   format(string(Name), "~s, in thread ~w", [Row.name, Row.thread])
+    ;   format(string(Note), ", in thread ~w", [Row.thread]),
+        Name = noted(Row.name, Note)
     ),
     (   memberchk(Row.kind, [trail, uncollected, others])
     ->  Shown = Row

@@ -5,6 +5,7 @@
 :- use_module(library(apply), [foldl/4, include/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module('../base/wording', [worded/2]).
 :- use_module('../profile/measure', [weight_amount/3]).
 :- use_module('../rows/placement', [collecting_line/3, unplaced_rows/2, untold_weight/3]).
 :- use_module('../rows/views', [first_rows/3]).
@@ -12,7 +13,7 @@
 :- use_module('../stacks/frame', [frame_key/2]).
 :- use_module('../stacks/sums', [is_collection/1, nodes_weight/2]).
 :- use_module(labels, [label_remarks//2]).
-:- use_module(text, [fitted/3, location_text/3, paragraph//3, percent/3]).
+:- use_module(text, [location_text/3, paragraph//3, percent/3]).
 
 /** <module> What a reader must know to believe a view
 */
@@ -80,7 +81,8 @@ remark(Format, Arguments) -->
 nothing_selected(View, Options) -->
     (   { View.rows == [], memberchk(focus(Indicator), Options) }
     ->  { profile_absence(View.profile, Indicator, Absence),
-          absence_text(Absence, Text)
+          absence_text(Absence, Plain),
+          worded(Plain, Text)
         },
         paragraph([fg(yellow)], "No sample was taken under ~q.~s", [Indicator, Text])
     ;   []
@@ -104,11 +106,9 @@ hidden_remark(libraries) -->
     remark("Built-ins and libraries are charged to their callers; hide(none) shows them.", []).
 
 unusable_source(Path-Why) -->
-    { fitted(Path, 60, Shown),
-      unusable_text(Why, Text)
-    },
-    paragraph([fg(yellow)], "~s ~s, so only the first lines of its clauses are known.",
-              [Shown, Text]).
+    { unusable_text(Why, Text) },
+    paragraph([fg(yellow)], "~w ~s, so only the first lines of its clauses are known.",
+              [Path, Text]).
 
 unusable_text(changed, "has changed since it was loaded").
 unusable_text(unchecked, "could not be opened during the run").
@@ -163,11 +163,10 @@ collection_remark(View, Options, Scale) -->
           collecting_line(View.profile, Options, Row)
         }
     ->  { weight_share(Row.gc, Scale, Share),
-          fitted(Row.name, 40, Name),
           (   _{file:Path, line:Line} :< Row
           ->  location_text(Path, Line, Location),
-              atomics_to_string([Name, " at ", Location], Cause)
-          ;   Cause = Name
+              atomics_to_string([Row.name, " at ", Location], Cause)
+          ;   Cause = Row.name
           )
         },
         remark("~s set off the most collection, ~1f% of the ~w; by(line) shows each line's.",

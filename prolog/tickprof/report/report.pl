@@ -10,6 +10,7 @@
 :- use_module('../profile/replays', [freeing_replays/1]).
 :- use_module('../stacks/sums', [nodes_weight/2]).
 :- use_module('../rows/views', [first_rows/3, profile_view/3, viewed_profile/3]).
+:- use_module(blame, [blame//3]).
 :- use_module(findings, [closing_findings//3]).
 :- use_module(heading, [footing//2, heading//3, untimed_heading//2]).
 :- use_module(remarks, [remarks//3]).
@@ -67,6 +68,7 @@ report(Profile, View, Options) -->
     ;   heading(Profile, View.counts, Options),
         view_table(View, Options, Rows, Scale),
         remarks(View, Options, Scale),
+        blame(View, Options, Scale),
         closing_findings(View, Options, Scale)
     ),
     [[]],

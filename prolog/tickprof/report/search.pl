@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../base/wording', [in_own_words/3]).
 :- use_module('../profile/measure', [weight_amount/3]).
 :- use_module('../rows/search', [partial_weight/3]).
 :- use_module(columns, [columns_layout/5, row_figures/3]).
@@ -33,9 +34,11 @@ search_view(Profile, Options, Counts, Rows, Scale) -->
     (   { member(Count, Counts), get_dict(exits, Count, _) }
     ->  paragraph([faint], "A good search keeps choice points open too. view(findings) says \c
                             whether the counts show a wasteful one.", [])
-    ;   paragraph([faint], "A good search keeps choice points open too. To tell a wasteful one, \c
-                            count calls and exits: run with --count=on, or \c
-                            set_prolog_flag(profiling, on) before loading.", [])
+    ;   { in_own_words("set_prolog_flag(profiling, on) before loading",
+                       "record with tickprof run --count=on", Remedy)
+        },
+        paragraph([faint], "A good search keeps choice points open too. To tell a wasteful one, \c
+                            count calls and exits: ~s.", [Remedy])
     ).
 
 entry(Layout, Row, entry(Figures, Name, Row)) :-

@@ -1,10 +1,11 @@
 :- module(tickprof_source,
           [ source_view//2              % +Rows, +Scale
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
 :- use_module(columns, [columns_layout/5, row_figures/3]).
-:- use_module(table, [fitted_name/3, placed_name/2]).
-:- use_module(text, [fitted/3, location_text/3, page_width/1]).
+:- use_module(page, [page_width/1, prose_width/1]).
+:- use_module(table, [entries_lines/3, placed_name/2]).
+:- use_module(text, [text_end/3, text_start/3, text_width/2]).
 
 /** <module> The hottest clauses as source text, with times beside each line
 */
@@ -14,44 +15,49 @@
 source_view(Rows, Scale) -->
     { columns_layout([ column("self%", share(self), 6), column("gc%", share(gc), 6),
                        column("total%", share(total), 8), column("line", plain(line), 7)
-                     ], Scale, Rows, Titles, Layout)
+                     ], Scale, Rows, Titles, Layout),
+      string_length(Titles, Taken),
+      maplist(heading_entry(Layout), Rows, Entries),
+      entries_lines(Taken, Entries, Headings),
+      page_width(Page),
+      prose_width(Prose),
+      Code is max(20, Page - Taken),
+      Notes is max(0, Prose - Taken)
     },
     [[styled([bold], Titles)]],
-    foldl(clause_lines(Layout), Rows).
+    foldl(clause_lines(Layout, widths(Code, Notes)), Headings, Rows).
 
-clause_lines(Layout, Row) -->
-    { row_figures(Layout, _{self:Row.self, gc:Row.gc, total:Row.total}, Figures),
-      placed_name(Row, Whole),
-      (   _{file:Path, line:Line} :< Row
-      ->  location_text(Path, Line, Location),
-          fitted_name(Whole, 40, Name),
-          Link = ["  ", link(Path, Line, Location)]
-      ;   fitted_name(Whole, 70, Name),
-          Link = []
-      )
-    },
-    [[], [styled([bold], Figures), styled([bold], Name)|Link]],
-    { page_width(Page),
-      string_length(Figures, Taken),
-      Width is Page - Taken
-    },
-    source_lines(Row.lines, Layout, Width).
+heading_entry(Layout, Row, entry(Figures, Name, Row)) :-
+    row_figures(Layout, _{self:Row.self, gc:Row.gc, total:Row.total}, Figures),
+    placed_name(Row, Name).
+
+clause_lines(Layout, Widths, Heading, Row) -->
+    [[]],
+    foldl(bold_line, Heading),
+    source_lines(Row.lines, Layout, Widths).
+
+bold_line(Pieces) -->
+    { maplist(bold, Pieces, Bold) },
+    [Bold].
+
+bold(Piece, Bold) :-
+    ( string(Piece) -> Bold = styled([bold], Piece) ; Bold = Piece ).
 
 % Long stretches without a tick are left out.
 source_lines([], _, _) -->
     [].
-source_lines([Line|Lines], Layout, Width) -->
-    source_line(Layout, Width, Line),
+source_lines([Line|Lines], Layout, Widths) -->
+    source_line(Layout, Widths, Line),
     (   { cold_stretch(Lines, 0, Count, Rest), Count > 12 }
     ->  { Lines = [After|_],
           Skipped is Count - 2,
           row_figures(Layout, _{}, Blank),
           format(string(Text), "... ~D lines", [Skipped])
         },
-        source_line(Layout, Width, After),
+        source_line(Layout, Widths, After),
         [[Blank, styled([faint], Text)]],
-        source_lines(Rest, Layout, Width)
-    ;   source_lines(Lines, Layout, Width)
+        source_lines(Rest, Layout, Widths)
+    ;   source_lines(Lines, Layout, Widths)
     ).
 
 % Rest starts with the stretch's last line.
@@ -69,7 +75,7 @@ cold_stretch(Lines, Count0, Count, Rest) :-
 is_cold(Line) :-
     Line.total =:= 0.
 
-source_line(Layout, Width, Line) -->
+source_line(Layout, widths(Code, Width), Line) -->
     { (   is_cold(Line)
       ->  row_figures(Layout, _{line:Line.line}, Figures)
       ;   row_figures(Layout, Line, Figures)
@@ -83,9 +89,19 @@ source_line(Layout, Width, Line) -->
         }
     ->  { format(string(Text), "~s~*c", [Expanded, Gap, 0' ]) },
         [[Figures, Text, styled([faint], Note)]]
-    ;   { fitted(Expanded, Width, Text), row_figures(Layout, _{}, Blank) },
+    ;   { fitted_code(Expanded, Code, Text), row_figures(Layout, _{}, Blank) },
         [[Figures, Text]],
         foldl(note_line(Blank, Width), Notes)
+    ).
+
+fitted_code(Code, Columns, Text) :-
+    (   text_width(Code, Width), Width =< Columns
+    ->  Text = Code
+    ;   EndWidth is (Columns - 3) // 3,
+        StartWidth is Columns - 3 - EndWidth,
+        text_start(Code, StartWidth, Start),
+        text_end(Code, EndWidth, End),
+        atomics_to_string([Start, "...", End], Text)
     ).
 
 note_line(Blank, Width, Note) -->

@@ -1,24 +1,33 @@
 :- module(tickprof_table,
           [ row_table//2,               % +Title, +Entries
             row_lines//2,               % +Taken, +Entries
+            entries_lines/3,            % +Taken, +Entries, -Groups
             placed_name/2,              % +Row, -Name
-            name_width/2,               % +Name, -Width
-            fitted_name/3,              % +Name, +Columns, -Text
             more_rows//2                % +All, +Shown
           ]).
-:- use_module(library(apply), [foldl/4]).
-:- use_module(text,
-              [fitted/3, location_text/3, padded/3, page_width/1, paragraph//3, text_width/2]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(lists), [member/2]).
+:- use_module(page, [page_width/1]).
+:- use_module(shorten, [name_forms/3, shortened/4, uncut_name/4]).
+:- use_module(text, [location_text/3, padded/3, paragraph//3, text_width/2]).
 
 /** <module> Lay out rows as figures, a name and a location
+
+Where a row is too wide for the page, its name loses the module. Then the location moves to a
+second line, and then the note. Only a name that is too wide by itself is cut.
 */
+
+% A name that is cut to less says nothing.
+least_name_width(14).
+
+% One longer name does not push all locations to the right.
+widest_column(60).
 
 %!  row_table(+Title:pair, +Entries:list)// is det.
 %
 %   Title is Figures-Name. An entry is entry(Figures, Name, Row), where the row
-%   gives the location and the colour, or `rule`. All Figures are equally wide.
-%   Names get what the figures and the locations leave. A Name is text, or
-%   noted(Text, Note), of which only Text is ever shortened.
+%   gives the location, the module and the colour, or `rule`. All Figures are equally wide.
+%   A Name is text, noted(Name, Note) or indented(Lead, Name). Only the text is ever shortened.
 
 row_table(Figures-Name, Entries) -->
     { string_length(Figures, Taken) },
@@ -30,73 +39,100 @@ row_table(Figures-Name, Entries) -->
 %   A table without its title. Taken is the width of the figures.
 
 row_lines(Taken, Entries) -->
-    { foldl(widest, Entries, 0-0, Needed-Locations),
-      page_width(Page),
-      Room is Page - Taken,
-      Width is min(Needed, Room - Locations - 2)
-    },
-    foldl(entry_line(Width, Room), Entries).
+    { entries_lines(Taken, Entries, Groups) },
+    foldl(foldl(line), Groups).
+
+line(Line) -->
+    [Line].
+
+%!  entries_lines(+Taken:nonneg, +Entries:list, -Groups:list(list)) is det.
+%
+%   As row_lines//2, with a list of lines for each entry.
+
+entries_lines(Taken, Entries, Groups) :-
+    page_width(Page),
+    Room is Page - Taken,
+    maplist(entry_cell, Entries, Cells),
+    findall(Forms, member(cell(_, name(_, Forms, _), _, _), Cells), All),
+    sort(All, Names),
+    maplist(fitted_cell(Names, Room), Cells, Fitted),
+    foldl(widest, Fitted, 0-0, Needed-Locations),
+    widest_column(Widest),
+    Column is min(min(Needed, Widest), Room - Locations),
+    maplist(fitted_lines(Taken, Page, Column), Fitted, Groups).
+
+entry_cell(rule, rule).
+entry_cell(entry(Figures, Name, Row), cell(Figures, name(Lead, Forms, Note), Links, Row)) :-
+    name_parts(Name, Lead, Text, Note),
+    name_forms(Text, Row, Forms),
+    (   _{file:Path, line:Line} :< Row
+    ->  location_text(Path, Line, Location),
+        Links = [link(Path, Line, Location)]
+    ;   Links = []
+    ).
+
+name_parts(noted(Name, Last), Lead, Text, Note) =>
+    name_parts(Name, Lead, Text, First),
+    string_concat(First, Last, Note).
+name_parts(indented(First, Name), Lead, Text, Note) =>
+    name_parts(Name, Last, Text, Note),
+    string_concat(First, Last, Lead).
+name_parts(Name, Lead, Text, Note) =>
+    Lead = "", Text = Name, Note = "".
+
+% Fitted is `rule`, or fitted(Figures, Name, Beside, Below, Row) with two lists of pieces.
+fitted_cell(_, _, rule, Fitted) =>
+    Fitted = rule.
+fitted_cell(Names, Room, cell(Figures, name(Lead, Forms, Note), Links, Row), Fitted) =>
+    text_width(Lead, Indentation),
+    Left is Room - Indentation,
+    (   member(Beside-Below, [Links-[], []-Links]),
+        foldl(add_piece_width, Beside, 0, Linked),
+        text_width(Note, Noted),
+        Columns is Left - Linked - Noted,
+        uncut_name(Forms, Names, Columns, Text)
+    ->  atomics_to_string([Lead, Text, Note], Name)
+    ;   least_name_width(Least),
+        Columns is max(Least, Left),
+        shortened(Forms, Names, Columns, Text),
+        string_concat(Lead, Text, Name),
+        split_string(Note, "", " ,:", [Alone]),
+        Beside = [],
+        ( Alone == "" -> Below = Links ; Below = [Alone|Links] )
+    ),
+    Fitted = fitted(Figures, Name, Beside, Below, Row).
+
+% With the two spaces before it.
+add_piece_width(Piece, Width0, Width) :-
+    ( Piece = link(_, _, Text) -> true ; Text = Piece ),
+    text_width(Text, Own),
+    Width is Width0 + 2 + Own.
 
 widest(rule, Widths, Widths).
-widest(entry(_, Name, Row), Names0-Locations0, Names-Locations) :-
-    name_width(Name, NameWidth),
+widest(fitted(_, Name, Beside, _, _), Names0-Locations0, Names-Locations) :-
+    text_width(Name, NameWidth),
     Names is max(Names0, NameWidth),
-    (   row_location(Row, link(_, _, Text))
-    ->  text_width(Text, LocationWidth),
-        Locations is max(Locations0, LocationWidth)
-    ;   Locations = Locations0
+    foldl(add_piece_width, Beside, 0, LocationWidth),
+    Locations is max(Locations0, LocationWidth).
+
+fitted_lines(_, _, _, rule, Lines) =>
+    Lines = [[]].
+fitted_lines(_, _, Column, fitted(Figures, Name, [Link], [], _), Lines) =>
+    padded(Name, Column, Padded),
+    Lines = [[Figures, Padded, "  ", Link]].
+fitted_lines(Taken, Page, Column, fitted(Figures, Name, [], Below, Row), Lines) =>
+    ( Row.kind == code -> Shown = Name ; Shown = styled([fg(magenta)], Name) ),
+    (   Below == []
+    ->  Lines = [[Figures, Shown]]
+    ;   foldl(add_piece_width, Below, 0, Width),
+        Indentation is min(Taken + max(0, Column), Page - Width),
+        padded("", Indentation, Margin),
+        phrase(foldl(spaced, Below), Pieces),
+        Lines = [[Figures, Shown], [Margin|Pieces]]
     ).
 
-row_location(Row, link(Path, Line, Text)) :-
-    _{file:Path, line:Line} :< Row,
-    location_text(Path, Line, Text).
-
-entry_line(Width, Room, Entry) -->
-    (   { Entry = entry(Figures, Name, Row) }
-    ->  (   { row_location(Row, Link) }
-        ->  { name_before(Link, Name, Width, Room, Shown) },
-            [[Figures, Shown, "  ", Link]]
-        ;   { fitted_name(Name, Room, Shown) },
-            (   { Row.kind == code }
-            ->  [[Figures, Shown]]
-            ;   [[Figures, styled([fg(magenta)], Shown)]]
-            )
-        )
-    ;   [[]]
-    ).
-
-% A note would leave little of the name, so it may push the location out of its column.
-name_before(link(_, _, Location), noted(Name, Note), Width, Room, Shown) =>
-    text_width(Location, Taken),
-    Left is Room - Taken - 2,
-    fitted_name(noted(Name, Note), Left, Text),
-    text_width(Text, Needed),
-    Columns is max(Width, Needed),
-    padded(Text, Columns, Shown).
-name_before(_, Name, Width, _, Shown) =>
-    padded(Name, Width, Shown).
-
-%!  name_width(+Name, -Width:nonneg) is det.
-%
-%   As text_width/2, for a Name as in row_table//2.
-
-name_width(noted(Name, Note), Width) =>
-    string_concat(Name, Note, Text),
-    text_width(Text, Width).
-name_width(Name, Width) =>
-    text_width(Name, Width).
-
-%!  fitted_name(+Name, +Columns:nonneg, -Text:string) is det.
-%
-%   As fitted/3, for a Name as in row_table//2.
-
-fitted_name(noted(Name, Note), Columns, Text) =>
-    text_width(Note, Taken),
-    Left is max(3, Columns - Taken),
-    fitted(Name, Left, Fitted),
-    string_concat(Fitted, Note, Text).
-fitted_name(Name, Columns, Text) =>
-    fitted(Name, Columns, Text).
+spaced(Piece) -->
+    ["  ", Piece].
 
 %!  placed_name(+Row:dict, -Name) is det.
 %

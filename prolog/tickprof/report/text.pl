@@ -1,18 +1,20 @@
 :- module(tickprof_text,
           [ print_lines/1,              % +Lines
             paragraph//3,               % +Style, +Format, +Arguments
-            page_width/1,               % -Columns
             text_width/2,               % +Text, -Columns
-            fitted/3,                   % +Text, +Columns, -Fitted
+            text_start/3,               % +Text, +Columns, -Start
+            text_end/3,                 % +Text, +Columns, -End
             padded/3,                   % +Text, +Columns, -Padded
             tell_files_apart/1,         % +Paths
             location_text/3,            % +Path, +Line, -Text
             percent/3                   % +Part, +Whole, -Percent
           ]).
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3]).
-:- use_module(library(lists), [append/3, member/2, reverse/2]).
+:- use_module(library(lists), [member/2, reverse/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3]).
 :- use_module('../base/packages', [package_call/1]).
+:- use_module('../base/wording', [worded/2]).
+:- use_module(page, [prose_width/1]).
 :- autoload(library(ansi_term), [ansi_format/3]).
 
 /** <module> Lines of a report, and how they reach the terminal
@@ -21,10 +23,6 @@ A report is a list of lines, and a line is a list of pieces. A piece is a text,
 styled(Attributes, Text) or link(Path, Line, Text). Only print_lines/1 writes,
 and it lets no control character of a piece through.
 */
-
-%!  page_width(-Columns:positive_integer) is det.
-
-page_width(100).
 
 %!  print_lines(+Lines:list(list)) is det.
 
@@ -79,25 +77,27 @@ harmless_code(Code, Shown) :-
 
 %!  paragraph(+Style:list, +Format:text, +Arguments:list)// is det.
 %
-%   The formatted text, broken between words to fit the page.
+%   The formatted text, broken between words to fit the page. The command says its flags for
+%   the options in Format.
 
 paragraph(Style, Format, Arguments) -->
-    { format(string(Text), Format, Arguments),
-      split_string(Text, " ", "", [Word|Words])
+    { worded(Format, Worded),
+      format(string(Text), Worded, Arguments),
+      split_string(Text, " ", "", [Word|Words]),
+      prose_width(Limit)
     },
-    filled(Words, Word, Style).
+    filled(Words, Word, Style, Limit).
 
-filled([], Line, Style) -->
+filled([], Line, Style, _) -->
     [[styled(Style, Line)]].
-filled([Word|Words], Line, Style) -->
+filled([Word|Words], Line, Style, Limit) -->
     { atomics_to_string([Line, " ", Word], Longer),
-      text_width(Longer, Width),
-      page_width(Limit)
+      text_width(Longer, Width)
     },
     (   { Width =< Limit }
-    ->  filled(Words, Longer, Style)
+    ->  filled(Words, Longer, Style, Limit)
     ;   [[styled(Style, Line)]],
-        filled(Words, Word, Style)
+        filled(Words, Word, Style, Limit)
     ).
 
 %!  text_width(+Text:text, -Columns:nonneg) is det.
@@ -135,25 +135,22 @@ wide(0xf900, 0xfaff).
 wide(0xff00, 0xff60).
 wide(0x1f300, 0x3fffd).
 
-%!  fitted(+Text:text, +Columns:nonneg, -Fitted:string) is det.
+%!  text_start(+Text:text, +Columns:integer, -Start:string) is det.
+%!  text_end(+Text:text, +Columns:integer, -End:string) is det.
 %
-%   Text, with its middle left out if it is too wide. The ends of a name or a
-%   location say the most.
+%   As much of that end of Text as fits.
 
-fitted(Text, Columns, Fitted) :-
-    text_width(Text, Width),
-    (   Width =< Columns
-    ->  text_to_string(Text, Fitted)
-    ;   string_codes(Text, Codes),
-        TailWidth is (Columns - 3) // 3,
-        HeadWidth is Columns - 3 - TailWidth,
-        codes_within(Codes, HeadWidth, Head),
-        reverse(Codes, Backward),
-        codes_within(Backward, TailWidth, BackwardTail),
-        reverse(BackwardTail, Tail),
-        append(Head, [0'., 0'., 0'.|Tail], Shown),
-        string_codes(Fitted, Shown)
-    ).
+text_start(Text, Columns, Start) :-
+    string_codes(Text, Codes),
+    codes_within(Codes, Columns, Within),
+    string_codes(Start, Within).
+
+text_end(Text, Columns, End) :-
+    string_codes(Text, Codes),
+    reverse(Codes, Backward),
+    codes_within(Backward, Columns, Within),
+    reverse(Within, Forward),
+    string_codes(End, Forward).
 
 codes_within(Codes, Columns, Within) :-
     (   Codes = [Code|More],
@@ -165,15 +162,14 @@ codes_within(Codes, Columns, Within) :-
     ;   Within = []
     ).
 
-%!  padded(+Text:text, +Columns:nonneg, -Padded:string) is det.
+%!  padded(+Text:text, +Columns:integer, -Padded:string) is det.
 %
-%   Text, fitted or filled with spaces to take just Columns.
+%   Text, filled with spaces to take at least Columns.
 
 padded(Text, Columns, Padded) :-
-    fitted(Text, Columns, Fitted),
-    text_width(Fitted, Width),
+    text_width(Text, Width),
     Spaces is max(0, Columns - Width),
-    format(string(Padded), "~s~*c", [Fitted, Spaces, 0' ]).
+    format(string(Padded), "~s~*c", [Text, Spaces, 0' ]).
 
 %!  tell_files_apart(+Paths:list(atom)) is det.
 %
@@ -207,12 +203,10 @@ own_ending(Path, Namesakes, Ending) :-
 location_text(Path, Line, Text) :-
     (   nb_current(tickprof_file_endings, Endings),
         memberchk(Path-Name, Endings)
-    ->  Columns = 40
-    ;   file_base_name(Path, Name),
-        Columns = 28
+    ->  true
+    ;   file_base_name(Path, Name)
     ),
-    format(string(Whole), "~w:~d", [Name, Line]),
-    fitted(Whole, Columns, Text).
+    format(string(Text), "~w:~d", [Name, Line]).
 
 %!  percent(+Part:number, +Whole:number, -Percent:float) is det.
 

@@ -1,35 +1,37 @@
 :- module(tickprof_top_report,
-          [ top_lines/4                 % +Profile, +Options, +Size, -Lines
+          [ top_lines/4                 % +Profile, +Options, +Count, -Lines
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [convlist/3, foldl/4, maplist/3]).
 :- use_module('../base/option_table', [option_value/2]).
+:- use_module('../base/wording', [count_text/3]).
 :- use_module('../profile/profile', [profile_summary/2]).
 :- use_module('../rows/views', [first_rows/3, profile_view/3]).
 :- use_module(table, [placed_name/2, row_lines//2]).
-:- use_module(text, [page_width/1, percent/3]).
+:- use_module(text, [percent/3, tell_files_apart/1]).
 
 /** <module> The table of tickprof top
 */
 
-%!  top_lines(+Profile, +Options:list, +Size:pair, -Lines:list(list)) is det.
+%!  top_lines(+Profile, +Options:list, +Count:nonneg, -Lines:list(list)) is det.
 %
-%   Two lines and then the hottest rows. Size is Rows-Columns, the room for those.
+%   Two lines and then at most Count of the hottest rows.
 
-top_lines(Profile, Options, Count-Columns, [[Sums], [styled([bold], Title)]|Lines]) :-
+top_lines(Profile, Options, Count, [[Sums], [styled([bold], Title)]|Lines]) :-
     profile_view(Profile, Options, View),
     foldl(add_row, View.rows, 0-0, Ticks-Whole),
     profile_summary(Profile, Summary),
     length(View.unusable, Unusable),
-    format(string(Time), "~D ticks in ~2f s of ~w time", [Ticks, Whole, Summary.time]),
+    count_text(Ticks, tick, Counted),
+    format(string(Time), "~s in ~2f s of ~w time", [Counted, Whole, Summary.time]),
     with_cautions(Time, Summary.time, Ticks, Unusable, Sums),
     option_value(by(Unit), Options),
     format(string(Title), "  self%  total%   ticks  ~w", [Unit]),
     first_rows(Options, View.rows, Wanted),
     first_rows([top(Count)], Wanted, Rows),
     maplist(entry(Whole), Rows, Entries),
-    page_width(Page),
-    Taken is 25 + Page - max(70, Columns),
-    phrase(row_lines(Taken, Entries), Lines).
+    convlist(get_dict(file), View.rows, Paths),
+    tell_files_apart(Paths),
+    phrase(row_lines(25, Entries), Lines).
 
 add_row(Row, Ticks0-Seconds0, Ticks-Seconds) :-
     Ticks is Ticks0 + Row.ticks,

@@ -26,14 +26,13 @@ is_negligible_sum(Whole, Row) :-
     get_dict(branches, Row, _),
     Row.total < Whole / 200.
 
-entry(Layout, Row, entry(Figures, Name, Row)) :-
+entry(Layout, Row, entry(Figures, indented(Indentation, noted(Row.name, Mark)), Row)) :-
     row_figures(Layout, Row, Figures),
     indentation(Row.depth, Indentation),
     (   Row.recursive == true
     ->  Mark = " (recursive)"
     ;   Mark = ""
-    ),
-    atomics_to_string([Indentation, Row.name, Mark], Name).
+    ).
 
 indentation(Depth, Text) :-
     levels_per_page(Levels),

@@ -5,6 +5,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module('../base/dispatch', [dispatch_clauses/3]).
+:- use_module('../base/wording', [worded/2]).
 :- use_module('../profile/measure', [profile_measure/2]).
 :- use_module('../stacks/sums', [nodes_weight/2]).
 
@@ -15,7 +16,7 @@ Each cause has a finder in findings/. Its call names its inputs, among `profile`
 It gives a list of findings, each a dict with:
 
   - what: a sentence that says what is wrong
-  - advice: a sentence that says what to try
+  - advice: a sentence that says what to try. The command says its flags for the options in it.
   - total, ticks: the weight and the ticks that it costs
   - name, and `predicate` if there is one
   - file, line and where, if known: `where` is the words before the place, as "called from"
@@ -59,6 +60,8 @@ finding_rows(Profile, Nodes, Counts, Options, Rows) :-
     pairs_values(Sorted, Rows).
 
 finding_row(Cause-Finding, Row) :-
-    Row = row{cause:Cause, kind:finding, urgency:0, self:Finding.total}.put(Finding).
+    worded(Finding.advice, Advice),
+    Plain = row{cause:Cause, kind:finding, urgency:0, self:Finding.total}.put(Finding),
+    Row = Plain.put(advice, Advice).
 
 rank(Row, Row.urgency-Row.total).

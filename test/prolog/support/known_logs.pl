@@ -1,6 +1,7 @@
 :- module(known_logs,
           [ events_profile/2,           % +Events, -Profile
             report_lines/3,             % +Profile, +Options, -Lines
+            narrow_report_lines/4,      % +Columns, +Profile, +Options, -Lines
             row_figures/3,              % +Profile, +Options, -Figures
             has_line/2                  % +Lines, +Words
           ]).
@@ -20,6 +21,10 @@ events_profile(Events, Profile) :-
 report_lines(Profile, Options, Lines) :-
     with_output_to(string(Text), prof_report(Profile, Options)),
     split_string(Text, "\n", "", Lines).
+
+narrow_report_lines(Columns, Profile, Options, Lines) :-
+    setup_call_cleanup(setenv('COLUMNS', Columns), report_lines(Profile, Options, Lines),
+                       unsetenv('COLUMNS')).
 
 %   Figures has Name-Ticks-Self-Total for each row, with times in milliseconds.
 row_figures(Profile, Options, Figures) :-

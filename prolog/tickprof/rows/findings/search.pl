@@ -46,8 +46,9 @@ finding(Logs, Whole, Test, Finding) :-
     findall(Sum-Place, ( member(Place, Places), open_sum(Logs, Place, Sum) ), Pairs),
     max_member((Ticks-Weight)-(Path:Line), Pairs),
     is_large(Ticks, Weight, Whole, 25),
-    format(string(What), "~s almost always fails: ~D of its ~D calls succeed.",
-           [Test.name, Test.exits, Test.calls]),
+    ( Test.exits =:= 1 -> Verb = succeeds ; Verb = succeed ),
+    format(string(What), "~s almost always fails: ~D of its ~D calls ~w.",
+           [Test.name, Test.exits, Test.calls, Verb]),
     Finding = _{ name:Test.name, predicate:Predicate, what:What, ticks:Ticks, total:Weight,
                  where:"in the search that starts at", file:Path, line:Line,
                  advice:"Each candidate is built whole before it is tested. Try testing each part \c

@@ -87,7 +87,7 @@ main_holder(Holders, Thread, Live, Holder) :-
     4 * Holder.stacks >= Live,
     3 * Holder.bytes >= Holder.stacks.
 
-next_step([], "To learn who holds them, run again with --memory or memory(true).").
+next_step([], "To learn who holds them, record again with memory(true).").
 next_step([_|_], "No one holder is known to have most of them: view(memory) lists the largest.").
 
 advice(argument, "Keep only what is needed later, or handle the items one at a time.").
