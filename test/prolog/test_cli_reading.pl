@@ -3,6 +3,7 @@
 :- use_module(library(csv), [csv//2]).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
+:- use_module('../../prolog/tickprof/base/wording', [speak_as_command/1]).
 :- use_module('../../prolog/tickprof/cli/verbs', [verb/4, verb_flag/5]).
 :- use_module(support/awkward_log).
 :- use_module(support/child).
@@ -32,6 +33,12 @@ write_log_in(Directory, Name, Events) :-
     directory_file_path(Directory, Name, File),
     write_log(File, Events).
 
+report_in_words_of(Verb, Log, Options, Text) :-
+    findall(Name, verb_flag(Verb, Name, _, _, _), Names),
+    setup_call_cleanup(speak_as_command(Names),
+                       with_output_to(string(Text), prof_report(Log, Options)),
+                       retractall(tickprof_wording:verb_takes(_))).
+
 :- begin_tests(views).
 
 test(text_is_the_library_report,
@@ -42,10 +49,11 @@ test(text_is_the_library_report,
                      [graph, '--hide=none']-[view(graph), hide(none)],
                      [source, '--source-map=/a=/b']-[view(source)]
                    ]))) :-
+    Arguments = [Verb|_],
     append(Arguments, [log], Words),
     with_awkward_log(Directory, Log,
                      ( run_tickprof(Words, Directory, Result),
-                       with_output_to(string(Expected), prof_report(Log, Options))
+                       report_in_words_of(Verb, Log, Options, Expected)
                      )),
     must_equal(Result.out, Expected).
 

@@ -197,9 +197,9 @@ test(long_names_fit_and_keep_their_location, Wide == []) :-
     format(atom(Name), "~*c", [300, 0'n]),
     format(atom(Path), "/src/~*c.pl", [200, 0'f]),
     named_profile(user:Name/3, Path, Profile),
-    report_lines(Profile, [], Lines),
-    has_line(Lines, "nnn/3 fff"),
-    has_line(Lines, ":12345"),
+    narrow_report_lines(100, Profile, [], Lines),
+    has_line(Lines, "nnn/3"),
+    has_line(Lines, "fff.pl:12345"),
     findall(Line, ( member(Line, Lines), string_length(Line, N), N > 100 ), Wide).
 
 test(no_escape_gets_through, [forall(member(Unit, [predicate, file, module])), fail]) :-

@@ -42,7 +42,7 @@ text_events(Path, Calls,
 
 test(gate, [ forall(member(Arguments-Expected-Text,
                            [ ['--fail-under=50', 'good.pl']-0-"2 1 50.0",
-                             ['--fail-under=50.1', 'good.pl']-1-"1 of 2 clauses were entered",
+                             ['--fail-under=50.1', 'good.pl']-1-"1 of 2 clauses was entered",
                              ['--fail-under=50', 'bad.pl']-1-"2 1 50.0",
                              ['--fail-under=0', '--exclude=src', 'good.pl']-1-"no clause was counted",
                              ['good.pl', 'broken/syntax.pl']-1-"loading them gave errors",

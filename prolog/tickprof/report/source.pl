@@ -5,7 +5,7 @@
 :- use_module(columns, [columns_layout/5, row_figures/3]).
 :- use_module(page, [page_width/1, prose_width/1]).
 :- use_module(table, [entries_lines/3, placed_name/2]).
-:- use_module(text, [text_end/3, text_start/3, text_width/2]).
+:- use_module(text, [fitted/3]).
 
 /** <module> The hottest clauses as source text, with times beside each line
 */
@@ -89,19 +89,9 @@ source_line(Layout, widths(Code, Width), Line) -->
         }
     ->  { format(string(Text), "~s~*c", [Expanded, Gap, 0' ]) },
         [[Figures, Text, styled([faint], Note)]]
-    ;   { fitted_code(Expanded, Code, Text), row_figures(Layout, _{}, Blank) },
+    ;   { fitted(Expanded, Code, Text), row_figures(Layout, _{}, Blank) },
         [[Figures, Text]],
         foldl(note_line(Blank, Width), Notes)
-    ).
-
-fitted_code(Code, Columns, Text) :-
-    (   text_width(Code, Width), Width =< Columns
-    ->  Text = Code
-    ;   EndWidth is (Columns - 3) // 3,
-        StartWidth is Columns - 3 - EndWidth,
-        text_start(Code, StartWidth, Start),
-        text_end(Code, EndWidth, End),
-        atomics_to_string([Start, "...", End], Text)
     ).
 
 note_line(Blank, Width, Note) -->

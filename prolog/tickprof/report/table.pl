@@ -9,12 +9,12 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(page, [page_width/1]).
 :- use_module(shorten, [name_forms/3, shortened/4, uncut_name/4]).
-:- use_module(text, [location_text/3, padded/3, paragraph//3, text_width/2]).
+:- use_module(text, [fitted/3, location_text/3, padded/3, paragraph//3, text_width/2]).
 
 /** <module> Lay out rows as figures, a name and a location
 
 Where a row is too wide for the page, its name loses the module. Then the location moves to a
-second line, and then the note. Only a name that is too wide by itself is cut.
+second line, and then the note. Only what is too wide by itself is cut.
 */
 
 % A name that is cut to less says nothing.
@@ -127,12 +127,19 @@ fitted_lines(Taken, Page, Column, fitted(Figures, Name, [], Below, Row), Lines) 
     ;   foldl(add_piece_width, Below, 0, Width),
         Indentation is min(Taken + max(0, Column), Page - Width),
         padded("", Indentation, Margin),
-        phrase(foldl(spaced, Below), Pieces),
+        phrase(foldl(spaced(Page), Below), Pieces),
         Lines = [[Figures, Shown], [Margin|Pieces]]
     ).
 
-spaced(Piece) -->
-    ["  ", Piece].
+spaced(Page, Piece) -->
+    { Columns is max(20, Page - 2),
+      (   Piece = link(Path, Line, Text)
+      ->  fitted(Text, Columns, Fitted),
+          Shown = link(Path, Line, Fitted)
+      ;   fitted(Piece, Columns, Shown)
+      )
+    },
+    ["  ", Shown].
 
 %!  placed_name(+Row:dict, -Name) is det.
 %

@@ -2,6 +2,7 @@
           [ print_lines/1,              % +Lines
             paragraph//3,               % +Style, +Format, +Arguments
             text_width/2,               % +Text, -Columns
+            fitted/3,                   % +Text, +Columns, -Fitted
             text_start/3,               % +Text, +Columns, -Start
             text_end/3,                 % +Text, +Columns, -End
             padded/3,                   % +Text, +Columns, -Padded
@@ -134,6 +135,20 @@ wide(0xac00, 0xd7a3).
 wide(0xf900, 0xfaff).
 wide(0xff00, 0xff60).
 wide(0x1f300, 0x3fffd).
+
+%!  fitted(+Text:text, +Columns:integer, -Fitted:text) is det.
+%
+%   Text, with its middle left out if it is too wide. Names are cut by shorten.pl.
+
+fitted(Text, Columns, Fitted) :-
+    (   text_width(Text, Width), Width =< Columns
+    ->  Fitted = Text
+    ;   EndWidth is (Columns - 3) // 3,
+        StartWidth is Columns - 3 - EndWidth,
+        text_start(Text, StartWidth, Start),
+        text_end(Text, EndWidth, End),
+        atomics_to_string([Start, "...", End], Fitted)
+    ).
 
 %!  text_start(+Text:text, +Columns:integer, -Start:string) is det.
 %!  text_end(+Text:text, +Columns:integer, -End:string) is det.
