@@ -77,6 +77,12 @@ foreach(script IN LISTS scripts)
   install(CODE "execute_process(COMMAND chmod +x [==[${script}]==])")
 endforeach()
 
+# The command runs the Prolog that the pack was built for, which may not be the one on PATH.
+get_filename_component(built_for "${SWIPL}" PROGRAM)
+install(CODE "file(CREATE_LINK [==[${built_for}]==] [==[${PROJECT_SOURCE_DIR}/lib/swipl]==] SYMBOLIC)")
+# The library works without the command, so a failure here only prints what to do.
+install(CODE "execute_process(COMMAND [==[${PROJECT_SOURCE_DIR}/scripts/install-command]==])")
+
 enable_testing()
 if(TICKPROF_UNIT_TESTS)
   add_subdirectory(test/c)

@@ -1,6 +1,7 @@
 name(tickprof).
-title('Sampling profiler that finds the hot predicates and clauses').
+title('Sampling profiler for Linux: time by line and thread, flame graphs, coverage, live attach').
 version('0.1.0').
 pack_version(2).
-keywords([profiler, profiling, performance, sampling]).
+keywords([profiler, profiling, performance, sampling, flamegraph, pprof, memory, coverage, lcov]).
+author('The tickprof authors', '').
 requires(prolog >= '9.0.4').

@@ -25,6 +25,7 @@ term_expansion(verb_calls, Clauses) :-
     dispatch_clauses(call_verb/3, Cases, Clauses).
 
 % verb_calls adds autoload directives, and Prolog wants those of a file to be together.
+:- autoload('cli/completion', [print_completion/1]).
 :- autoload('cli/help', [print_help/0, print_help/1]).
 :- autoload('cli/repeat', [repeat_run/4]).
 :- autoload('cli/run', [prepare_program/3, prepare_tests/3, run_program/1]).
@@ -69,6 +70,8 @@ carry_out(version, 0) :-
     read_file_to_terms(Pack, Terms, []),
     memberchk(version(Version), Terms),
     format("tickprof ~w~n", [Version]).
+carry_out(completion(Shell), 0) :-
+    print_completion(Shell).
 carry_out(help, 0) :-
     print_help.
 carry_out(help(Verb), 0) :-

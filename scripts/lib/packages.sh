@@ -13,6 +13,7 @@ arm64_packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-system-arm mmde
 packages_of_test() {
   case $1 in
     *.c) printf '%s\n' pkg-config check ;;
+    */test_completion.pl) printf '%s\n' bash-completion zsh ;;
     */test_coverage.pl) echo lcov ;;
     */test_exports.pl) printf '%s\n' golang-go valgrind libdevel-nytprof-perl nodejs npm ;;
     */test_hosts.pl) printf '%s\n' python3 swi-prolog-java default-jdk-headless ;;
@@ -36,6 +37,7 @@ is_provided() {
     gcc-aarch64-linux-gnu) command -v aarch64-linux-gnu-gcc ;;
     libc6-dev-arm64-cross) [[ -f /usr/aarch64-linux-gnu/include/stdio.h ]] ;;
     qemu-system-arm) command -v qemu-system-aarch64 ;;
+    bash-completion) [[ -f /usr/share/bash-completion/bash_completion ]] ;;
     golang-go) command -v go ;;
     nodejs) command -v node ;;
     libdevel-nytprof-perl) [[ -f /usr/share/perl5/Devel/NYTProf/flamegraph.pl ]] ;;

@@ -3,7 +3,7 @@
 :- use_module(library(debug), [assertion/1]).
 :- use_module(library(filesex),
               [delete_directory_and_contents/1, directory_file_path/3, directory_member/3]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(process), [process_create/3, process_wait/2]).
 :- use_module(library(uri), [uri_file_name/2]).
 
@@ -26,7 +26,10 @@ test(main_query_runs_after_install,
     assertion(sub_string(Report, _, _, _, "ping/1")),
     directory_file_path(Sandbox, work, Work),
     installed_directory(Sandbox, Pack),
-    directory_file_path(Pack, 'scripts/tickprof', Script),
+    sandbox_home(Sandbox, Home),
+    directory_file_path(Home, '.local/bin/tickprof', Script),
+    forall(member(File, ['bash-completion/completions/tickprof', 'zsh/site-functions/_tickprof']),
+           assertion(( atomic_list_concat([Home, '/.local/share/', File], Path), exists_file(Path) ))),
     once(directory_member(Work, Log, [matches('PROFILING_*')])),
     forall(command(Script, Executable, Words),
            ( append(Words, [report, Log], Arguments),
@@ -38,7 +41,7 @@ test(main_query_runs_after_install,
 
 :- end_tests(install).
 
-command(Script, Script, []).
+command(Script, path(env), ['-u', 'SWIPL', Script]).
 command(_, Swipl, [tickprof]) :-
     current_prolog_flag(version, Version),
     Version >= 90200,

@@ -13,8 +13,8 @@
 
 %!  argv_command(+Argv:list(atom), -Command) is det.
 %
-%   Command is `version`, `help`, help(Verb) or verb(Verb, Operands, Options). Of a
-%   repeated flag, the last is the first in Options.
+%   Command is `version`, completion(Shell), `help`, help(Verb) or verb(Verb, Operands, Options).
+%   Of a repeated flag, the last is the first in Options.
 %
 %   @error tickprof_usage(Problem)
 
@@ -22,6 +22,11 @@ argv_command([], _) =>
     usage_error(no_verb).
 argv_command(['--version'|_], Command) =>
     Command = version.
+argv_command([Word|_], Command), sub_atom(Word, 0, _, _, '--completion') =>
+    (   member(Shell, [bash, zsh]), atom_concat('--completion=', Shell, Word)
+    ->  Command = completion(Shell)
+    ;   usage_error(missing('--completion=bash or --completion=zsh'))
+    ).
 argv_command([help, Verb|_], Command) =>
     argv_command([Verb, '--help'], Command).
 argv_command([Word|_], Command), memberchk(Word, [help, '--help', '-h']) =>

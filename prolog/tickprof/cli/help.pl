@@ -15,7 +15,8 @@ print_help :-
     format("Usage: tickprof VERB [OPTION...] OPERAND...~n~nA sampling profiler for SWI-Prolog.~n~n"),
     forall(verb(Verb, _, Summary, _), format("  ~w~t~12|~s~n", [Verb, Summary])),
     format("~n'tickprof VERB --help' lists a verb's options, and 'tickprof --version' \c
-            prints the version.~n").
+            prints the version.~n\c
+            'tickprof --completion=SHELL' prints the completion for bash or zsh.~n").
 
 print_help(Verb) :-
     once(verb(Verb, Operands, Summary, _)),
