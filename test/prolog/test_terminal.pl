@@ -1,9 +1,13 @@
 :- module(test_terminal, []).
-:- use_module(library(apply), [include/3]).
+:- use_module(library(apply), [exclude/3, include/3]).
 :- use_module(library(filesex), [directory_file_path/3]).
 :- use_module(library(lists), [append/2, append/3, member/2, nth1/3]).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
+:- use_module('../../prolog/tickprof/report/dump', [dump_lines/2]).
+:- use_module('../../prolog/tickprof/report/text', [print_lines/1]).
+:- use_module('../../prolog/tickprof/report/top', [top_lines/4]).
+:- use_module('../../prolog/tickprof/rows/dump', [dump_rows/3]).
 :- use_module(support/child).
 :- use_module(support/commands).
 :- use_module(support/known_logs).
@@ -135,6 +139,21 @@ test(diff_tells_files_of_one_name_apart) :-
              run_tickprof([diff, log, log], Directory, Result)),
     assertion(( contains(Result.out, "a/util.pl:7"), contains(Result.out, "b/util.pl:7") )).
 
+live_lines(top, Profile, Lines) :-
+    top_lines(Profile, [], 20, Lines).
+live_lines(dump, Profile, Lines) :-
+    dump_rows(Profile, Rows, _),
+    dump_lines(Rows, Lines).
+
+test(top_and_dump_tell_them_apart_too, forall(member(Verb, [top, dump]))) :-
+    places_events([(a:p/0)-'/absent/a/util.pl', (b:p/0)-'/absent/b/util.pl'], Apart),
+    exclude([Event]>>( Event = sample(_) ; Event = end(_) ), Apart, Definitions),
+    append(Definitions, [sample([2, 3]), end(1000000)], Events),
+    events_profile(Events, Profile),
+    once(live_lines(Verb, Profile, Lines)),
+    with_output_to(string(Text), print_lines(Lines)),
+    assertion(( contains(Text, "a/util.pl:7"), contains(Text, "b/util.pl:7") )).
+
 :- end_tests(widths).
 
 :- begin_tests(wording).
@@ -150,6 +169,8 @@ test(the_command_says_its_flags_and_verbs,
                      [report, '--label=route=x']-["tickprof run --routes.", "--by=label:route lists"],
                      [report, '--thread=x']-["--thread=x matches no thread"],
                      [report, '--top=-1']-["--top must be a whole number, 0 or more, not -1."],
+                     [report, '--top=0', '--by=thread']-["0 of 1 row; --top=1 shows all."],
+                     [export, '--format=folded', '--output=no/x']-["The directory", "does not exist"],
                      [diff, '--drift=x']-["--drift must be a number from 0 to 100, not x."]
                    ]))) :-
     append(Arguments, [log], Words),

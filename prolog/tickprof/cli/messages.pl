@@ -4,7 +4,7 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module('../export/plain_name', [one_line/2]).
 :- use_module('../base/messages', [error_cause//1]).
-:- use_module('../base/wording', [flag_text/2, option_text/2]).
+:- use_module('../base/wording', [flag_text/2, option_text/2, worded/2]).
 :- use_module(verbs, [short_flag/2, verb_flag/5]).
 
 /** <module> The command line's complaints, each on one line
@@ -27,6 +27,14 @@ complain(Message) :-
 complaint(error(Formal, _)) -->
     { file_problem(Formal, Format, File) },
     [ Format-[File] ].
+complaint(error(Formal, Context)) -->
+    { place_problem(Formal, Format, Path) },
+    [ Format-[Path] ],
+    (   { Context = context(_, Advice), atom(Advice) }
+    ->  { worded(Advice, Worded) },
+        [ ' (~w)'-[Worded] ]
+    ;   []
+    ).
 complaint(error(io_error(write, _), context(_, Cause))) -->
     [ 'Cannot write the output: ~w'-[Cause] ].
 complaint(error(tickprof_usage(Problem), _)) -->
@@ -61,6 +69,12 @@ file_problem(permission_error(replace, profile_log, File),
 file_problem(permission_error(open, source_sink, File), 'Cannot open ~q: permission denied', File).
 file_problem(existence_error(profile_log, File), 'The log ~q has been deleted or replaced', File).
 file_problem(domain_error(lcov_file_name, File), 'lcov\'s format cannot hold the file name ~q', File).
+
+place_problem(existence_error(directory, Path), 'The directory ~q does not exist', Path).
+place_problem(permission_error(write, directory, Path), 'No permission to write to ~q, a directory',
+              Path).
+place_problem(permission_error(write, file, Path), 'No permission to write the file ~q', Path).
+place_problem(permission_error(create, file, Path), 'Cannot create the file ~q', Path).
 
 regression_text(Row, Text) :-
     format(string(Text), "~s (+~1f%)", [Row.name, Row.percent]).

@@ -7,6 +7,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../base/wording', [count_text/3]).
 :- use_module(page, [page_width/1]).
 :- use_module(shorten, [name_forms/3, shortened/4, uncut_name/4]).
 :- use_module(text, [fitted/3, location_text/3, padded/3, paragraph//3, text_width/2]).
@@ -163,6 +164,7 @@ more_rows(All, Shown) -->
       length(Shown, ShownCount)
     },
     (   { Count > ShownCount }
-    ->  paragraph([faint], "~D of ~D rows; top(~d) shows all.", [ShownCount, Count, Count])
+    ->  { count_text(Count, row, Rows) },
+        paragraph([faint], "~D of ~s; top(~d) shows all.", [ShownCount, Rows, Count])
     ;   []
     ).
