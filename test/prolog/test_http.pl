@@ -53,7 +53,7 @@ with_requests(Count, Port, Goal) =>
     with_request(Port, 600, with_requests(Others, Port, Goal)).
 
 scrapes(Count) :-
-    predicate_property(tickprof_recording:guest_user(_), number_of_clauses(Count)).
+    predicate_property(tickprof_guest:guest_user(_), number_of_clauses(Count)).
 
 scraped(Port, Lines) :-
     address(Port, '/debug/pprof/profile?seconds=2', Address),

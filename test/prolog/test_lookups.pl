@@ -110,7 +110,7 @@ test(building_needs_an_index_for_the_call,
 test(a_scan_survives_the_cuts_in_a_log,
      [ forall(member(Setup-Options-Window,
                      [ true-[rotate(0.15)]-[],
-                       "asserta(tickprof_recording:section_size(1000))"-[]-[from(0.2), to(0.35)]
+                       "asserta(tickprof_log_settings:section_size(1000))"-[]-[from(0.2), to(0.35)]
                      ])),
        Found == [3000, true, true]
      ]) :-
