@@ -157,7 +157,8 @@ bool samples_add(replay *run, const log_sample *sample, uint32_t kept_sites) {
     return false;
   const sample_sum amount = weigh(sample);
   const bool wanted = scope_holds(&run->scope, sample->time);
-  run->moment = run->scope.timeline ? saturating_sum(sample->time, 1) : 0;
+  const uint64_t slice = run->scope.slice;
+  run->moment = slice > 0 ? saturating_sum(sample->time - sample->time % slice, 1) : 0;
   if (sample->flags & LOG_SAMPLE_BORROWED)
     return !wanted || add_borrowed(run, track, sample->state, amount);
   if (!take_stack(run, track, sample, kept_sites, wanted))

@@ -12,7 +12,7 @@
 typedef struct {
   bool windowed;
   uint64_t from, to; /* a sample counts if from <= its time < to */
-  bool timeline;     /* keep samples of different times apart, at the cost of memory for each */
+  uint64_t slice;    /* keep apart the samples of each stretch of time this long, unless 0 */
 } replay_scope;
 
 static inline bool scope_holds(const replay_scope *scope, uint64_t time) {
@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
   replay_scope scope; /* set before the first event */
-  uint64_t moment;    /* in a timeline, 1 + the time of the sample being counted; else 0 */
+  uint64_t moment;    /* 1 + the start of the slice of the sample being counted, or 0 */
   uint64_t events;    /* how many were read */
 
   /* Of the latest piece. */

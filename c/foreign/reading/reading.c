@@ -142,18 +142,16 @@ static foreign_t pl_replay(term_t file, term_t blob) {
   return publish_if(replay_file(file, (log_part){0}, run), run, blob);
 }
 
-/* '$tickprof_replay'(+Parts, +Window, +Timeline, -Replay, -Runs): Parts are the pieces of one run,
- * each part(File, Header, Section). Window is `all`, or From-To in microseconds. Runs has what
- * '$tickprof_run'/2 would have said after each part. */
-static foreign_t pl_replay_parts(term_t parts, term_t window, term_t timeline, term_t blob,
+/* '$tickprof_replay'(+Parts, +Window, +Slice, -Replay, -Runs): Parts are the pieces of one run,
+ * each part(File, Header, Section). Window is `all`, or From-To in microseconds. Slice is as in
+ * replay_scope. Runs has what '$tickprof_run'/2 would have said after each part. */
+static foreign_t pl_replay_parts(term_t parts, term_t window, term_t slice, term_t blob,
                                  term_t runs) {
   replay_scope scope = {.windowed = PL_is_compound(window)};
-  int keep_times;
-  if (!PL_get_bool_ex(timeline, &keep_times) ||
+  if (!PL_get_uint64_ex(slice, &scope.slice) ||
       (scope.windowed &&
        !(get_number_argument(window, 1, &scope.from) && get_number_argument(window, 2, &scope.to))))
     return FALSE;
-  scope.timeline = keep_times;
   replay *const run = replay_new();
   if (!run)
     return (foreign_t)PL_resource_error("memory");

@@ -6,7 +6,7 @@
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
 :- use_module('../base/json_text', [write_json/2]).
 :- use_module('../profile/measure', [profile_measure/2]).
-:- use_module('../profile/profile', [profile_timeline/2]).
+:- use_module('../profile/profile', [profile_timeline/3]).
 :- use_module('../stacks/samples', [samples_moment/2, samples_thread/2, samples_weight/2]).
 :- use_module(locations, [export_nodes/4, numbered_stacks/4, thread_text/2]).
 
@@ -16,14 +16,17 @@
 %!  write_speedscope(+Profile, +Options:list, +Out:stream) is det.
 
 write_speedscope(Profile, Options, Out) :-
-    profile_timeline(Profile, Timeline),
+    profile_measure(Profile, Measure),
+    (   Measure.name == allocation      % it has no times
+    ->  Timeline = Profile
+    ;   profile_timeline(Profile, 1, Timeline)
+    ),
     export_nodes(Timeline, predicate, Options, Nodes),
     numbered_stacks(predicate, Nodes, Locations, Stacks),
     maplist(location_object, Locations, Shared),
     foldl(moments([]), Stacks, Moments, []),
     keysort(Moments, Sorted),
     group_pairs_by_key(Sorted, Threads),
-    profile_measure(Profile, Measure),
     atom_string(Measure.weight_unit, Unit),
     maplist(thread_profile(Unit), Threads, Profiles),
     write_json(Out, _{ '$schema':"https://www.speedscope.app/file-format-schema.json",

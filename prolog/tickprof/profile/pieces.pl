@@ -1,5 +1,5 @@
 :- module(tickprof_pieces,
-          [ parts_log/4,                % +Parts, +Window, +Timeline, -Log
+          [ parts_log/4,                % +Parts, +Window, +Slice, -Log
             file_pieces/2,              % +File, -Pieces
             pieces_runs/2,              % +Pieces, -Runs
             piece_part/2                % +Piece, -Part
@@ -23,14 +23,15 @@ It is a dict with the keys of '$tickprof_run'/2, of which `end_offset`, `run_fol
 A piece that is yet to be read is part(File, Offset, Section).
 */
 
-%!  parts_log(+Parts:list(compound), +Window, +Timeline:boolean, -Log:dict) is det.
+%!  parts_log(+Parts:list(compound), +Window, +Slice:nonneg, -Log:dict) is det.
 %
 %   Log is as profile.pl describes it. What the pieces have in common is in its tables
-%   once, so no later step takes longer for there being many.
+%   once, so no later step takes longer for there being many. Unless Slice is 0, the samples
+%   of each stretch of that many microseconds are kept apart.
 
-parts_log(Parts, Window, Timeline, Log) :-
+parts_log(Parts, Window, Slice, Log) :-
     with_mutex(tickprof_replay,
-               ( replayed(Parts, Window, Timeline, Replay, Pieces),
+               ( replayed(Parts, Window, Slice, Replay, Pieces),
                  walk_tree(Clauses, InProlog)
                )),
     Pieces = [First|_],
@@ -46,8 +47,8 @@ parts_log(Parts, Window, Timeline, Log) :-
                         measure:time
                       }).
 
-replayed(Parts, Window, Timeline, Replay, Pieces) :-
-    '$tickprof_replay'(Parts, Window, Timeline, Replay, Runs),
+replayed(Parts, Window, Slice, Replay, Pieces) :-
+    '$tickprof_replay'(Parts, Window, Slice, Replay, Runs),
     hold(Replay),
     maplist(part_piece, Parts, Runs, Pieces).
 
@@ -68,7 +69,7 @@ file_pieces(File, Pieces) :-
 % An empty window skips every section that has ended.
 file_pieces(File, Offset, [Piece|Pieces]) :-
     with_mutex(tickprof_replay,
-               freeing_replays(replayed([part(File, Offset, 0)], 0-0, false, _, [Piece]))),
+               freeing_replays(replayed([part(File, Offset, 0)], 0-0, 0, _, [Piece]))),
     (   Piece.run_follows == true
     ->  file_pieces(File, Piece.end_offset, Pieces)
     ;   Pieces = []

@@ -6,7 +6,8 @@
             log_table/3,                % +Log, +Name, -Table
             log_calls/2,                % +Log, -Root
             log_files/2,                % +Log, -Files
-            profile_timeline/2,         % +Profile, -Timeline
+            profile_timeline/3,         % +Profile, +Slice, -Timeline
+            joined_profile/2,           % +Profiles, -Profile
             source_logs/3,              % +Source, +Others, -Logs
             file_logs/2,                % +File, -Logs
             profile_logs/2,             % +Profile, -Logs
@@ -96,17 +97,17 @@ profile_of(Source, Options, Profile) :-
 excerpt_profile([First|Later], Section, Options, Profile) :-
     seconds_window(Options, Window),
     findall(part(File, 0, 0), member(File, Later), Parts),
-    parts_log([part(First, 0, Section)|Parts], Window, false, Log),
+    parts_log([part(First, 0, Section)|Parts], Window, 0, Log),
     logs_profile([Log], Profile).
 
 log_in_window(Window, Log, Log) :-
     ( Window == all ; Window == Log.window ),
     !.
 log_in_window(Window, Whole, Log) :-
-    replayed_again(Whole, Window, false, Log).
+    replayed_again(Whole, Window, 0, Log).
 
-replayed_again(Old, Window, Timeline, Log) :-
-    pieces_log(Timeline, Old.pieces, Window, New),
+replayed_again(Old, Window, Slice, Log) :-
+    pieces_log(Slice, Old.pieces, Window, New),
     Log = New.put(_{moved:Old.moved, measure:Old.measure}).
 
 measured_log(Measure, Log0, Log) :-
@@ -159,21 +160,28 @@ logs_profile(Logs, profile(Handle)) :-
     hold(Handle),
     trie_insert(Handle, logs, Logs).
 
-%!  profile_timeline(+Profile, -Timeline) is det.
+%!  profile_timeline(+Profile, +Slice:positive_integer, -Timeline) is det.
 %
-%   Timeline is Profile read again from its files, with each sample apart. In its
-%   call tree, the moment of a group of samples is their time.
+%   Timeline is the time of Profile read again from its files, in slices of so many
+%   microseconds. In its call tree, the moment of a group of samples is its slice's start.
 
-profile_timeline(Profile, Timeline) :-
+profile_timeline(Profile, Slice, Timeline) :-
     profile_logs(Profile, Logs),
-    maplist(timeline_log, Logs, Timed),
+    maplist(timeline_log(Slice), Logs, Timed),
     logs_profile(Timed, Timeline).
 
-timeline_log(Log, Timed) :-
-    (   Log.measure == allocation       % it has no times
-    ->  Timed = Log
-    ;   replayed_again(Log, Log.window, true, Timed)
+timeline_log(Slice, Log, Timed) :-
+    (   Log.measure == allocation
+    ->  replayed_again(Log.put(measure, time), Log.window, Slice, Timed)
+    ;   replayed_again(Log, Log.window, Slice, Timed)
     ).
+
+%!  joined_profile(+Profiles:list, -Profile) is det.
+
+joined_profile(Profiles, Profile) :-
+    maplist(profile_logs, Profiles, Lists),
+    append(Lists, Logs),
+    logs_profile(Logs, Profile).
 
 is_profile(Source) :-
     must_be(nonvar, Source),
@@ -203,7 +211,7 @@ read_logs(Source, Others, Options, Logs) :-
 % Most sources are one file with one piece, which needs no first look.
 files_logs([File], Options, [Log]) :-
     seconds_window(Options, Window),
-    parts_log([part(File, 0, 0)], Window, false, Log),
+    parts_log([part(File, 0, 0)], Window, 0, Log),
     Log.run_follows == false,
     !.
 files_logs(Files, Options, Logs) :-
@@ -212,12 +220,12 @@ files_logs(Files, Options, Logs) :-
     distinct_logs(All, Pieces),
     pieces_runs(Pieces, Runs),
     runs_windows(Runs, Options, Windows),
-    maplist(pieces_log(false), Runs, Windows, Logs).
+    maplist(pieces_log(0), Runs, Windows, Logs).
 
 % The files may have grown since Pieces were read, but must hold the same run.
-pieces_log(Timeline, Pieces, Window, Log) :-
+pieces_log(Slice, Pieces, Window, Log) :-
     maplist(piece_part, Pieces, Parts),
-    parts_log(Parts, Window, Timeline, Read),
+    parts_log(Parts, Window, Slice, Read),
     maplist(piece_again, Pieces, Read.pieces, Noted),
     Log = Read.put(pieces, Noted).
 

@@ -1,7 +1,8 @@
 :- module(tickprof_windows,
           [ seconds_window/2,           % +Options, -Window
             runs_windows/3,             % +Runs, +Options, -Windows
-            logs_span/3                 % +Logs, -Start, -End
+            logs_span/3,                % +Logs, -Start, -End
+            log_extent/2                % +Log, -Microseconds
           ]).
 :- use_module(library(apply), [include/3, maplist/3, maplist/4]).
 :- use_module(library(lists), [max_list/2, member/2, min_list/2]).
@@ -83,3 +84,12 @@ log_span(Log, Start-End) :-
 
 has_length(Start-End) :-
     End > Start.
+
+%!  log_extent(+Log:dict, -Microseconds:nonneg) is det.
+%
+%   For how long a time Log tells of its run, within its window.
+
+log_extent(Log, Microseconds) :-
+    run_span(Log.pieces, _, First-_),
+    log_span(Log, Start-End),
+    Microseconds is max(0, End - max(First, Start)).

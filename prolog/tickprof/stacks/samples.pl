@@ -18,7 +18,7 @@
 /** <module> A group of samples that differ in nothing that a view can show
 
   - thread: its name, or [] for lost ticks
-  - moment: the microseconds since the run's start in a timeline; else `none`
+  - moment: in a timeline, the microseconds from the run's start to their slice; else `none`
   - state: `running`, `waiting`, or the marker that they are under, such as `gc`
   - depth: how deep the program's stack was, or 0
   - activity: as in a frame
