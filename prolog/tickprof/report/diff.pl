@@ -1,6 +1,9 @@
 :- module(tickprof_diff_report,
           [ diff_lines/5,               % +Sides, +Measure, +Rows, +Options, -Lines
-            diff_markdown/5             % +Sides, +Measure, +Rows, +Options, -Lines
+            diff_markdown/5,            % +Sides, +Measure, +Rows, +Options, -Lines
+            diff_heading//1,            % +Sides
+            diff_remarks//1,            % +Rows
+            growth_text/2               % +Row, -Text
           ]).
 :- use_module(library(apply), [convlist/3, foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
@@ -18,7 +21,7 @@ Sides is Old-New, each a list with a profile for each run.
 
 %!  diff_lines(+Sides:pair, +Measure:dict, +Rows:list(dict), +Options:list, -Lines:list) is det.
 
-diff_lines(Old-New, Measure, [Whole|Rows], Options, Lines) :-
+diff_lines(Sides, Measure, [Whole|Rows], Options, Lines) :-
     shown_rows(Options, Rows, Shown),
     convlist(get_dict(file), Rows, Paths),
     tell_files_apart(Paths),
@@ -29,21 +32,31 @@ diff_lines(Old-New, Measure, [Whole|Rows], Options, Lines) :-
                    ], scale{measure:Measure}, [Whole|Shown], Titles, Layout),
     maplist(entry(Layout), [Whole|Shown], [WholeEntry|Entries]),
     format(string(Subject), "~w of", [Measure.name]),
-    maplist(side_text(atom_string), [Old, New], [OldText, NewText]),
-    phrase(( paragraph([bold], "Old: ~s", [OldText]),
-             paragraph([bold], "New: ~s", [NewText]),
+    phrase(( diff_heading(Sides),
              [[]],
              row_table(Titles-Subject, [WholeEntry, rule|Entries]),
              more_rows(Rows, Shown),
              [[]],
-             paragraph([faint], "A change within the noise may come from sampling, or from the \c
-                                 machine's drift between runs.", []),
-             (   { speed_remark(Shown, Remark) }
-             ->  paragraph([faint], "~s", [Remark])
-             ;   []
-             )
+             diff_remarks(Shown)
            ),
            Lines).
+
+%!  diff_heading(+Sides:pair)// is det.
+
+diff_heading(Old-New) -->
+    { maplist(side_text(atom_string), [Old, New], [OldText, NewText]) },
+    paragraph([bold], "Old: ~s", [OldText]),
+    paragraph([bold], "New: ~s", [NewText]).
+
+%!  diff_remarks(+Rows:list(dict))// is det.
+
+diff_remarks(Rows) -->
+    paragraph([faint], "A change within the noise may come from sampling, or from the machine's \c
+                        drift between runs.", []),
+    (   { speed_remark(Rows, Remark) }
+    ->  paragraph([faint], "~s", [Remark])
+    ;   []
+    ).
 
 speed_remark(Rows, "The machine's speed varied between runs, so changes are given at equal speed.") :-
     once(( member(Row, Rows), Row.machine =\= 0 )).
@@ -83,7 +96,7 @@ diff_markdown(Old-New, Measure, [Whole|Rows], Options, Lines) :-
 markdown_row(Measure, Row) -->
     { code_span(Row.name, Name),
       maplist(amount_text(Measure), [Row.old, Row.new, Row.noise], [Old, New, Noise]),
-      growth(Row, Growth),
+      growth_text(Row, Growth),
       ( Row.verdict == noise -> Mark = "" ; Mark = "**" ),
       format(string(Line), "| ~s | ~s | ~s | ~s | ~s | ~s~w~s |",
              [Name, Old, New, Growth, Noise, Mark, Row.verdict, Mark])
@@ -100,10 +113,12 @@ code_span(Text, Span) :-
     atomics_to_string([Fence, " ", Escaped, " ", Fence], Span).
 
 entry(Layout, Row, entry(Figures, Row.name, Row)) :-
-    growth(Row, Growth),
+    growth_text(Row, Growth),
     row_figures(Layout, Row.put(growth, Growth), Figures).
 
-growth(Row, Growth) :-
+%!  growth_text(+Row:dict, -Text:string) is det.
+
+growth_text(Row, Growth) :-
     (   get_dict(percent, Row, Percent)
     ->  ( Percent >= 0 -> Sign = "+" ; Sign = "" ),
         format(string(Growth), "~s~1f%", [Sign, Percent])

@@ -1,6 +1,7 @@
 :- module(tickprof_report_findings,
           [ findings_view//2,           % +Rows, +Scale
-            closing_findings//3         % +View, +Options, +Scale
+            closing_findings//3,        % +View, +Options, +Scale
+            finding_parts/4             % +Scale, +Row, -What, -Place
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module('../rows/amounts', [rows_amounts/3]).
@@ -43,12 +44,22 @@ next_finding(Scale, Row) -->
     finding(Scale, Row).
 
 finding(Scale, Row) -->
-    { percent(Row.total, Scale.whole, Share),
-      (   _{where:Where, file:Path, line:Line} :< Row
-      ->  location_text(Path, Line, Location),
-          format(string(Place), ", ~s ~s", [Where, Location])
-      ;   Place = ""
-      )
+    { finding_parts(Scale, Row, What, Place),
+      ( Place = link(_, _, Location) -> true ; Location = "" )
     },
-    paragraph([bold], "~s ~0f% of the run~s.", [Row.what, Share, Place]),
+    paragraph([bold], "~s~s.", [What, Location]),
     paragraph([], "~s", [Row.advice]).
+
+%!  finding_parts(+Scale:dict, +Row:dict, -What:string, -Place) is det.
+%
+%   What says what is wrong and what that costs, up to the Place, which is a link or `none`.
+
+finding_parts(Scale, Row, What, Place) :-
+    percent(Row.total, Scale.whole, Share),
+    (   _{where:Where, file:Path, line:Line} :< Row
+    ->  location_text(Path, Line, Location),
+        Place = link(Path, Line, Location),
+        format(string(Lead), ", ~s ", [Where])
+    ;   Place = none, Lead = ""
+    ),
+    format(string(What), "~s ~0f% of the run~s", [Row.what, Share, Lead]).

@@ -1,5 +1,7 @@
 :- module(tickprof_remarks,
           [ remarks//3,                 % +View, +Options, +Scale
+            stack_remarks//2,           % +View, +Scale
+            unusable_text/2,            % +Why, -Text
             uncounted//1                % +Counts
           ]).
 :- use_module(library(apply), [foldl/4, include/3]).
@@ -26,11 +28,18 @@ remarks(View, Options, Scale) -->
     hidden_remark(View.hides),
     foldl(unusable_source, View.unusable),
     unplaced_ticks(View, Scale),
-    untold_remark(View, Scale),
+    stack_remarks(View, Scale),
     collection_remark(View, Options, Scale),
-    loading_remark(View.nodes, Scale),
-    deep_stack_remark(View.nodes, Scale),
     uncounted_rows(View).
+
+%!  stack_remarks(+View:dict, +Scale:dict)// is det.
+%
+%   Those that hold however the view's stacks are shown.
+
+stack_remarks(View, Scale) -->
+    untold_remark(View, Scale),
+    loading_remark(View.nodes, Scale),
+    deep_stack_remark(View.nodes, Scale).
 
 % A long list is cut down to the predicates that have time in the rows.
 uncounted_rows(View) -->
@@ -109,6 +118,8 @@ unusable_source(Path-Why) -->
     { unusable_text(Why, Text) },
     paragraph([fg(yellow)], "~w ~s, so only the first lines of its clauses are known.",
               [Path, Text]).
+
+%!  unusable_text(+Why:oneof([changed,unchecked,gone]), -Text:string) is det.
 
 unusable_text(changed, "has changed since it was loaded").
 unusable_text(unchecked, "could not be opened during the run").

@@ -1,6 +1,7 @@
 :- module(tickprof_report,
           [ print_report/2,             % +Source, +Options
-            report_lines/3              % +Profile, +Options, -Lines
+            report_lines/3,             % +Profile, +Options, -Lines
+            view_scale/2                % +View, -Scale
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../base/dispatch', [dispatch_clauses/3]).
@@ -55,11 +56,17 @@ known_file(View, Path) :-
     log_files(Log, Files),
     arg(_, Files, file(Path, _)).
 
+%!  view_scale(+View:dict, -Scale:dict) is det.
+%
+%   Scale is as in columns.pl.
+
+view_scale(View, scale{measure:Measure, whole:Whole}) :-
+    profile_measure(View.profile, Measure),
+    nodes_weight(View.nodes, Weight),
+    weight_amount(Measure, Weight, Whole).
+
 report(Profile, View, Options) -->
-    { profile_measure(Profile, Measure),
-      nodes_weight(View.nodes, Weight),
-      weight_amount(Measure, Weight, Whole),
-      Scale = scale{measure:Measure, whole:Whole},
+    { view_scale(View, Scale),
       first_rows([top(View.top)], View.rows, Rows)
     },
     (   { View.basis == counts_alone }

@@ -7,6 +7,7 @@
             text_end/3,                 % +Text, +Columns, -End
             padded/3,                   % +Text, +Columns, -Padded
             tell_files_apart/1,         % +Paths
+            file_name_text/2,           % +Path, -Text
             location_text/3,            % +Path, +Line, -Text
             percent/3                   % +Part, +Whole, -Percent
           ]).
@@ -20,12 +21,12 @@
 
 /** <module> Lines of a report, and how they reach the terminal
 
-A report is a list of lines, and a line is a list of pieces. A piece is a text,
-styled(Attributes, Text) or link(Path, Line, Text). Only print_lines/1 writes,
-and it lets no control character of a piece through.
+A report is a list of lines. A line is a list of pieces, or paragraph(Attributes, Text), which
+is broken between words to fit the page. A piece is a text, styled(Attributes, Text) or
+link(Path, Line, Text). Only print_lines/1 writes, and it lets no control character through.
 */
 
-%!  print_lines(+Lines:list(list)) is det.
+%!  print_lines(+Lines:list) is det.
 
 print_lines(Lines) :-
     current_output(Out),
@@ -38,7 +39,12 @@ print_lines(Lines) :-
     maplist(print_line(Medium), Lines),
     flush_output.
 
-print_line(Medium, Pieces) :-
+print_line(Medium, paragraph(Style, Text)) =>
+    split_string(Text, " ", "", [Word|Words]),
+    prose_width(Limit),
+    phrase(filled(Words, Word, Style, Limit), Lines),
+    maplist(print_line(Medium), Lines).
+print_line(Medium, Pieces) =>
     maplist(print_piece(Medium), Pieces),
     nl.
 
@@ -78,16 +84,13 @@ harmless_code(Code, Shown) :-
 
 %!  paragraph(+Style:list, +Format:text, +Arguments:list)// is det.
 %
-%   The formatted text, broken between words to fit the page. The command says its flags for
-%   the options in Format.
+%   The command says its flags for the options in Format.
 
 paragraph(Style, Format, Arguments) -->
     { worded(Format, Worded),
-      format(string(Text), Worded, Arguments),
-      split_string(Text, " ", "", [Word|Words]),
-      prose_width(Limit)
+      format(string(Text), Worded, Arguments)
     },
-    filled(Words, Word, Style, Limit).
+    [paragraph(Style, Text)].
 
 filled([], Line, Style, _) -->
     [[styled(Style, Line)]].
@@ -188,7 +191,7 @@ padded(Text, Columns, Padded) :-
 
 %!  tell_files_apart(+Paths:list(atom)) is det.
 %
-%   Until backtracking or the next call, location_text/3 gives those of Paths that share a
+%   Until backtracking or the next call, file_name_text/2 gives those of Paths that share a
 %   name as many directories as tell them apart.
 
 tell_files_apart(Paths) :-
@@ -213,15 +216,21 @@ own_ending(Path, Namesakes, Ending) :-
     ;   Ending = Path
     ).
 
-%!  location_text(+Path:atom, +Line:nonneg, -Text:string) is det.
+%!  file_name_text(+Path:atom, -Text:string) is det.
 
-location_text(Path, Line, Text) :-
+file_name_text(Path, Text) :-
     (   nb_current(tickprof_file_endings, Endings),
         memberchk(Path-Name, Endings)
     ->  true
     ;   file_base_name(Path, Name)
     ),
-    format(string(Text), "~w:~d", [Name, Line]).
+    atom_string(Name, Text).
+
+%!  location_text(+Path:atom, +Line:nonneg, -Text:string) is det.
+
+location_text(Path, Line, Text) :-
+    file_name_text(Path, Name),
+    format(string(Text), "~s:~d", [Name, Line]).
 
 %!  percent(+Part:number, +Whole:number, -Percent:float) is det.
 

@@ -2,6 +2,7 @@
           [ diff_rows/4,                % +Old, +New, +Options, -Rows
             diff_measure/3,             % +Profile, +Options, -Measure
             diff_cautions/3,            % +Old, +New, -Texts
+            compared_name/2,            % +Name, -Key
             is_regression/2             % +Limit, +Row
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
@@ -101,14 +102,21 @@ profile_parts(Quantity, Options, Profile, Tick, Pairs) =>
             ),
             Pairs).
 
-% The name of a lambda ends in its line, which a comment above it changes.
-keyed_part(Row, Amount, Self, Ticks, Key-part(Caption, Amount, Self, Ticks)) :-
-    (   sub_string(Row.name, Before, _, After, " line "),
-        sub_string(Row.name, _, After, 0, Rest),
+%!  compared_name(+Name:string, -Key:string) is det.
+%
+%   Rows whose names have the same Key are the same code in two versions. The name of a lambda
+%   ends in its line, which a comment above it changes.
+
+compared_name(Name, Key) :-
+    (   sub_string(Name, Before, _, After, " line "),
+        sub_string(Name, _, After, 0, Rest),
         split_string(Rest, "", "0123456789>", [""])
-    ->  sub_string(Row.name, 0, Before, _, Key)
-    ;   Key = Row.name
-    ),
+    ->  sub_string(Name, 0, Before, _, Key)
+    ;   Key = Name
+    ).
+
+keyed_part(Row, Amount, Self, Ticks, Key-part(Caption, Amount, Self, Ticks)) :-
+    compared_name(Row.name, Key),
     findall(Name-Value,
             ( member(Name, [name, kind, predicate, file, line]), get_dict(Name, Row, Value) ),
             Pairs),

@@ -1,8 +1,10 @@
 :- module(tickprof_source_rows,
-          [ source_rows/3               % +Nodes, +Options, -Rows
+          [ source_rows/3,              % +Nodes, +Options, -Rows
+            clause_texts/2              % +Nodes, -Rows
           ]).
 :- use_module(library(apply), [foldl/5, maplist/3]).
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, list_to_assoc/2, put_assoc/4]).
+:- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../source/file', [source_lines/2]).
 :- use_module('../stacks/frame', [frame_clause/2, frame_outline/2]).
@@ -28,18 +30,33 @@ source_rows(Nodes, Options, Rows) :-
     empty_assoc(Texts),
     foldl(annotated(ByLine), Hottest, Rows, Texts, _).
 
-% Generated code shares the row of the clause that it was written in.
+%!  clause_texts(+Nodes:list, -Rows:list(dict)) is det.
+%
+%   Rows have the `file`, `line` and `lines` of every clause of by(clause), in no order. That view
+%   also has the clauses that were only seen while they were being chosen.
+
+clause_texts(Nodes, Rows) :-
+    sums_by_frame(any_clause_key, Nodes, Pairs),
+    findall(Row, member((_-_)-Row, Pairs), Clauses),
+    empty_assoc(None),
+    foldl(annotated(None), Clauses, Rows, None, _).
+
+any_clause_key(Frame, Key, Caption) :-
+    ( text_key(Frame, Key, Caption) -> true ; Key = none, Caption = row{} ).
+
 clause_text_key(Frame, Key, Caption) :-
     (   frame_line(Frame, _, _)
-    ->  frame_clause(Frame, clause(_, Source, Line)),
-        Key = Source-Line,
-        unit_key(clause, Frame, _, Plain),
-        (   frame_outline(Frame, outline(_, _, Last, _))
-        ->  Caption = Plain.put(_{source:Source-Last, gc:0})
-        ;   Caption = Plain.put(_{source:Source-Line, gc:0})
-        )
+    ->  text_key(Frame, Key, Caption)
     ;   unit_key(line, Frame, Key, Caption)
     ).
+
+% Generated code shares the row of the clause that it was written in.
+text_key(Frame, Source-Line, Caption) :-
+    frame_clause(Frame, clause(_, Source, Line)),
+    Source = file(_, _),
+    unit_key(clause, Frame, _, Plain),
+    ( frame_outline(Frame, outline(_, _, Last, _)) -> true ; Last = Line ),
+    Caption = Plain.put(_{source:Source-Last, gc:0}).
 
 text_line_key(Frame, Key, row{gc:0}) :-
     (   frame_line(Frame, Path, Line)
