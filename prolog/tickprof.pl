@@ -19,6 +19,9 @@
             prof_report/2,              % +Profile, +Options
             prof_export/3,              % +Profile, +Format, +File
             prof_export/4,              % +Profile, +Format, +File, +Options
+            prof_open/0,
+            prof_open/1,                % +Profile
+            prof_open/2,                % +Profile, +Options
             prof_merge/2,               % +Logs, +File
             prof_slice/2,               % +Logs, -Rows
             prof_dice/3,                % +Passing, +Failing, -Rows
@@ -54,6 +57,7 @@
 :- autoload('tickprof/profile/profile',
             [lasting_profile/2, profile_of/2, profile_summary/2]).
 :- autoload('tickprof/profile/replays', [freeing_replays/1]).
+:- autoload('tickprof/workflow/browser', [open_page/3]).
 :- autoload('tickprof/workflow/latest',
             [describe_latest/0, print_own_report/2, resolved_source/2]).
 :- autoload('tickprof/report/slice', [print_clause_rows/2]).
@@ -91,6 +95,7 @@ takes_options(tickprof/2, 2, [recording, report]).
 takes_options(prof_rows/3, 2, [report]).
 takes_options(prof_report/2, 2, [report]).
 takes_options(prof_export/4, 4, [report]).
+takes_options(prof_open/2, 2, [report]).
 takes_options(prof_print_clauses/2, 2, [report]).
 
 reading(Given, Source, Goal) :-
@@ -336,6 +341,24 @@ prof_export(Source, Format, File) :-
 prof_export(Source, Format, File, Given) :-
     checked_options([report], Given, Options),
     reading(Source, Logs, export_profile(Logs, Format, File, Options)).
+
+%!  prof_open is det.
+%!  prof_open(+Profile) is det.
+%!  prof_open(+Profile, +Options:list) is det.
+%
+%   Write the page of Profile, by default `latest`, beside its log, and show it with
+%   www_open_url/1. A message names the file. Options are those of prof_export/4.
+
+prof_open :-
+    prof_open(latest).
+
+prof_open(Source) :-
+    prof_open(Source, []).
+
+prof_open(Source, Given) :-
+    checked_options([report], Given, Options),
+    isolated(open_page(Source, Options, Outcome)),
+    print_message(informational, tickprof(page(Outcome))).
 
 %!  prof_merge(+Logs:list(text), +File:text) is det.
 %

@@ -17,7 +17,7 @@ packages_of_test() {
     */test_coverage.pl) echo lcov ;;
     */test_exports.pl) printf '%s\n' golang-go valgrind libdevel-nytprof-perl nodejs npm ;;
     */test_hosts.pl) printf '%s\n' python3 swi-prolog-java default-jdk-headless ;;
-    */test_html.pl) printf '%s\n' chromium nodejs npm ;;
+    */test_html*.pl) printf '%s\n' chromium nodejs npm ;;
     */test_http.pl | */test_label_reports.pl) echo golang-go ;;
     */test_install.pl) echo git ;;
     */test_instrumented.pl | */test_prolog_suite.pl) echo swi-prolog-test ;;

@@ -32,6 +32,7 @@ figure(memory,   [memory(state_machine, 250), memory(golomb, 10000)]).
 figure(logs,     [log(golomb), log(parsing), log(xref), log(tabling), log(state_machine)]).
 figure(scrapes,  [uptime:scrapes]).
 figure(pieces,   [uptime:pieces]).
+figure(page,     [scale:page(stacks), scale:page(deep_stacks)]).
 figure(scale,    [ scale:growth(samples), scale:growth(timeline), scale:growth(stacks),
                    scale:growth(clauses)
                  ]).

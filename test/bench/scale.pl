@@ -2,15 +2,16 @@
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(filesex), [directory_file_path/3]).
-:- use_module(library(lists), [append/3, last/2, member/2, nth1/4]).
+:- use_module(library(lists), [append/3, last/2, member/2, nth1/3, nth1/4]).
 :- use_module(library(readutil), [read_file_to_codes/3, read_file_to_string/3]).
 :- use_module(library(tickprof)).
+:- use_module('../prolog/support/commands', [node_lines/3]).
 :- use_module('../prolog/support/log_writer', [write_log/2]).
 
 /** <module> How reading grows with ten times the samples, distinct stacks or clauses
 */
 
-:- public growth/1.
+:- public growth/1, page/1.
 
 sizes(samples,  1000000, 10000000).
 sizes(timeline, 20000,   200000).
@@ -46,6 +47,26 @@ print_growth(Name, Task, [Small, Large]) :-
     format("  ~w~t~14|~t~2f~7+~t~2f~8+~t~1f times~13+   peak ~D and ~D MB~n",
            [Name, Short, Long, Ratio, Before, After]),
     flush_output.
+
+% The median of five fresh browsers, for each step of test/node/page/speed.js.
+page(Shape) :-
+    made_log(Shape, 50000, Log),
+    atom_concat(Log, '.html', Page),
+    prof_export(Log, html, Page),
+    size_file(Page, Bytes),
+    format("The page of 50,000 ~w has ~D bytes. Milliseconds:~n", [Shape, Bytes]),
+    file_directory_name(Log, Directory),
+    findall(Lines, ( between(1, 5, _), node_lines(['drive_page.js', speed, Page], Directory, Lines) ),
+            [First|Others]),
+    forall(nth1(Step, First, _),
+           ( findall(Time-Action,
+                     ( member(Lines, [First|Others]), nth1(Step, Lines, Line),
+                       split_string(Line, " ", "", [Action, Text]), number_string(Time, Text)
+                     ),
+                     Times),
+             msort(Times, [_, _, Median-Name, _, _]),
+             format("  ~s~t~14|~t~d~6+~n", [Name, Median])
+           )).
 
 print_replay_rate(Log) :-
     findall(Seconds, ( between(1, 5, _), task_cost(replay, Log, Seconds-_) ), Times),
@@ -138,6 +159,14 @@ stack(stacks, Number, Sites) :-
     findall(Site,
             ( between(0, 5, Level),
               Site is 2 + 100 * Level + 10 * ((Number // 10 ^ (5 - Level)) mod 10)
+            ),
+            Sites).
+% Sixty frames of a hundred predicates, with a fork at about every fourth.
+stack(deep_stacks, Number, Sites) :-
+    findall(Site,
+            ( between(0, 59, Level),
+              Branch is Number >> ((59 - Level) * 16 // 60),
+              Site is 2 + (Branch * 7919 + Level * 104729) mod 997
             ),
             Sites).
 stack(timeline, Number, Sites) :-

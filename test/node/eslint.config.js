@@ -8,7 +8,11 @@ module.exports = [
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "max-len": ["error", 110] } },
   {
     files: ["prolog/**/*.js"],
-    languageOptions: { sourceType: "script", globals: known("document") },
+    languageOptions: {
+      sourceType: "script",
+      globals: known("document", "location", "history", "addEventListener", "URLSearchParams",
+        "ResizeObserver"),
+    },
     // Users' text must never become markup.
     rules: {
       "no-restricted-properties": ["error",
@@ -20,7 +24,7 @@ module.exports = [
     languageOptions: {
       sourceType: "commonjs",
       globals: known("console", "process", "setTimeout", "performance", "getComputedStyle",
-        "requestAnimationFrame"),
+        "requestAnimationFrame", "URLSearchParams", "Event"),
     },
   },
 ];

@@ -1,33 +1,103 @@
 :- module(test_html, []).
 :- use_module(library(plunit)).
-:- use_module('../../prolog/tickprof').
 :- use_module(support/awkward_log).
+:- use_module(support/browser).
 :- use_module(support/child).
 :- use_module(support/commands).
 :- use_module(support/known_logs).
 :- use_module(support/known_stacks).
+:- use_module(support/log_writer).
+:- use_module(support/programs, [must_equal/2, write_lines/3]).
 
-/** <module> The HTML page, used in Chromium by test/node/drive_page.js
+/** <module> The HTML page of logs with known contents
 */
 
-drive(Scenario, Profile, Directory, Lines) :-
-    directory_file_path(Directory, 'the page.html', Page),
-    prof_export(Profile, html, Page),
-    node_lines(['drive_page.js', Scenario, Page], Directory, Lines).
+%   One second, in ticks of 1 ms. Both threads run early/0 for the first half, main with a label.
+%   Then both run late/0: the worker waits, and main's stacks are large and end in a collection.
+timed_events(Events) :-
+    findall(Event, ( between(0, 999, Tick), timed_event(Tick, Event) ), Timed),
+    append([ [ thread(1, main), thread(2, worker), label(1, route, '/<b>'),
+               predicate(1, user:early/0), predicate(2, user:late/0),
+               register(100, 10, predicate(1)), register(200, 10, predicate(2)),
+               site(2, 100), site(3, 200)
+             ],
+             Timed,
+             [lost(999000, 7, 7000), end(1000000)]
+           ],
+           Events).
 
-:- begin_tests(html).
+timed_event(Tick, Event) :-
+    Time is Tick * 1000,
+    (   Tick < 500
+    ->  member(Event, [sample([2], [time(Time), labels([1])]), sample([2], [time(Time), thread(2)])])
+    ;   ( Tick < 900 -> State = running ; State = gc ),
+        member(Event, [ sample([3], [time(Time), state(State)]),
+                        sample([3], [time(Time), thread(2), state(waiting)])
+                      ])
+    ).
+timed_event(Tick, stacks(Time, 1, [global(Bytes)])) :-
+    member(Tick-Bytes, [0-1000, 500-5000000, 999-1000]),
+    Time is Tick * 1000.
 
-test(click_search_and_keys, Lines == []) :-
-    with_awkward_log(Directory, Log, drive(awkward, Log, Directory, Lines)).
+with_place(predicate(Id, Predicate, Options), Event) =>
+    Event = predicate(Id, Predicate, [file(1), line(Id)|Options]).
+with_place(Other, Event) =>
+    Event = Other.
 
-test(no_samples, Lines == []) :-
+diff_stacks(old, [1000-[main, grown], 2000-[main, shrunk], 1000-[main, gone]|Same]) :- same_stacks(Same).
+diff_stacks(new, [3000-[main, grown], 1000-[main, shrunk]|Same]) :- same_stacks(Same).
+
+same_stacks([1500-[main, a], 1500-[main, b], 1500-[main, c], 1500-[main, d]]).
+
+:- begin_tests(known_logs).
+
+test(clicks_search_keys_and_history) :-
+    with_awkward_log(_, Log, drive(awkward, Log)).
+
+test(an_edited_source) :-
+    with_awkward_log(Directory, Log,
+                     ( directory_file_path(Directory, 'my sources/caf\xe9\.pl', File),
+                       write_lines(File, ["main."], []),
+                       drive(changed, Log)
+                     )).
+
+test(no_samples) :-
     events_profile([end(0)], Profile),
-    with_directory(Directory, drive(empty, Profile, Directory, Lines)).
+    drive(empty, Profile).
 
-test(many_stacks, true(Lines = [_])) :-
-    Names = [a, b, c, d, e, f, g, h, i, j],
-    findall(1-Stack, ( length(Stack, 4), maplist([Name]>>member(Name, Names), Stack) ), Stacks),
-    stacks_profile(Stacks, Profile),
-    with_directory(Directory, drive(large, Profile, Directory, Lines)).
+test(a_deep_graph) :-
+    findall(Step, ( between(1, 80, Number), atom_concat(step, Number, Step) ), Steps),
+    findall(Ticks-Stack,
+            ( ( Ticks-Leaf = 700-hot ; between(1, 300, Number), atom_concat(leaf, Number, Leaf), Ticks = 1 ),
+              append(Steps, [Leaf], Stack)
+            ),
+            Stacks),
+    stacks_events(Stacks, Unplaced),
+    maplist(with_place, Unplaced, Events),
+    events_profile(Events, Profile),
+    drive(deep, Profile).
 
-:- end_tests(html).
+test(timeline_and_labels) :-
+    timed_events(Events),
+    with_directory(Directory,
+                   ( directory_file_path(Directory, log, Log),
+                     write_log(Log, [header([version(2), clock(wall)])|Events]),
+                     drive(timeline, Log)
+                   )).
+
+test(a_comparison) :-
+    with_directory(Directory,
+                   ( forall(nth1(Start, [old-a, old-b, new-c, new-d], Side-Name),
+                            ( diff_stacks(Side, Stacks),
+                              stacks_events(Stacks, Events),
+                              directory_file_path(Directory, Name, Log),
+                              write_log(Log, [header([start_time(Start)])|Events])
+                            )),
+                     run_tickprof([diff, '--format=html', '-o', 'diff.html', '--old', a, b, '--new', c, d],
+                                  Directory, Result),
+                     must_equal(Result.status-Result.out, exit(0)-""),
+                     directory_file_path(Directory, 'diff.html', Page),
+                     drive_page(diff, Page, [])
+                   )).
+
+:- end_tests(known_logs).

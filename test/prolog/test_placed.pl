@@ -142,7 +142,7 @@ arc(pprof, Profile, Caller, Callee) :-
     maplist(traced_name, [Inner, Outer], [Callee, Caller]).
 arc(html, Profile, Caller, Callee) :-
     exported(Profile, html, Page),
-    atomic_list_concat([_, Rest], 'id="data">', Page),
+    atomic_list_concat([_, _OwnCode, Rest], 'class="tree">', Page),
     atomic_list_concat([Text|_], '</script>', Rest),
     json_text_dicts(Text, Json),
     page_node(Json, _, Parent, Callee),
@@ -154,7 +154,7 @@ traced_name(Line, Name) :-
     sub_string(Line, _, _, 0, Name).
 
 page_node(Json, Node, Parent, Name) :-
-    append(Before, [Parent, Location|_], Json.tree),
+    append(Before, [Parent, Location|_], Json.nodes),
     length(Before, Index),
     divmod(Index, 2, Node, 0),
     nth0(Location, Json.texts.locations, [Function|_]),

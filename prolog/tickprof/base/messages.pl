@@ -1,5 +1,6 @@
 :- module(tickprof_messages,
           [ error_cause//1,             % +Error
+            page_outcome//1,            % +Outcome
             instant_text/2,             % +Instant, -Text
             version_text/2              % +Number, -Text
           ]).
@@ -72,6 +73,13 @@ either(OfLibrary, OfCommand) -->
 advice(Format, Arguments) -->
     { worded(Format, Worded) },
     [ Worded-Arguments ].
+
+%!  page_outcome(+Outcome:compound)// is det.
+
+page_outcome(opened(Page)) -->
+    [ 'opened the page ~w'-[Page] ].
+page_outcome(no_browser(Page)) -->
+    [ 'no browser could be started. The page is ~w'-[Page] ].
 
 %!  error_cause(+Error:compound)// is det.
 %
@@ -162,6 +170,8 @@ message(bad_variable(Text, Error)) -->
 message(no_report(Error, File)) -->
     [ 'no report could be made of the log ~q: '-[File] ],
     error_cause(Error).
+message(page(Outcome)) -->
+    page_outcome(Outcome).
 message(abandoned) -->
     [ 'sampling is paused. showprofres prints what was gathered.' ].
 message(goal(failed)) -->

@@ -64,6 +64,7 @@ option(tracefile, end_lines, boolean, false, '', "give functions end lines, as l
 % Only the command has the groups below. Their types are those of library(main), which checks them.
 option(program, goal, atom, -, 'GOAL', "or -g; else its initialization(main, main)").
 option(program, runs, between(1, 1000), 1, 'COUNT', "run it so often, into LOG_1, LOG_2, ...").
+option(program, open, boolean, false, '', "also write the page, and open it in the browser").
 option(program, load, boolean, false, '', "sample while the program loads too").
 option(program, children, boolean, false, '', "also record the Prolog processes that it starts").
 option(program, count, oneof([calls, on, goals]), -, 'LEVEL',
@@ -83,7 +84,9 @@ option(outcomes, passing, atom, -, 'LOG', "a run that passed; may be repeated").
 option(diff, old, atom, -, 'LOG', "a run before the change; the logs that follow are too").
 option(diff, new, atom, -, 'LOG', "a run after it; the logs that follow are too").
 option(diff, compare, oneof([self, total, calls]), self, 'WHAT', "{values} ({default})").
-option(diff, format, oneof([text, json, csv, markdown]), text, 'FORMAT', "{values} ({default})").
+option(diff, format, oneof([text, json, csv, markdown, html]), text,
+       'FORMAT', "{values} ({default})").
+option(diff, output, atom, -, 'FILE', "or -o (standard output)").
 option(diff, fail_above, between(0.0, 1.0e9), -,
        'PERCENT', "exit with 1 on a larger slowdown beyond the noise").
 option(diff, drift, between(0.0, 100.0), -,

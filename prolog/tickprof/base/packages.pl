@@ -15,10 +15,10 @@ autoloader, would put them and their shared objects into every saved state.
 %
 %   Public are the names of tickprof's predicates that may need it.
 
-provided(chmod/2,            library(filesex),   [prof_merge]).
+provided(chmod/2,            library(filesex),   [prof_merge, prof_open]).
 provided(current_test/5,     library(plunit),    [prof_dice_tests]).
 provided(delete_directory_and_contents/1, library(filesex), []).
-provided(json_write_dict/3,  Library,            [prof_export]) :-
+provided(json_write_dict/3,  Library,            [prof_export, prof_open]) :-
     (   exists_source(library(json))
     ->  Library = library(json)
     ;   Library = library(http/json)
@@ -30,7 +30,8 @@ provided(process_wait/2,     library(process),   []).
 provided(protobuf_message/2, library(protobufs), [prof_export]).
 provided(run_tests/0,        library(plunit),    []).
 provided(run_tests/1,        library(plunit),    [prof_dice_tests]).
-provided(uri_file_name/2,    library(uri),       []).
+provided(uri_file_name/2,    library(uri),       [prof_open]).
+provided(www_open_url/1,     library(www_browser), [prof_open]).
 provided(zopen/3,            library(zlib),      [prof_export]).
 
 library_package(library(Name), Package) :-

@@ -3,8 +3,8 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module('../export/plain_name', [one_line/2]).
-:- use_module('../base/messages', [error_cause//1]).
 :- use_module('../base/wording', [flag_text/2, option_text/2, worded/2]).
+:- use_module('../base/messages', [error_cause//1, page_outcome//1]).
 :- use_module(verbs, [short_flag/2, verb_flag/5]).
 
 /** <module> The command line's complaints, each on one line
@@ -57,6 +57,8 @@ complaint(not_started(File, Cause)) -->
     [ 'the saved state ~q cannot be started: ~w.'-[File, Cause] ].
 complaint(nothing_recorded) -->
     [ 'the program ended before any of it could be recorded.' ].
+complaint(page(Outcome)) -->
+    page_outcome(Outcome).
 complaint(caution(Text)) -->
     [ '~s'-[Text] ].
 complaint(regression(Rows, Limit)) -->

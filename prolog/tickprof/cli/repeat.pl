@@ -2,8 +2,9 @@
           [ repeat_run/4                % +Argv, +Options, +Count, -Status
           ]).
 :- use_module(library(lists), [append/2, append/3]).
-:- use_module(library(option), [option/3]).
+:- use_module(library(option), [option/2, option/3]).
 :- use_module('../base/packages', [package_call/1]).
+:- use_module(arguments, [usage_error/1]).
 
 /** <module> tickprof run --runs: the same command several times, each in a process of its own
 */
@@ -13,6 +14,7 @@
 %   Stops at the first run that fails, with its status.
 
 repeat_run([run|Words], Options, Count, Status) :-
+    ( option(open(true), Options) -> usage_error(not_with(open, '--runs')) ; true ),
     current_prolog_flag(executable, Prolog),
     current_prolog_flag(os_argv, [_|Whole]),
     once(append(Launch, [run|Words], Whole)),

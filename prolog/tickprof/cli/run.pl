@@ -7,13 +7,14 @@
 :- use_module(library(option), [option/2]).
 :- use_module('../base/foreign', ['$tickprof_exec'/2]).
 :- use_module('../base/private', [run_startup_goal/2, startup_goal/3]).
-:- use_module('../workflow/goal', ['$tickprof_goal'/2, report_to/3]).
+:- use_module('../workflow/goal', ['$tickprof_goal'/2]).
 :- use_module('../record/log_files', [log_place/3, place_path/2]).
 :- use_module('../record/recording',
               [ close_run/0, delete_closed_logs/0, latest_log/1, leave_forks_unrecorded/0,
                 open_run/2, resume_run/1
               ]).
 :- use_module(arguments, [usage_error/1]).
+:- use_module(conclusion, [show_run/2]).
 :- use_module(messages, [complain/1]).
 :- autoload(supervisor, [supervise/3]).
 
@@ -220,7 +221,7 @@ report(_, Options) :-
     !.
 report(log(Wanted, Log), Options) :-
     set_prolog_flag(stack_limit, 8 000 000 000),        % the program may have lowered it
-    catch(report_to(user_error, latest, Options), error(Formal, Context),
+    catch(show_run(latest, Options), error(Formal, Context),
           ( complain(no_report(error(Formal, Context), Log)),
             tickprof_foreign:'$tickprof_exit_as_failure'
           )),

@@ -9,8 +9,8 @@
 :- use_module('../base/foreign', ['$tickprof_die_by'/1, '$tickprof_fork'/1]).
 :- use_module('../record/log_files',
               [creation_error/3, delete_earlier_log/1, log_place/3, place_path/2]).
-:- use_module('../workflow/goal', [report_to/3]).
 :- use_module(arguments, [usage_error/1]).
+:- use_module(conclusion, [show_run/2]).
 :- use_module(messages, [complain/1]).
 :- autoload('../export/merge', [merge_logs/2]).
 :- autoload(coverage_gate, [passes_coverage_gate/2]).
@@ -85,7 +85,7 @@ conclude(Kind, Parts, Wanted, Notes, Options) :-
         merge_logs(Files, Log),
         maplist(delete_file, Files),
         delete_directory(Parts),
-        report_to(user_error, Log, Options),
+        show_run(Log, Options),
         forall(member(Note, Notes), complain(caution(Note))),
         ( Log \== Wanted, option(file(_), Options) -> complain(name_taken(Wanted, Log)) ; true ),
         ( has_gate(Options) -> passes_coverage_gate(Log, Options) ; true )

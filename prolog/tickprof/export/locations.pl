@@ -5,7 +5,7 @@
             thread_text/2,              % +Thread, -Text
             indices/2                   % +Keys, -Indices
           ]).
-:- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
+:- use_module(library(apply), [foldl/5, maplist/3]).
 :- use_module(library(assoc), [list_to_assoc/2]).
 :- use_module(library(hashtable), [ht_get/3, ht_new/1, ht_pairs/2, ht_put/3, ht_size/2]).
 :- use_module(library(lists), [append/2, member/2]).
@@ -13,13 +13,14 @@
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
 :- use_module('../stacks/routines', [routine_caption/2]).
 :- use_module('../rows/flat', [unit_key/4]).
-:- use_module('../stacks/frame', [frame_key/2, frame_memo/2, frame_routine/2]).
+:- use_module('../stacks/frame', [frame_clause/2, frame_key/2, frame_memo/2, frame_routine/2]).
 :- use_module('../stacks/nodes', [profile_nodes/6]).
 
 /** <module> A call tree as exports want it: numbered locations, and each stack once
 
 A location is a dict with `function`, a number that all locations of a routine share;
-`routine`, that routine's caption; and `file` and `line` where they are known.
+`routine`, that routine's caption; and `file` and `line` where they are known. Under the unit
+`source`, it also has `placed` as in by(line), and its `clause` as Path-FirstLine.
 Locations and functions are numbered from 1.
 
 A stack is stack(LocationNumber, Samples, Stacks).
@@ -31,7 +32,8 @@ export_nodes(Profile, Unit, Options, Nodes) :-
     option(hide(Hide), Options, none),
     profile_nodes(Profile, Unit, Hide, Options, Nodes, _).
 
-%!  numbered_stacks(+Unit:atom, +Nodes:list, -Locations:list(dict), -Stacks:list) is det.
+%!  numbered_stacks(+Unit:oneof([predicate,line,source]), +Nodes:list, -Locations:list(dict),
+%!                  -Stacks:list) is det.
 %
 %   Uses up the memos of Nodes.
 
@@ -65,9 +67,8 @@ numbered(Numbering, node(Frame, Samples, Children), Number-(Samples-Children)) :
 
 location_number(numbering(Unit, Known, Functions), Frame, Number) :-
     frame_key(Frame, RoutineKey),
-    unit_key(Unit, Frame, _, Placed),
-    PlaceKey = Placed.get(file, none)-Placed.get(line, 0),
-    (   ht_get(Known, RoutineKey-PlaceKey, Number-_)
+    frame_fields(Unit, Frame, Fields),
+    (   ht_get(Known, RoutineKey-Fields, Number-_)
     ->  true
     ;   next_number(Known, Number),
         (   ht_get(Functions, RoutineKey, Function)
@@ -77,20 +78,26 @@ location_number(numbering(Unit, Known, Functions), Frame, Number) :-
         ),
         frame_routine(Frame, Routine),
         routine_caption(Routine, Caption),
-        foldl(copy_key(Placed), [file, line], location{function:Function, routine:Caption},
-              Location),
-        ht_put(Known, RoutineKey-PlaceKey, Number-Location)
+        dict_pairs(Location, location, [function-Function, routine-Caption|Fields]),
+        ht_put(Known, RoutineKey-Fields, Number-Location)
     ).
+
+frame_fields(source, Frame, Fields) =>
+    row_fields(line, Frame, [file, line, placed], Lined),
+    (   frame_clause(Frame, clause(_, file(Path, _), First))
+    ->  Fields = [clause-(Path-First)|Lined]
+    ;   Fields = Lined
+    ).
+frame_fields(Unit, Frame, Fields) =>
+    row_fields(Unit, Frame, [file, line], Fields).
+
+row_fields(Unit, Frame, Keys, Fields) :-
+    unit_key(Unit, Frame, _, Row),
+    findall(Key-Value, ( member(Key, Keys), get_dict(Key, Row, Value) ), Fields).
 
 next_number(Table, Number) :-
     ht_size(Table, Size),
     Number is Size + 1.
-
-copy_key(From, Key, To0, To) :-
-    (   get_dict(Key, From, Value)
-    ->  To = To0.put(Key, Value)
-    ;   To = To0
-    ).
 
 %!  each_stack(+Stacks:list, -Path:list(integer), -Samples:list) is nondet.
 %

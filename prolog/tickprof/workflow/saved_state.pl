@@ -48,6 +48,8 @@ named_by_program(Name) :-
     \+ predicate_property(Module:Head, number_of_rules(0)),
     catch(clause(Module:Head, Body), error(_, _), fail),
     sub_term(Goal, Body),
-    compound(Goal),
-    compound_name_arity(Goal, Name, _),
+    (   compound(Goal)
+    ->  compound_name_arity(Goal, Name, _)
+    ;   atom(Goal), Name = Goal
+    ),
     memberchk(Name/_, Exports).

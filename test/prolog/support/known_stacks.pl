@@ -1,5 +1,6 @@
 :- module(known_stacks,
-          [ stacks_profile/2            % +Stacks, -Profile
+          [ stacks_profile/2,           % +Stacks, -Profile
+            stacks_events/2             % +Stacks, -Events
           ]).
 :- use_module(library(apply), [foldl/5, maplist/3]).
 :- use_module(library(lists), [append/2, member/2, nth1/3]).
@@ -21,6 +22,10 @@
 %     - gap
 
 stacks_profile(Stacks, Profile) :-
+    stacks_events(Stacks, Events),
+    events_profile(Events, Profile).
+
+stacks_events(Stacks, Log) :-
     findall(Frame, stacks_frame(Stacks, Frame), Found),
     sort(Found, Frames),
     foldl(definitions(Frames), Frames, Pairs, 2, _),
@@ -29,8 +34,7 @@ stacks_profile(Stacks, Profile) :-
     maplist(samples(Frames), Stacks, Samples),
     append([[thread(1, main), file(1, '/known.pl', unreadable)], Predicates, Sites, Samples,
             [end(1000000000)]],
-           Log),
-    events_profile(Log, Profile).
+           Log).
 
 stacks_frame(Stacks, Frame) :-
     member(_-Frames, Stacks),

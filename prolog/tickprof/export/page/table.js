@@ -1,0 +1,83 @@
+/* global cell, element, scrollWithin */
+/* exported FlatTable */
+"use strict";
+
+const MOST_ROWS = 100;
+const TEXT_ORDER = new Intl.Collator("en", { numeric: true });
+
+class FlatTable {
+  /**
+   * @param {HTMLElement} pane
+   * @param {{choose: function(string), sort: function(string)}} listener given ids, and View's `sort`
+   */
+  constructor(pane, listener) {
+    this.pane = pane;
+    this.table = pane.querySelector("table");
+    this.listener = listener;
+  }
+
+  /**
+   * @param {Rows} source
+   * @param {?Set<number>} matches the functions to show, or null for all
+   * @param {string} sort as in View; "" keeps the terminal's order
+   */
+  show({ rows, columns }, matches, sort) {
+    const hadFocus = this.table.tHead.contains(document.activeElement);
+    this.pane.scrollTop = 0;
+    this.columns = columns;
+    this.all = rows;
+    const listed = sorted(rows.filter((row) => !matches || matches.has(row.owner)), sort);
+    this.lineOf = new Map(listed.slice(0, MOST_ROWS).map((row) => [row.id, this.line(row)]));
+    this.table.tBodies[0].replaceChildren(...this.lineOf.values());
+    this.table.caption.textContent =
+      listed.length > MOST_ROWS ? `${MOST_ROWS} of ${listed.length} rows; search finds the others.` : "";
+    this.table.tHead.rows[0].replaceChildren(
+      ...columns.map(({ key, title, minor }) => this.heading(numberClass(minor), sort, { [key]: title })),
+      this.heading("name", sort, { name: "predicate", place: "place" }));
+    if (hadFocus) this.table.tHead.querySelector(".sorted")?.focus();
+  }
+
+  /**
+   * Marks a row and brings it into view. One that is not listed is added.
+   * @param {string} id
+   */
+  choose(id) {
+    this.table.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    this.added?.remove();
+    const row = this.all.find((each) => each.id === id);
+    if (!row) return;
+    const line = this.lineOf.get(id) ?? this.table.tBodies[0].appendChild((this.added = this.line(row)));
+    line.setAttribute("aria-current", "true");
+    scrollWithin(this.pane, line);
+  }
+
+  heading(className, sort, titles) {
+    const made = element("th", { className });
+    for (const [key, title] of Object.entries(titles)) {
+      const [first, second] = className === "name" ? [key, `-${key}`] : [`-${key}`, key];
+      const onclick = () => this.listener.sort(sort === first ? second : first);
+      const button = made.appendChild(element("button", { onclick, className: key }, title));
+      if (sort !== first && sort !== second) continue;
+      button.classList.add("sorted");
+      made.setAttribute("aria-sort", sort === key ? "ascending" : "descending");
+    }
+    return made;
+  }
+
+  line(row) {
+    return element("tr", { onclick: () => this.listener.choose(row.id) },
+      ...this.columns.map(({ text, minor }) => cell(numberClass(minor), text(row))),
+      cell("name", element("button", {}, row.name), element("span", { className: "place" }, row.place)));
+  }
+}
+
+function numberClass(minor) {
+  return minor ? "number minor" : "number";
+}
+
+function sorted(rows, sort) {
+  const key = sort.replace(/^-/, "");
+  const sign = key === sort ? 1 : -1;
+  const compare = typeof rows[0]?.[key] === "string" ? TEXT_ORDER.compare : (one, other) => one - other;
+  return key === "" ? rows : rows.sort((one, other) => sign * compare(one[key], other[key]));
+}

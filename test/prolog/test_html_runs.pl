@@ -1,0 +1,57 @@
+:- module(test_html_runs, []).
+:- use_module(library(plunit)).
+:- use_module(support/browser).
+:- use_module(support/causes).
+:- use_module(support/child).
+:- use_module(support/commands).
+:- use_module(support/page_figures).
+:- use_module(support/programs, [must_equal/2, write_lines/3]).
+
+/** <module> The HTML page of real runs
+*/
+
+% Records Program's main/0 until it has used half a second.
+with_run(Program, Flags, Log, Goal) :-
+    checkout_path(Program, File),
+    with_directory(Directory,
+                   ( append([run, '--file=log', '--sample-rate=2000', '-g',
+                             'statistics(cputime, A), once((repeat, once(main), \c
+                              statistics(cputime, B), B - A > 0.5))', File], Flags, Words),
+                     run_tickprof(Words, Directory, Result),
+                     must_equal(Result.status, exit(0)),
+                     directory_file_path(Directory, log, Log),
+                     Goal
+                   )).
+
+has_figures_of_terminal(Log, Views) :-
+    atom_concat(Log, '.json', File),
+    write_page_figures(Log, Views, File),
+    drive(figures, Log, [], [File]).
+
+:- begin_tests(real_runs).
+
+test(the_users_own_lines_come_first) :-
+    with_run('docs/examples/words.pl', [], Log,
+             ( drive(words, Log), has_figures_of_terminal(Log, [[hide(libraries)]]) )).
+
+test(the_figures_of_the_terminal_in_clpfd) :-
+    with_run('test/bench/programs/golomb.pl', [], Log,
+             ( has_figures_of_terminal(Log, [[hide(none)], [hide(none), thread(main), from(0), to(1)]]),
+               drive(widths, Log)
+             )).
+
+test(a_finding_links_to_its_line, forall(member(Name, [prices, countdown]))) :-
+    once(planted(Name, _, Line)),
+    format(atom(Program), 'test/causes/~w.pl', [Name]),
+    with_run(Program, [], Log, drive(finding, Log, [], [Line])).
+
+test(a_choice_of_measure) :-
+    with_directory(Directory,
+                   ( directory_file_path(Directory, 'lists.pl', File),
+                     write_lines(File, ["main :- between(1, 100, _),", "length(_, 1000),", "fail.", "main."], []),
+                     run_tickprof([run, '--memory', '--file=log', '-g', main, File], Directory, _),
+                     directory_file_path(Directory, log, Log),
+                     forall(member(First, [time, allocation]), drive(measures, Log, [measure(First)], [First]))
+                   )).
+
+:- end_tests(real_runs).
