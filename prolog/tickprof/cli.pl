@@ -4,7 +4,6 @@
 :- set_module(base(system)).
 :- use_module(base/loading, []).
 :- use_module(library(lists), [member/2]).
-:- use_module(library(readutil), [read_file_to_terms/3]).
 :- use_module('../tickprof', []).
 :- use_module(cli/arguments, [argv_command/2]).
 :- use_module(cli/messages, [complain/1]).
@@ -25,6 +24,7 @@ term_expansion(verb_calls, Clauses) :-
     dispatch_clauses(call_verb/3, Cases, Clauses).
 
 % verb_calls adds autoload directives, and Prolog wants those of a file to be together.
+:- autoload(library(readutil), [read_file_to_terms/3]).
 :- autoload('cli/completion', [print_completion/1]).
 :- autoload('cli/help', [print_help/0, print_help/1]).
 :- autoload('cli/repeat', [repeat_run/4]).

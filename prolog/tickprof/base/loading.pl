@@ -91,9 +91,10 @@ stock_expansion(Hook) :-
     is_stock_file(File),
     call(system:Body).
 
+% The files of Prolog's kernel are no source files. That test is the slower one.
 is_stock_file(File) :-
-    (   source_file(File)               % which the files of Prolog's kernel are not
-    ->  current_prolog_flag(home, Home),
-        sub_atom(File, 0, _, _, Home)
-    ;   true
+    current_prolog_flag(home, Home),
+    (   sub_atom(File, 0, _, _, Home)
+    ->  true
+    ;   \+ source_file(File)
     ).

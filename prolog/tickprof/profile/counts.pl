@@ -12,13 +12,13 @@
 :- use_module(library(apply), [convlist/3, foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/2, member/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
-:- use_module('../source/file', [source_state/2]).
 :- use_module(profile, [log_files/2, log_table/3, profile_logs/2]).
 :- use_module(names, [entry_name/2]).
 :- use_module(entries,
               [ count_clause/2, count_file/2, count_line/2, count_ports/2, count_predicate/2,
                 predicate_indicator/2
               ]).
+:- autoload('../source/file', [source_state/2]).
 
 /** <module> The exact counts in a profile
 

@@ -25,12 +25,12 @@
 :- use_module('../base/foreign', ['$tickprof_calls'/2, '$tickprof_replay'/2, '$tickprof_table'/3]).
 :- use_module(pieces, [file_pieces/2, parts_log/4, piece_part/2, pieces_runs/2]).
 :- use_module(windows, [runs_windows/3, seconds_window/2]).
-:- use_module(duplicates, [distinct_logs/2]).
 :- use_module('../base/log_names', [warn_of_newer_logs/2]).
 :- use_module(replays, [hold/1, keeping_replays/1]).
 :- use_module(texts, [warn_of_conflicts/1]).
 :- autoload(allocation, [allocation_log/2, must_fit_allocation/1]).
 :- autoload('../source/moved', [moved_sources/3]).
+:- autoload(duplicates, [distinct_logs/2]).
 
 /** <module> A profile: the replayed contents of one or more logs
 

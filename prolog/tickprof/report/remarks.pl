@@ -9,13 +9,13 @@
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../base/wording', [worded/2]).
 :- use_module('../profile/measure', [weight_amount/3]).
-:- use_module('../rows/placement', [collecting_line/3, unplaced_rows/2, untold_weight/3]).
 :- use_module('../rows/views', [first_rows/3]).
-:- use_module('../stacks/absence', [profile_absence/3]).
 :- use_module('../stacks/frame', [frame_key/2]).
 :- use_module('../stacks/sums', [is_collection/1, nodes_weight/2]).
 :- use_module(labels, [label_remarks//2]).
 :- use_module(text, [location_text/3, paragraph//3, percent/3]).
+:- autoload('../rows/placement', [collecting_line/3, unplaced_rows/2, untold_weight/3]).
+:- autoload('../stacks/absence', [profile_absence/3]).
 
 /** <module> What a reader must know to believe a view
 */

@@ -14,7 +14,6 @@
 :- use_module('../stacks/nodes', [unhidden_nodes/6]).
 :- use_module('../profile/counts', [profile_counts/2]).
 :- use_module('../profile/measure', [profile_measure/2]).
-:- use_module('../profile/project', [project_counts/3]).
 :- use_module('../profile/profile', [profile_of/3]).
 :- use_module('../stacks/selection', [selects_samples/2, without_hidden/3]).
 :- use_module(amounts, [rows_amounts/3]).
@@ -27,6 +26,8 @@ term_expansion(rows_calls, Clauses) :-
     findall(View-Call, view_property(View, rows, Call), Cases),
     dispatch_clauses(view_rows/3, Cases, Clauses).
 
+% rows_calls adds autoload directives, and Prolog wants those of a file to be together.
+:- autoload('../profile/project', [project_counts/3]).
 rows_calls.
 
 %!  shows_only_counts(+Options:list) is semidet.

@@ -4,7 +4,6 @@
             file_lines/2,               % +Path, -Lines
             file_text/2                 % +Path, -Text
           ]).
-:- use_module(library(readutil), [read_stream_to_codes/2]).
 :- use_module('../base/foreign', ['$tickprof_file_hash'/3]).
 
 /** <module> The text of a source file, if it is still the text that ran
@@ -56,7 +55,8 @@ file_text(Path, Text) :-
                        (   stream_property(In, bom(true))
                        ->  read_string(In, _, Text)
                        ;   set_stream(In, encoding(octet)),
-                           read_stream_to_codes(In, Bytes),
+                           read_string(In, _, Octets),
+                           string_codes(Octets, Bytes),
                            string_bytes(Text, Bytes, utf8)
                        ),
                        close(In)).

@@ -10,7 +10,10 @@
 %!                      -Findings:list(dict)) is det.
 
 collection_findings(Profile, Nodes, Whole, Options, Findings) :-
-    findall(Finding, finding(Profile, Nodes, Whole, Options, Finding), Findings).
+    (   user_calls(Nodes, is_collector, [])
+    ->  Findings = []
+    ;   findall(Finding, finding(Profile, Nodes, Whole, Options, Finding), Findings)
+    ).
 
 finding(Profile, Nodes, Whole, Options, Finding) :-
     collects(Name),
@@ -29,6 +32,10 @@ finding(Profile, Nodes, Whole, Options, Finding) :-
 collects(garbage_collect).
 collects(garbage_collect_atoms).
 collects(garbage_collect_clauses).
+
+is_collector(Routine) :-
+    is_named(Name, Routine),
+    collects(Name).
 
 is_named(Name, Routine) :-
     get_dict(predicate, Routine, _:Name/0),
