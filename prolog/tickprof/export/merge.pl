@@ -9,14 +9,13 @@
 :- use_module('../profile/pieces', [file_pieces/2]).
 :- use_module('../profile/profile', [profile_of/2, profile_pieces/2]).
 :- use_module('../profile/replays', [freeing_replays/1]).
+:- use_module('../profile/run_bytes', [preamble_size/1, run_size/2, with_run_stream/3]).
 
 /** <module> Write one log that holds several runs
 
 The runs' blocks are copied as they are, so nothing is lost, and each sample keeps
 its own weight whatever its run's rate.
 */
-
-preamble_size(12).
 
 %!  merge_logs(+Source, +File:text) is det.
 %
@@ -56,12 +55,5 @@ versioned_preamble(Log, Reversed-Bytes) :-
 
 % A run that was cut off ends at its last whole block, or it would swallow the next one's start.
 write_run(Out, Log) :-
-    preamble_size(Size),
-    copy_bytes(Log.file, max(Size, Log.offset), Log.end_offset, Out).
-
-copy_bytes(File, From, To, Out) :-
-    Start is From,
-    Length is To - Start,
-    setup_call_cleanup(open(File, read, In, [type(binary)]),
-                       ( seek(In, Start, bof, _), copy_stream_data(In, Out, Length) ),
-                       close(In)).
+    run_size(Log, Size),
+    with_run_stream(Log, In, copy_stream_data(In, Out, Size)).

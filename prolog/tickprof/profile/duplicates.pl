@@ -5,6 +5,7 @@
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_values/2]).
+:- use_module(run_bytes, [run_size/2, with_run_stream/3]).
 
 /** <module> Notice a run that is given twice
 
@@ -13,7 +14,6 @@ a copy that was taken while it ran. The pieces of a run share its header, so onl
 their bytes tell them from copies.
 */
 
-preamble_size(12).
 chunk_size(8192).
 
 %!  distinct_logs(+Logs:list(dict), -Distinct:list(dict)) is det.
@@ -91,19 +91,3 @@ read_chunk(In, Left, Bytes) :-
     chunk_size(Size),
     Length is min(Size, Left),
     read_string(In, Length, Bytes).
-
-run_start(Log, Start) :-
-    preamble_size(Preamble),
-    Start is max(Preamble, Log.offset).
-
-run_size(Log, Size) :-
-    run_start(Log, Start),
-    Size is Log.end_offset - Start.
-
-:- meta_predicate with_run_stream(+, -, 0).
-
-with_run_stream(Log, In, Goal) :-
-    run_start(Log, Start),
-    setup_call_cleanup(open(Log.file, read, In, [type(binary)]),
-                       ( seek(In, Start, bof, _), once(Goal) ),
-                       close(In)).

@@ -112,7 +112,7 @@ goal_bytes(goal(_, _, _, _, _, _, _, _, _, Bytes), Bytes).
 goal_point(goal(Predicate, _, _, _, Name, Arity, Ordinal, Occurrences, IsPassed, _), Code,
            written(Predicate, Code, Phase, Name/Arity, Position)) :-
     ( Occurrences =:= 0 -> Phase = head ; Phase = body ),
-    ( IsPassed == true -> Position = passed(Ordinal/Occurrences) ; Position = Ordinal/Occurrences ).
+    goal_position(IsPassed, Ordinal/Occurrences, Position).
 
 %!  goal_count_fields(+Entry, -Clause:compound, -Goal:compound) is det.
 
@@ -120,7 +120,10 @@ goal_count_fields(goal_count(Predicate, Clause, File, Line, Name, Arity, Ordinal
                              IsPassed, Fork, Calls, Successes),
                   at(File, Line, Predicate, Clause),
                   goal(Name/Arity-Position, Fork, Calls, Successes)) :-
-    ( IsPassed == true -> Position = passed(Ordinal/Occurrences) ; Position = Ordinal/Occurrences ).
+    goal_position(IsPassed, Ordinal/Occurrences, Position).
+
+goal_position(IsPassed, Nth, Position) :-
+    ( IsPassed == true -> Position = passed(Nth) ; Position = Nth ).
 
 %!  count_predicate(+Entry, -Predicate) is det.
 %!  count_clause(+Entry, -Clause) is det.

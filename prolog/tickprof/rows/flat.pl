@@ -11,7 +11,9 @@
 :- use_module('../profile/names', [module_prefix/2]).
 :- use_module('../stacks/routines', [marker_routine/2, routine_caption/2]).
 :- use_module('../stacks/frame',
-              [frame_clause/2, frame_outline/2, frame_place/2, frame_placed/2, frame_routine/2]).
+              [ frame_clause/2, frame_outline/2, frame_path_line/3, frame_placed/2,
+                frame_routine/2
+              ]).
 :- use_module('../stacks/samples',
               [ samples_activity/2, samples_depth/2, samples_state/2, samples_thread/2
               ]).
@@ -210,15 +212,11 @@ code_key(file, Routine, Frame, Key, Caption) :-
 
 %!  frame_line(+Frame, -Path:atom, -Line:integer) is semidet.
 %
-%   The line of Frame's goal, or else the first of its clause. Fails if it is in no clause.
+%   As frame_path_line/3, but a frame that is still choosing a clause has no line.
 
 frame_line(Frame, Path, Line) :-
     \+ frame_placed(Frame, selection),
-    frame_clause(Frame, clause(_, file(Path, _), First)),
-    (   frame_place(Frame, at(Goal, _))
-    ->  Line = Goal
-    ;   Line = First
-    ).
+    frame_path_line(Frame, Path, Line).
 
 clause_name(Routine, Frame, Name) :-
     (   \+ get_dict(origin, Routine, _),

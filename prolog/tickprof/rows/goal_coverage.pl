@@ -40,15 +40,15 @@ with_figures(Sources, Caption0, Caption) :-
     (   _{coverage:file, source:Source} :< Caption0,
         memberchk(Source-Goals, Sources)
     ->  include(starts_branch, Goals, Branches),
-        tally(Goals, GoalCount, GoalsRun),
-        tally(Branches, BranchCount, BranchesRun),
+        goals_count_run(Goals, GoalCount, GoalsRun),
+        goals_count_run(Branches, BranchCount, BranchesRun),
         Caption = Caption0.put(_{ goals:GoalCount, goals_run:GoalsRun, branches:BranchCount,
                                   branches_run:BranchesRun
                                 })
     ;   Caption = Caption0
     ).
 
-tally(Goals, Count, Run) :-
+goals_count_run(Goals, Count, Run) :-
     length(Goals, Count),
     include(has_run, Goals, Called),
     length(Called, Run).

@@ -18,7 +18,7 @@ call scans only if its samples found it at clauses that cannot match, with many 
 
 %!  lookup_rows(+Profile, +Options:list, -Rows:list(dict)) is det.
 %
-%   docs/views.md has the keys. This reads the sources.
+%   docs/reference.md#rows has the keys. This reads the sources.
 
 lookup_rows(Profile, Options, Rows) :-
     unhidden_nodes(Profile, line, libraries, Options, Nodes, _),

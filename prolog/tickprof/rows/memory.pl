@@ -5,12 +5,12 @@
             bytes_text/2                % +Bytes, -Text
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(assoc), [get_assoc/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
+:- use_module('../base/wording', [count_text/3]).
 :- use_module('../profile/memory', [log_clause_growth/2, log_snapshots/2, log_stack_series/2]).
 :- use_module('../profile/profile', [profile_logs/2]).
-:- use_module('../stacks/call_tree', [wanted_threads/3]).
+:- use_module('../stacks/call_tree', [is_wanted_thread/2, wanted_threads/3]).
 
 /** <module> Memory: who holds the stacks, their peaks, and the predicates that gained clauses
 
@@ -28,7 +28,7 @@ memory_rows(Profile, Options, Rows) :-
             ( member(Log, Logs),
               log_snapshots(Log, Snapshots),
               member(Snapshot, Snapshots),
-              is_wanted(Wanted, Snapshot.thread)
+              is_wanted_thread(Wanted, Snapshot.thread)
             ),
             All),
     largest_of_each(thread, known, All, Largest),
@@ -38,9 +38,6 @@ memory_rows(Profile, Options, Rows) :-
 chosen_logs(Profile, Options, Logs, Wanted) :-
     profile_logs(Profile, Logs),
     wanted_threads(Options, Logs, Wanted).
-
-is_wanted(all, _) => true.
-is_wanted(Wanted, Thread) => get_assoc(Thread, Wanted, _).
 
 largest_of_each(Key, Size, Dicts, Largest) :-
     sort(Size, @>=, Dicts, Sorted),
@@ -88,9 +85,9 @@ holder_fields(trail, _, _, _{name:"<trail>"}).
 holder_fields(uncollected, _, _, _{name:"<terms, not collected>"}).
 holder_fields(others, _, _, _{name:"<others>"}).
 
-counted(1, Thing, Predicate, Name) => format(string(Name), "1 ~s of ~s", [Thing, Predicate]).
-counted(Count, Thing, Predicate, Name) =>
-    format(string(Name), "~D ~ss of ~s", [Count, Thing, Predicate]).
+counted(Count, Thing, Predicate, Name) :-
+    count_text(Count, Thing, Things),
+    format(string(Name), "~s of ~s", [Things, Predicate]).
 
 %!  thread_stacks(+Profile, +Options:list, -Threads:list(dict)) is det.
 %
@@ -103,7 +100,7 @@ thread_stacks(Profile, Options, Threads) :-
             ( member(Log, Logs),
               log_stack_series(Log, Series),
               member(Thread-Points, Series),
-              is_wanted(Wanted, Thread),
+              is_wanted_thread(Wanted, Thread),
               series_peak(Thread, Points, Peak)
             ),
             All),

@@ -69,8 +69,7 @@ point_caption(Frames, Keys, Point, Key-(Callee-Caption)) :-
     point_key(Keys, Point, Key),
     arg(Point, Frames, Frame),
     frame_routine(Frame, Routine),
-    routine_caption(Routine, Whole),
-    put_dict(Whole, row{}, Caption),
+    routine_caption(Routine, Caption),
     frame_callee(Frame, Called),
     (   Called == none
     ->  Callee = none

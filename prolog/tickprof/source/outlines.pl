@@ -1,6 +1,7 @@
 :- module(tickprof_source_outlines,
           [ read_outlines/3,            % +Positions, -Outlines, -Unusable
-            outlines_at/4               % +Outlines, +Source, +Line, -List
+            outlines_at/4,              % +Outlines, +Source, +Line, -List
+            is_outline_of/2             % +Indicator, +Outline
           ]).
 :- use_module(library(apply), [foldl/5, maplist/3]).
 :- use_module(library(assoc), [get_assoc/3, list_to_assoc/2]).
@@ -59,3 +60,10 @@ outlines_at(Outlines, Source, Line, List) :-
     ->  List = Found
     ;   List = []
     ).
+
+%!  is_outline_of(+Indicator:compound, +Outline:compound) is semidet.
+%
+%   Outline can be that of a clause of Name/Arity.
+
+is_outline_of(Name/Arity, outline(Written, _, _, _)) :-
+    ( Written = rule(Name/Fewer) -> Fewer =< Arity ; Written == Name/Arity ).

@@ -1,6 +1,7 @@
 :- module(tickprof_call_tree,
           [ profile_call_tree/5,        % +Profile, +Options, +Classes, -Nodes, -Unusable
             wanted_threads/3,           % +Options, +Logs, -Wanted
+            is_wanted_thread/2,         % +Wanted, +Thread
             wanted_label_sets/3         % +Options, +Log, -Sets
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/3, partition/4]).
@@ -83,6 +84,11 @@ thread_name(Thread, Name) :-
         atom_string(Name, Id)
     ;   atom_string(Name, Thread)
     ).
+
+%!  is_wanted_thread(+Wanted, +Thread:atom) is semidet.
+
+is_wanted_thread(all, _) => true.
+is_wanted_thread(Wanted, Thread) => get_assoc(Thread, Wanted, _).
 
 %!  wanted_label_sets(+Options:list, +Log:dict, -Sets:compound) is det.
 %

@@ -4,11 +4,10 @@
             user_line/3                 % +Frame, -Path, -Line
           ]).
 :- use_module(library(apply), [include/3]).
-:- use_module(library(assoc), [get_assoc/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../profile/profile', [log_table/3, profile_logs/2]).
-:- use_module(call_tree, [wanted_label_sets/3, wanted_threads/3]).
-:- use_module(frame, [frame_clause/2, frame_place/2, frame_routine/2]).
+:- use_module(call_tree, [is_wanted_thread/2, wanted_label_sets/3, wanted_threads/3]).
+:- use_module(frame, [frame_path_line/3, frame_routine/2]).
 
 /** <module> The choice points of the selected samples
 
@@ -43,12 +42,9 @@ is_selected(Wanted, Threads, Sets, Entry) :-
     arg(2, Entry, Set),
     Position is Set + 1,
     \+ arg(Position, Sets, unwanted),
-    (   Wanted == all
-    ->  true
-    ;   arg(1, Entry, Number),
-        arg(Number, Threads, Thread),
-        get_assoc(Thread, Wanted, _)
-    ).
+    arg(1, Entry, Number),
+    arg(Number, Threads, Thread),
+    is_wanted_thread(Wanted, Thread).
 
 %!  unsupported_selection(+Options:list, -Option:compound) is semidet.
 %
@@ -66,8 +62,4 @@ unsupported_selection(Options, Option) :-
 user_line(Frame, Path, Line) :-
     frame_routine(Frame, Routine),
     get_dict(class, Routine, user),
-    frame_clause(Frame, clause(_, file(Path, _), First)),
-    (   frame_place(Frame, at(Goal, _))
-    ->  Line = Goal
-    ;   Line = First
-    ).
+    frame_path_line(Frame, Path, Line).

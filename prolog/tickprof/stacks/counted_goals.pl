@@ -4,7 +4,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module('../profile/goal_counts', [profile_goal_counts/2]).
-:- autoload('../source/outlines', [outlines_at/4, read_outlines/3]).
+:- autoload('../source/outlines', [is_outline_of/2, outlines_at/4, read_outlines/3]).
 :- autoload(goal_place, [goal_place/5]).
 
 /** <module> Counted goals, with their lines
@@ -39,14 +39,12 @@ clause_start(Count-_, Count.source-Count.line).
 clause_goals(Outlines, Count-Counted, Goals, Tail) :-
     _{name:Name, predicate:Predicate, clause:Clause, file:File, source:Source, line:Line} :< Count,
     outlines_at(Outlines, Source, Line, Candidates),
-    include(is_outline_of(Predicate), Candidates, Own),
+    Predicate = _:Indicator,
+    include(is_outline_of(Indicator), Candidates, Own),
     Shared = row{ name:Name, kind:code, predicate:Predicate, clause:Clause, file:File,
                   source:Source, clause_line:Line
                 },
     foldl(placed_goal(Shared, Own), Counted, 1-Goals, _-Tail).
-
-is_outline_of(_:Name/Arity, outline(Written, _, _, _)) :-
-    ( Written = rule(Name/Fewer) -> Fewer =< Arity ; Written == Name/Arity ).
 
 placed_goal(Shared, Outlines, goal(Callee-Position, Fork, Calls, Successes),
             Number-[Goal|Goals], Next-Goals) :-

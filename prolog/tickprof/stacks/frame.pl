@@ -14,6 +14,7 @@
             frame_place/2,              % +Frame, -Place
             frame_nth/2,                % +Frame, -Nth
             frame_placed/2,             % +Frame, -Placed
+            frame_path_line/3,          % +Frame, -Path, -Line
             frame_memo/2                % +Frame, -Memo
           ]).
 :- use_module(routines, [marker_routine/2]).
@@ -87,6 +88,17 @@ frame_placed(frame(_, _, _, Clause, _, Phase-_, _, Place, _, _), Placed) :-
     ;   Place == none
     ->  Placed = clause
     ;   Placed = line
+    ).
+
+%!  frame_path_line(+Frame, -Path:atom, -Line:integer) is semidet.
+%
+%   The line of Frame's goal, or else the first of its clause. Fails if it is in no clause.
+
+frame_path_line(Frame, Path, Line) :-
+    frame_clause(Frame, clause(_, file(Path, _), First)),
+    (   frame_place(Frame, at(Goal, _))
+    ->  Line = Goal
+    ;   Line = First
     ).
 
 %!  frame_routine(+Frame, -Routine) is det.

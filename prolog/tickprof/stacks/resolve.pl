@@ -21,7 +21,7 @@
 :- autoload(goal_lines, [last_call_place/2]).
 :- autoload(goal_place, [goal_place/5]).
 :- autoload(occurrences, [occurrence_fields/7]).
-:- autoload('../source/outlines', [read_outlines/3, outlines_at/4]).
+:- autoload('../source/outlines', [is_outline_of/2, outlines_at/4, read_outlines/3]).
 
 /** <module> Give a log's program points their names and lines
 */
@@ -158,11 +158,6 @@ own_outline(Routine, Indicator, Candidates, Outline) :-
     ->  true
     ;   Outline = none
     ).
-
-is_outline_of(Name/Arity, outline(rule(Name/Written), _, _, _)) :-
-    !,
-    Written =< Arity.
-is_outline_of(Indicator, outline(Indicator, _, _, _)).
 
 point_frame(tables(Files, _, Clauses, _), Entries, Wrappers, Outlines, Point, Frame) :-
     (   point_owner(Point, Predicate, Code),
