@@ -185,6 +185,10 @@ test(what_is_not_placed_is_counted, forall(member(View, [by(line), view(source)]
     must_say(Profile, [View], "goal is not known (self 5.7%, total 17.1%)"),
     must_say(Profile, [View], "has no source (self 8.6%, total 22.9%)").
 
+test(a_caller_without_a_line_has_only_a_total, forall(member(View, [by(line), view(source)]))) :-
+    profile([1-[main, step_anywhere, leaf], 3-[main, leaf]], Profile),
+    must_say(Profile, [View], "In 25.0% of the time a caller has no line").
+
 test(a_long_name_keeps_its_note) :-
     profile([2-[main, long_select], 1-[main, long_body]], Profile),
     must_say(Profile, [by(line)], "nn/0 (in clause)  a.pl:40"),

@@ -140,6 +140,13 @@ unplaced_remark(Scale, Placed-Row) -->
     },
     remark("~D bytes ~s (~1f%).", [Row.self, Text, Share]).
 unplaced_remark(Scale, Placed-Row) -->
+    { Row.ticks =:= 0, Row.self =:= 0 },
+    !,
+    { weight_share(Row.total, Scale, Total),
+      unplaced_callers_text(Placed, Text)
+    },
+    remark("In ~1f% of the ~w a caller ~s.", [Total, Scale.measure.name, Text]).
+unplaced_remark(Scale, Placed-Row) -->
     { unplaced_text(Placed, Row.ticks, Text),
       weight_share(Row.self, Scale, Self),
       weight_share(Row.total, Scale, Total)
@@ -148,6 +155,9 @@ unplaced_remark(Scale, Placed-Row) -->
 
 unplaced_bytes_text(clause, "are on a clause's first line because their goal's line is not known").
 unplaced_bytes_text(predicate, "have no line because their clause has no source").
+
+unplaced_callers_text(clause, "is on its clause's first line because its goal is not known").
+unplaced_callers_text(predicate, "has no line because its clause is not known or has no source").
 
 unplaced_text(clause, 1, "tick is on a clause's first line because its goal is not known") :- !.
 unplaced_text(clause, _, "ticks are on a clause's first line because their goal is not known").
