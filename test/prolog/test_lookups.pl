@@ -3,6 +3,7 @@
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
 :- use_module(support/child, [run_child/3, with_directory/2]).
+:- use_module(support/commands, [json_text_dicts/2, run_tickprof/3]).
 :- use_module(support/log_writer, [write_log/2]).
 
 /** <module> The view of lookups, on logs with known contents and on recorded ones
@@ -82,6 +83,20 @@ test(what_the_head_has_bound_is_not_bound, Found == [1000, true, [2], 2, 7]) :-
     known_rows(Parts, End, lookups, [Row]),
     [Line] = Row.lines,
     Found = [Row.clauses, Row.scans, Line.bound, Line.argument, Line.line].
+
+test(json_has_lists_of_numbers_and_booleans, Found == [true, true, [2], [2]]) :-
+    scan(Parts),
+    closed(1000, 2, 1, End),
+    with_directory(Directory,
+                   ( atom_concat(Directory, '/log', File),
+                     known_log(File, Parts, End),
+                     run_tickprof([lookups, '--format=json', log], Directory, Result)
+                   )),
+    assertion(Result.status == exit(0)),
+    json_text_dicts(Result.out, [Row]),
+    [Line] = Row.lines,
+    [Index] = Row.indexes,
+    Found = [Row.exact, Line.scans, Line.bound, Index.arguments].
 
 test(a_killed_run_has_scans_but_no_indexes, Found == [true, false, unread]) :-
     scan(Parts),

@@ -18,7 +18,7 @@ write_rows(Format, Rows) :-
     maplist(plain_row, Rows, Plain),
     write_plain(Format, Out, Plain).
 
-% Leaves only numbers, strings, Booleans and lists of rows.
+% Leaves only numbers, strings, Booleans and lists of rows or of numbers.
 plain_row(Row, Plain) :-
     dict_pairs(Row, _, Pairs),
     maplist(plain_pair, Pairs, PlainPairs),
@@ -26,13 +26,20 @@ plain_row(Row, Plain) :-
 
 plain_pair(Key-Value, Key-Plain) :-
     (   is_list(Value)
-    ->  maplist(plain_row, Value, Plain)
-    ;   ( number(Value) ; Key == recursive )
+    ->  maplist(plain_element, Value, Plain)
+    ;   ( number(Value) ; is_boolean_key(Key) )
     ->  Plain = Value
     ;   atomic(Value)
     ->  atom_string(Value, Plain)
     ;   format(string(Plain), "~W", [Value, [quoted(true), module(system)]])
     ).
+
+plain_element(Element, Plain) :-
+    ( is_dict(Element) -> plain_row(Element, Plain) ; Plain = Element ).
+
+% Under any other key, `true` is a name, such as a thread's.
+is_boolean_key(Key) :-
+    memberchk(Key, [recursive, exact, scans, inside, building]).
 
 write_plain(json, Out, Rows) :-
     format(Out, "[", []),
