@@ -139,8 +139,10 @@ test(a_program_with_every_habit_gets_its_report) :-
 
 test(a_source_that_could_not_be_opened_in_the_run_is_shown) :-
     eater(Eater),
-    run_limited([Eater, "main :- eat(L), busy, sleep(0.3), maplist(close, L)."], ['--view=source'],
-                Result),
+    run_limited([ ":- use_module(library(apply)).",     % autoloading needs a descriptor
+                  Eater, "main :- eat(L), busy, sleep(0.3), maplist(close, L)."
+                ],
+                ['--view=source'], Result),
     must_equal(Result.status, exit(0)),
     assertion(\+ contains(Result.err, "changed")),
     assertion(contains(Result.err, "spin(N) :- M is N-1")).
