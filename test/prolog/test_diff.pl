@@ -45,6 +45,12 @@ test(the_machine_is_told_from_the_code,
      ]) :-
     marked(Factors, Speeds, Marked).
 
+test(a_few_uneven_runs_still_show_a_large_change,
+     [forall(member(Factor-Expected, [1.5-noise, 14-slower])), Found == Expected]) :-
+    findall([Ticks-[a]], member(Ticks, [850, 1000, 1150]), Old),
+    findall([Ticks-[a]], ( member(Usual, [800, 1000, 1200]), Ticks is round(Factor * Usual) ), New),
+    run_verdicts(Old, New, [], [_-Found|_]).
+
 test(one_heavy_sample_decides_nothing, Verdict == noise) :-
     Program = [ thread(1, main), predicate(1, user:p/0), predicate(2, user:q/0),
                 register(100, 40, asserted(1)), site(2, 100), register(200, 40, asserted(2)),

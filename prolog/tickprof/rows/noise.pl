@@ -61,9 +61,23 @@ chance(Old, New, Deviations, Sampling, Chance) :-
     Sampling is Deviations * sqrt(Known1 + Known2),
     Freedom is Free1 + Free2,
     (   Freedom > 0
-    ->  Widened is Freedom * (exp(Deviations**2 / Freedom) - 1),
-        Chance is sqrt(Sampling**2 + Widened * (Extra1 + Extra2))
+    ->  Widening is Freedom * (exp(Deviations**2 / Freedom) - 1),
+        maplist(values_mean, [Old, New], [Mean1, Mean2]),
+        spread(Widening, Mean1-Extra1, Mean2-Extra2, Spread),
+        Chance is sqrt(Sampling**2 + Spread**2)
     ;   Chance = Sampling
+    ).
+
+% Runs vary in proportion to their length, so the bound on a difference grows with the slower side,
+% and could hide any slowdown. The same bound on the ratio does not.
+spread(Widening, Mean1-Extra1, Mean2-Extra2, Spread) :-
+    OfDifference is sqrt(Widening * (Extra1 + Extra2)),
+    Less is min(Mean1, Mean2),
+    (   Less > 0,
+        LogRatio is sqrt(Widening * (Extra1 / Mean1**2 + Extra2 / Mean2**2)),
+        LogRatio < log(1 + OfDifference / Less)
+    ->  Spread is Less * (exp(LogRatio) - 1)
+    ;   Spread = OfDifference
     ).
 
 mean_variances(Values, Known-Extra-Freedom) :-
