@@ -13,7 +13,8 @@
 /** <module> Stacks that fill
 
 Garbage does not count, since it is cheap to collect. The cost is that of the collections and shifts
-that the program did not ask for.
+that the program did not ask for. A snapshot of the holders collects too, and can leave the program
+few collections of its own. So with snapshots, stacks that near their limit are reported at any cost.
 */
 
 %!  stacks_findings(+Profile, +Nodes:list, +Whole:nonneg, +Options:list,
@@ -25,12 +26,15 @@ stacks_findings(Profile, Nodes, Whole, Options, Findings) :-
         foldl(add_markers(is_collection), Nodes, 0-0, Ticks-Weight),
         foldl(add_markers(==(profiler)), Nodes, 0-0, _-Profiler),
         Program is Whole - Profiler,
-        is_large(Ticks, Weight, Program, 20)
-    ->  memory_rows(Profile, Options, Holders),
-        finding(Full, Holders, Finding),
+        memory_rows(Profile, Options, Holders),
+        ( is_large(Ticks, Weight, Program, 20) ; nears_limit(Full), Holders \== [] )
+    ->  finding(Full, Holders, Finding),
         Findings = [Finding.put(_{ticks:Ticks, total:Weight})]
     ;   Findings = []
     ).
+
+nears_limit(full(Live, Limit, _)) :-
+    Live >= Limit // 5.
 
 fullest(Profile, Options, Full) :-
     thread_stacks(Profile, Options, Threads),
