@@ -20,7 +20,8 @@
 
 A location is a dict with `function`, a number that all locations of a routine share;
 `routine`, that routine's caption; and `file` and `line` where they are known. Under the unit
-`source`, it also has `placed` as in by(line), and its `clause` as Path-FirstLine.
+`source`, it also has `placed` as in by(line), its routine's `class`, and its `clause` as
+Path-FirstLine.
 Locations and functions are numbered from 1.
 
 A stack is stack(LocationNumber, Samples, Stacks).
@@ -83,7 +84,9 @@ location_number(numbering(Unit, Known, Functions), Frame, Number) :-
     ).
 
 frame_fields(source, Frame, Fields) =>
-    row_fields(line, Frame, [file, line, placed], Lined),
+    frame_routine(Frame, Routine),
+    row_fields(line, Frame, [file, line, placed], Own),
+    Lined = [class-Routine.class|Own],
     (   frame_clause(Frame, clause(_, file(Path, _), First))
     ->  Fields = [clause-(Path-First)|Lined]
     ;   Fields = Lined

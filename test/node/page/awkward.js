@@ -1,7 +1,7 @@
 // The log of test/prolog/support/awkward_log.pl, whose figures are known.
 "use strict";
 const assert = require("node:assert/strict");
-const { flatNames, flatRows, frame, row, sourceRows, text, texts, visit, width } = require("./tools");
+const { flatNames, flatRows, frame, names, row, sourceRows, text, texts, visit, width } = require("./tools");
 
 const background = (locator) => locator.evaluate((node) => getComputedStyle(node).background);
 
@@ -51,7 +51,7 @@ async function marksARow(page) {
 }
 
 async function searches(page) {
-  for (const [wanted, names, share] of [
+  for (const [wanted, expected, share] of [
     ["a(b", ["'a(b'/0"], "1.0"],
     ["</SCRIPT", ["'</script>'/0"], "1.0"],
     ["walk ", ["walk/1"], "60.0"],
@@ -59,8 +59,8 @@ async function searches(page) {
     [".*", [], "0.0"],
   ]) {
     await page.getByLabel("Search").fill(wanted);
-    assert.deepEqual([...new Set(await texts(page, ".match"))].sort(), names);
-    assert.deepEqual((await flatNames(page)).sort(), names);
+    assert.deepEqual([...new Set(await names(page, ".match"))].sort(), expected);
+    assert.deepEqual((await flatNames(page)).sort(), expected);
     assert.equal(await text(page, "#matched"), `${share}% matched`);
   }
   await page.getByLabel("Search").fill("");
@@ -133,8 +133,9 @@ async function hasColours(page) {
   const [collection, waiting] = [await colourOf("collection"), await colourOf("waiting")];
   for (const [name, colour] of [
     ["<garbage collection>", collection], ["system:sleep/1", `${waiting} 100%`],
-    ["main/0", `${waiting} 31.25%`], ["walk/1", `${waiting} 0%`],
+    ["main/0", `${waiting} 31.25%`],
   ]) assert.ok((await background(frame(page, name))).includes(colour), name);
+  assert.ok(!(await background(frame(page, "walk/1"))).includes(waiting));
   const light = await background(page.locator("body"));
   await page.emulateMedia({ colorScheme: "dark" });
   assert.notEqual(await background(page.locator("body")), light);

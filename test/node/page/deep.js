@@ -9,6 +9,9 @@ module.exports = async (page) => {
     assert.ok((await inView(page, selector, 40)).includes(name), `${name} in ${selector}`);
   const search = page.getByLabel("Search");
 
+  for (let step = 0; step < 81; step++) await page.keyboard.press("ArrowDown");
+  await mustShow(":focus", "hot/0");
+
   await search.fill("hot");
   await mustShow(".frame.match", "hot/0");
   await search.fill("");
@@ -21,7 +24,7 @@ module.exports = async (page) => {
   await mustShow(".frame", "hot/0");
   await mustShow("[aria-current] button", "step78/0");
 
-  // Too narrow to be drawn, and past the table's last row.
+  // Too narrow to be drawn.
   await search.fill("leaf99/");
   await mustShow(".frame.match", "leaf99/0");
   await search.fill("");
@@ -38,7 +41,7 @@ module.exports = async (page) => {
   await page.reload();
   await mustShow(".frame.match", "step3/0");
   await search.fill("");
-  assert.match(await text(page, "#flat caption"), /^100 of 381 rows/);
+  assert.match(await text(page, "#flat caption"), /^40 of 381 rows/);
 
   await page.getByRole("button", { name: "place" }).click();
   const lines = (await flatRows(page)).slice(0, 12).map((found) => found.at(-1));

@@ -12,8 +12,10 @@ function mustBeNear(shown, exact, what, decimals = 1) {
 
 async function checkTable(page, { rows }) {
   const titles = (await cells(page, "#flat thead tr"))[0];
+  const more = page.getByText("Show more");
+  while (await more.isVisible()) await more.click();
   const shown = await flatRows(page);
-  assert.deepEqual(shown.map((found) => found.at(-2)), rows.slice(0, 100).map(({ name }) => name));
+  assert.deepEqual(shown.map((found) => found.at(-2)), rows.map(({ name }) => name));
   shown.forEach((found, index) => {
     const { name, self, total, ticks } = rows[index];
     mustBeNear(found[titles.indexOf("self %")], self, name);

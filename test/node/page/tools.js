@@ -4,6 +4,8 @@
 const frame = (page, name) => page.locator("#flame").getByLabel(name, { exact: true }).first();
 const text = (page, selector) => page.locator(selector).textContent();
 const texts = (page, selector) => page.locator(selector).allTextContents();
+const names = (page, frames) =>
+  page.locator(frames).evaluateAll((found) => found.map((node) => node.ariaLabel));
 const row = (page, name) => page.locator("#flat tbody").getByRole("button", { name, exact: true });
 
 /** The cells of rows. A name and its place count as two. */
@@ -35,4 +37,6 @@ async function visit(page, view) {
   await page.goto(address);
 }
 
-module.exports = { cells, flatNames, flatRows, frame, inView, row, sourceRows, text, texts, visit, width };
+module.exports = {
+  cells, flatNames, flatRows, frame, inView, names, row, sourceRows, text, texts, visit, width,
+};

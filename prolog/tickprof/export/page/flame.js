@@ -4,7 +4,7 @@
 
 const ROW_HEIGHT = 19;
 /** In pixels: a narrower box could not be hit, and zooming shows it. */
-const LEAST_WIDTH = 4;
+const LEAST_WIDTH = 6;
 /** In pixels: enough for the start of a name. */
 const READABLE_WIDTH = 48;
 /** A name that is too long for its box loses its module first, as in the terminal. */
@@ -13,7 +13,7 @@ const CHARACTER_WIDTH = 6.5;
 /** How many callers stand above the zoomed box, besides the root. More would push it out of view. */
 const SHOWN_CALLERS = 2;
 
-/** Draws boxes, a row at a time as it scrolls into view, and lets the keys move among them. */
+/** Places and draws boxes, a row at a time as it scrolls into view, and lets the keys move among them. */
 class FlameGraph {
   /**
    * @param {HTMLElement} pane
@@ -26,7 +26,9 @@ class FlameGraph {
     this.area = pane.firstElementChild;
     this.boxOf = new WeakMap();
     const boxOf = (event) => this.boxOf.get(event.target);
-    pane.addEventListener("click", (event) => boxOf(event) && listener.zoom(boxOf(event)));
+    const zoom = (event) => boxOf(event) && listener.zoom(boxOf(event));
+    pane.addEventListener("click", zoom);
+    pane.addEventListener("keydown", (event) => event.key === "Enter" && zoom(event));
     pane.addEventListener("mousemove", (event) => listener.point(boxOf(event)));
     pane.addEventListener("mouseleave", () => listener.point(null));
     pane.addEventListener("focusin", (event) => listener.point(boxOf(event)));
@@ -42,7 +44,7 @@ class FlameGraph {
   /**
    * @param {Boxes} boxes
    * @param {Object} zoomed a box
-   * @param {function(number): {className: string, tone: number}} colourOf a function's
+   * @param {function(number): string} colourOf gives a function's classes
    */
   show(boxes, zoomed, colourOf) {
     const hadFocus = this.area.contains(document.activeElement);
@@ -51,12 +53,10 @@ class FlameGraph {
       .filter((box) => box.level === 0 || box.level >= zoomed.level - SHOWN_CALLERS);
     this.skipped = zoomed.level - above.length;
     this.rows = [];
-    above.forEach((box, row) => this.place(box, row, 0, 1));
-    this.placeWithChildren(zoomed, above.length, 0, LEAST_WIDTH / this.width);
+    [...above, zoomed].forEach((box, row) => this.place(box, row, 0, 1));
     this.area.replaceChildren();
     // The pane keeps one height for a tree, so that nothing moves under the pointer.
     this.pane.style.setProperty("--tallest", `${(boxes.weights.tree.depth + 1) * ROW_HEIGHT}px`);
-    this.area.style.height = `${this.rows.length * ROW_HEIGHT}px`;
     this.current = zoomed;
     this.button(zoomed).tabIndex = 0;
     if (hadFocus) this.button(zoomed).focus({ preventScroll: true });
@@ -74,9 +74,11 @@ class FlameGraph {
   /** @param {Set<number>} owners functions, whose widest box is scrolled to; none means the top */
   reveal(owners) {
     const box = owners.size > 0 && this.boxes.widest(owners, this.zoomed, this.readable);
-    const top = box ? this.places.get(box).row * ROW_HEIGHT : 0;
+    const row = box ? box.level - this.skipped : 0;
     const { clientHeight } = this.pane;
-    this.pane.scrollTop = top + 2 * ROW_HEIGHT <= clientHeight ? 0 : top - clientHeight / 3;
+    const top = (row + 2) * ROW_HEIGHT <= clientHeight ? 0 : row * ROW_HEIGHT - clientHeight / 3;
+    this.placeDownTo(top + clientHeight);
+    this.pane.scrollTop = top;
     this.drawVisible();
   }
 
@@ -84,6 +86,7 @@ class FlameGraph {
   move(key) {
     const box = this.boxOf.get(document.activeElement) ?? this.current;
     const { row } = this.places.get(box);
+    this.placeDownTo(row * ROW_HEIGHT);
     const beside = (step) => this.rows[row][this.rows[row].indexOf(box) + step];
     const target = {
       ArrowLeft: beside(-1),
@@ -103,22 +106,28 @@ class FlameGraph {
     (this.rows[row] ??= []).push(box);
   }
 
-  placeWithChildren(box, row, start, least) {
-    const whole = this.zoomed.total;
-    this.place(box, row, start, whole > 0 ? box.total / whole : 1);
-    let left = start;
-    for (const child of this.boxes.children(box)) {
-      if (child.total < least * whole) break;
-      this.placeWithChildren(child, row + 1, left, least);
-      left += child.total / whole;
+  /** Places the rows down to so many pixels, and a few more to scroll to. */
+  placeDownTo(bottom) {
+    const { rows, zoomed } = this;
+    for (let row = rows.length; row === rows.length && row < bottom / ROW_HEIGHT + 4; row++) {
+      for (const parent of rows[row - 1]) {
+        let { left } = this.places.get(parent);
+        for (const child of this.boxes.children(parent)) {
+          const width = child.total / zoomed.total;
+          if (width * this.width < LEAST_WIDTH) break;
+          this.place(child, row, left, width);
+          left += width;
+        }
+      }
     }
+    this.area.style.height = `${rows.length * ROW_HEIGHT}px`;
   }
 
   drawVisible() {
     const { scrollTop, clientHeight } = this.pane;
-    const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - 2);
-    const last = Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + 2;
-    for (const box of this.rows.slice(first, last).flat()) this.button(box);
+    this.placeDownTo(scrollTop + clientHeight);
+    const [first, last] = [scrollTop, scrollTop + clientHeight].map((pixels) => pixels / ROW_HEIGHT);
+    for (const box of this.rows.slice(Math.floor(first), Math.ceil(last)).flat()) this.button(box);
   }
 
   button(box) {
@@ -126,14 +135,19 @@ class FlameGraph {
     return (place.button ??= this.draw(box, place));
   }
 
+  // A thousand of these may be drawn at once. A real button, a gradient or a variable in the style
+  // would each make that much slower, so only a box that waits has the last two.
   draw(box, { row, left, width }) {
-    const { className, tone } = this.colourOf(box.owner);
     const name = this.boxes.weights.tree.functions[box.owner]?.name ?? "all";
-    const fits = name.length * CHARACTER_WIDTH <= width * this.width;
-    const button = element("button", { className: `frame ${className}`, tabIndex: -1, ariaLabel: name },
-      fits ? name : name.replace(MODULE, ""));
-    button.style.cssText = `top:${row * ROW_HEIGHT}px;left:${100 * left}%;width:${100 * width}%;` +
-      `--tone:${tone};--waited:${(100 * box.waiting) / (box.total || 1)}%`;
+    const room = (width * this.width) / CHARACTER_WIDTH;
+    const className = `frame ${this.colourOf(box.owner)}`;
+    const button = element("div", { className, role: "button", tabIndex: -1, ariaLabel: name });
+    if (room >= 2) button.textContent = name.length <= room ? name : name.replace(MODULE, "");
+    button.style.cssText = `top:${row * ROW_HEIGHT}px;left:${100 * left}%;width:${100 * width}%`;
+    if (box.waiting > 0) {
+      button.classList.add("waits");
+      button.style.setProperty("--waited", `${(100 * box.waiting) / box.total}%`);
+    }
     if (box.level < this.zoomed.level) button.classList.add("above");
     if (box.level === 0 && this.skipped > 0) button.dataset.more = `, and ${this.skipped} more above`;
     if (this.marks) this.markButton(box, button);

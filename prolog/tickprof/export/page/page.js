@@ -134,8 +134,7 @@
   });
 
   const drawMatches = remembered((weights, matches) => {
-    const { total } = matches ? weights.sumOf(weights.tree.nodesOf(matches)) : {};
-    byId("matched").value = matches ? `${weights.percent(total)}% matched` : "";
+    byId("matched").value = matches ? `${weights.percent(weights.totalOf(matches))}% matched` : "";
   });
 
   const drawChosen = remembered((weights, id, finding) => {
@@ -159,6 +158,13 @@
     }
   });
 
+  // Until the reader chooses, the hottest code stands in. With libraries hidden, that is the user's.
+  function firstChoice({ rows }, matches, hide) {
+    const listed = rows.filter(({ owner }) => !matches || matches.has(owner));
+    const isWanted = (row) => (hide === "libraries" ? row.codeClass === "user" : row.codeClass !== "marker");
+    return (listed.find(isWanted) ?? listed[0])?.id;
+  }
+
   function show() {
     const view = readView();
     const { choice, tree, isTimed } = chosenTree(view);
@@ -168,9 +174,7 @@
     const rows = rowsOf(weights);
     const matches = matchesOf(tree, (view.search ?? "").trim());
     const finding = data.findings[view.finding - 1];
-    // Until the reader chooses, the hottest code stands in: a marker has no line to change.
-    const listed = rows.rows.filter((row) => !matches || matches.has(row.owner));
-    const id = view.chosen ?? (finding ? "" : (listed.find((row) => row.file >= 0) ?? listed[0])?.id);
+    const id = view.chosen ?? (finding ? "" : firstChoice(rows, matches, choice.hide));
     const chosen = tree.functionById.get(id) ?? -1;
     shown = { tree, weights, boxes, zoomed, rows };
 

@@ -11,7 +11,7 @@
  * @property {{key: string, title: string, text: function(Object): string, minor?: boolean}[]} columns
  *   a narrow screen does without the minor ones
  * @property {Object<string, string>} legend the meaning of each colour's class
- * @property {function(number): {className: string, tone: number}} colourOf a function's
+ * @property {function(number): string} colourOf gives a function's classes
  * @property {function(number): string} remarkOn a function, for the detail line
  */
 
@@ -41,9 +41,9 @@ function profileRows(weights) {
     },
     colourOf(owner) {
       const { kind, file } = tree.functions[owner] ?? {};
-      if (kind !== "code") return { className: isCollection(kind) ? "collection" : "other", tone: 0 };
-      // The predicates of a file have about the same hue.
-      return { className: "code", tone: (((file + 1) * 17) % 40) + (owner % 3) * 4 + 6 };
+      if (kind !== "code") return isCollection(kind) ? "collection" : "other";
+      // The predicates of a file have the same hue.
+      return `code hue${((file + 1) * 2) % 5}`;
     },
     remarkOn: () => "",
   };
@@ -66,7 +66,7 @@ function changeRows({ tree }, { changes, measure }) {
   return {
     rows: changes.map((change) => {
       const owner = change.names.map((name) => tree.functionById.get(name)).find((found) => found >= 0) ?? -1;
-      return { id: change.name, place: "", file: -1, ...change, ...tree.functions[owner], owner };
+      return { id: change.name, place: "", ...change, ...tree.functions[owner], owner };
     }),
     columns: [
       amount("old", true), amount("new", true), { key: "change", title: "change", text: (row) => row.growth },
@@ -75,8 +75,8 @@ function changeRows({ tree }, { changes, measure }) {
     legend: { slower: "slower", faster: "faster", other: "no change beyond the noise" },
     colourOf(owner) {
       const { verdict = "noise", change } = changeOf(owner) ?? {};
-      if (verdict === "noise") return { className: "other", tone: 0 };
-      return { className: verdict, tone: Math.abs(change) / largest };
+      if (verdict === "noise") return "other";
+      return Math.abs(change) >= largest / 4 ? verdict : `${verdict} slightly`;
     },
     remarkOn(owner) {
       const row = changeOf(owner);

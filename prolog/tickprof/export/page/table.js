@@ -2,7 +2,9 @@
 /* exported FlatTable */
 "use strict";
 
-const MOST_ROWS = 100;
+/** Laying out rows is the slowest part of a change of view, so few come at first. */
+const FIRST_ROWS = 40;
+const MORE_ROWS = 500;
 const TEXT_ORDER = new Intl.Collator("en", { numeric: true });
 
 class FlatTable {
@@ -26,11 +28,8 @@ class FlatTable {
     this.pane.scrollTop = 0;
     this.columns = columns;
     this.all = rows;
-    const listed = sorted(rows.filter((row) => !matches || matches.has(row.owner)), sort);
-    this.lineOf = new Map(listed.slice(0, MOST_ROWS).map((row) => [row.id, this.line(row)]));
-    this.table.tBodies[0].replaceChildren(...this.lineOf.values());
-    this.table.caption.textContent =
-      listed.length > MOST_ROWS ? `${MOST_ROWS} of ${listed.length} rows; search finds the others.` : "";
+    this.listed = sorted(rows.filter((row) => !matches || matches.has(row.owner)), sort);
+    this.list(FIRST_ROWS);
     this.table.tHead.rows[0].replaceChildren(
       ...columns.map(({ key, title, minor }) => this.heading(numberClass(minor), sort, { [key]: title })),
       this.heading("name", sort, { name: "predicate", place: "place" }));
@@ -38,17 +37,34 @@ class FlatTable {
   }
 
   /**
-   * Marks a row and brings it into view. One that is not listed is added.
+   * Marks a row and brings it into view.
    * @param {string} id
    */
   choose(id) {
+    this.chosen = id;
+    const line = this.mark();
+    if (line) scrollWithin(this.pane, line);
+  }
+
+  list(count) {
+    const { listed, table } = this;
+    this.lineOf = new Map(listed.slice(0, count).map((row) => [row.id, this.line(row)]));
+    table.tBodies[0].replaceChildren(...this.lineOf.values());
+    table.caption.hidden = listed.length <= count;
+    table.caption.replaceChildren(`${count} of ${listed.length} rows. `,
+      element("button", { className: "link", onclick: () => this.list(count + MORE_ROWS) }, "Show more"));
+    this.mark();
+  }
+
+  // A chosen row that is not listed is added at the end.
+  mark() {
     this.table.querySelector("[aria-current]")?.removeAttribute("aria-current");
     this.added?.remove();
-    const row = this.all.find((each) => each.id === id);
-    if (!row) return;
-    const line = this.lineOf.get(id) ?? this.table.tBodies[0].appendChild((this.added = this.line(row)));
+    const row = this.all.find(({ id }) => id === this.chosen);
+    if (!row) return null;
+    const line = this.lineOf.get(row.id) ?? this.table.tBodies[0].appendChild((this.added = this.line(row)));
     line.setAttribute("aria-current", "true");
-    scrollWithin(this.pane, line);
+    return line;
   }
 
   heading(className, sort, titles) {

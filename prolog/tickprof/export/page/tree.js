@@ -17,7 +17,7 @@ function isCollection(kind) {
  * - texts.threads: their names
  * - texts.labels: for each set of labels, "key=value" for every key
  * - texts.files: [path, short name, why its text is not to be had]
- * - texts.functions: [name, kind, file, line] for each predicate or marker
+ * - texts.functions: [name, kind, class, file, line] for each predicate or marker
  * - texts.clauses: [file, first line, lines of text]
  * - texts.locations: [function, clause, line or 0, placed]
  * - nodes: two numbers for each node, in preorder: parent, location
@@ -38,10 +38,10 @@ class Tree {
 
     // An id is the name, unless two functions have that.
     this.functionById = new Map();
-    this.functions = texts.functions.map(([name, kind, file, line], owner) => {
+    this.functions = texts.functions.map(([name, kind, codeClass, file, line], owner) => {
       const id = this.functionById.has(name) ? `${name} #${owner}` : name;
       this.functionById.set(id, owner);
-      return { id, name, kind, file, line, place: this.placeText(file, line) };
+      return { id, name, kind, codeClass, file, line, place: this.placeText(file, line) };
     });
 
     this.size = nodes.length / 2;

@@ -95,8 +95,8 @@ file_array(Unusable, Path, [Whole, Name, Fault]) :-
     file_name_text(Path, Name),
     ( memberchk(Path-Why, Unusable) -> unusable_text(Why, Fault) ; Fault = "" ).
 
-function_pair(Files, Location, Function-[Name, Kind, File, Line]) :-
-    _{function:Function, routine:Caption} :< Location,
+function_pair(Files, Location, Function-[Name, Kind, Class, File, Line]) :-
+    _{function:Function, routine:Caption, class:Class} :< Location,
     _{name:Name, kind:Kind} :< Caption,
     ( get_dict(file, Caption, Path) -> get_assoc(Path, Files, File) ; File = -1 ),
     Line = Caption.get(line, 0).

@@ -95,6 +95,21 @@ class Weights {
     return this.sumsBy(nodes, () => 0).get(0) ?? NO_SUMS;
   }
 
+  /**
+   * The total of some functions together. It is quick even for all of them, as in a search for "e".
+   * @param {Set<number>} owners
+   */
+  totalOf(owners) {
+    const { tree, total } = this;
+    let sum = 0;
+    for (let node = 0; node < tree.size;) {
+      const isCounted = owners.has(tree.owner[node]);
+      if (isCounted) sum += total[node];
+      node += isCounted || total[node] === 0 ? tree.span[node] : 1;
+    }
+    return sum;
+  }
+
   /** @param {number} weight */
   percent(weight) {
     return ((100 * weight) / (this.whole.total || 1)).toFixed(1);
