@@ -35,15 +35,15 @@ with_log(Places, Directory, Goal) :-
     with_directory(Directory,
                    ( directory_file_path(Directory, log, Log), write_log(Log, Events), Goal )).
 
-% The figures of the default table take 47 columns.
+% On a narrow page, the figures of the default table take 36 columns.
 shown_names(Predicates, Room, Names) :-
     findall(1-[user(Predicate)], member(Predicate, Predicates), Stacks),
     stacks_profile(Stacks, Profile),
-    Columns is 47 + Room,
+    Columns is 36 + Room,
     narrow_report_lines(Columns, Profile, [], Lines),
     findall(Name,
             ( member(Line, Lines), sub_string(Line, _, _, _, " 0.001 "),
-              sub_string(Line, 0, 3, _, "   "), sub_string(Line, 47, _, 0, Name)
+              sub_string(Line, 0, 1, _, " "), sub_string(Line, 36, _, 0, Name)
             ),
             Found),
     msort(Found, Names).

@@ -5,6 +5,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3, maplist/4]).
 :- use_module(library(lists), [member/2]).
+:- use_module(page, [is_narrow_page/0]).
 :- use_module(text, [percent/3]).
 
 /** <module> Format the figures of every table
@@ -22,6 +23,7 @@ A row without that key gets an empty cell.
 
 Width includes the space before the column. It is a number; or fit(Least, Gap), which grows
 until Gap spaces precede the longest cell; or left(Number), for a cell that is flush left.
+On a narrow page Least does not count, which leaves more room for names.
 
 A scale is a dict with the profile's `measure` and, for shares, the `whole` amount.
 */
@@ -76,7 +78,7 @@ column_format(Scale, Rows, Column, Title, Format) :-
         (   Width = fit(Least, Gap)
         ->  string_length(Title, TitleLength),
             foldl(longer_cell(Scale, Column), Rows, TitleLength, Longest),
-            Size is max(Least, Longest + Gap)
+            ( is_narrow_page -> Size is Longest + Gap ; Size is max(Least, Longest + Gap) )
         ;   Size = Width
         )
     ),

@@ -1,5 +1,6 @@
 :- module(tickprof_page,
           [ page_width/1,               % -Columns
+            is_narrow_page/0,
             prose_width/1               % -Columns
           ]).
 
@@ -27,6 +28,12 @@ terminal_width(Out, Columns) :-
     setup_call_cleanup(set_stream(Out, alias(user_input)),
                        catch(tty_size(_, Columns), error(_, _), fail),
                        set_stream(In, alias(user_input))).
+
+%!  is_narrow_page is semidet.
+
+is_narrow_page :-
+    page_width(Columns),
+    Columns < 100.
 
 %!  prose_width(-Columns:positive_integer) is det.
 %
