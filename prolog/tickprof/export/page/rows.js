@@ -37,11 +37,11 @@ function profileRows(weights) {
     ].filter(Boolean),
     legend: {
       code: "code", collection: "collection", ...(waits && { waiting: "waiting" }),
-      other: "profiler, unknown",
+      other: "other",
     },
     colourOf(owner) {
-      const { kind, file } = tree.functions[owner] ?? {};
-      if (kind !== "code") return isCollection(kind) ? "collection" : "other";
+      const { kind, codeClass = "marker", file } = tree.functions[owner] ?? {};
+      if (codeClass === "marker") return isCollection(kind) ? "collection" : "other";
       // The predicates of a file have the same hue.
       return `code hue${((file + 1) * 2) % 5}`;
     },
