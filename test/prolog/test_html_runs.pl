@@ -1,5 +1,7 @@
 :- module(test_html_runs, []).
 :- use_module(library(plunit)).
+:- use_module('../../prolog/tickprof').
+:- use_module('../../prolog/tickprof/profile/profile', [profile_logs/2]).
 :- use_module(support/browser).
 :- use_module(support/causes).
 :- use_module(support/child).
@@ -28,6 +30,13 @@ has_figures_of_terminal(Log, Views) :-
     write_page_figures(Log, Views, File),
     drive(figures, Log, [], [File]).
 
+% Loading takes long on a busy machine, so only the end of a run is sure to have samples. The
+% timeline's slices divide 0.2 s.
+last_stretch(Log, From) :-
+    prof_load(Log, Profile),
+    profile_logs(Profile, [Run]),
+    From is (Run.duration // 200000 - 1) / 5.0.
+
 :- begin_tests(real_runs).
 
 test(the_users_own_lines_come_first) :-
@@ -36,7 +45,8 @@ test(the_users_own_lines_come_first) :-
 
 test(the_figures_of_the_terminal_in_clpfd) :-
     with_run('test/bench/programs/golomb.pl', [], Log,
-             ( has_figures_of_terminal(Log, [[hide(none)], [hide(none), thread(main), from(0), to(1)]]),
+             ( last_stretch(Log, From),
+               has_figures_of_terminal(Log, [[hide(none)], [hide(none), thread(main), from(From)]]),
                drive(widths, Log)
              )).
 

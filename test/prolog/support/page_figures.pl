@@ -37,6 +37,7 @@ predicate_figures(Whole, Clauses, Source, Graph, Row, Figures) :-
     include(is_clause_of(Row), Clauses, Own),
     findall(Line,
             ( limit(10, ( member(Clause, Source), is_clause_of(Row, Clause) )),
+              \+ has_generated_code(Clause, Clauses),
               get_dict(lines, Clause, Lines), member(Line, Lines)
             ),
             Texts),
@@ -44,6 +45,13 @@ predicate_figures(Whole, Clauses, Source, Graph, Row, Figures) :-
             [Callers, Callees, Ranked, Annotated]),
     shares(Whole, Row, Shares),
     Figures = Shares.put(_{callers:Callers, callees:Callees, clauses:Ranked, lines:Annotated}).
+
+% The source view adds that to the clause's lines. The page gives it a row of its own.
+has_generated_code(Clause, Clauses) :-
+    _{file:File, line:Line, predicate:Predicate} :< Clause,
+    member(Other, Clauses),
+    _{file:File, line:Line, predicate:Generated} :< Other,
+    Generated \== Predicate.
 
 is_arc(Parent) :-
     Parent.name \== "<spontaneous>".
