@@ -20,8 +20,14 @@ void audit_count(audit_counts *self, const sample_message *sample) {
   increment(&self->samples);
 }
 
+void audit_count_unclear(audit *self) {
+  increment(&self->at_random.unclear);
+  increment(&self->at_random.samples);
+}
+
 static void restart(audit_counts *self) {
   self->samples = 0;
+  self->unclear = 0;
   for (size_t i = 0; i < AUDIT_BUCKETS; i++)
     atomic_store_explicit(&self->holding[i], 0, memory_order_relaxed);
 }
@@ -39,11 +45,12 @@ static bool is_excess(int64_t random, int64_t randoms, int64_t tick, int64_t tic
 bool audit_finds_difference(const audit *self) {
   const int64_t ticks = self->at_tick.samples;
   const int64_t randoms = self->at_random.samples;
+  const int64_t clear = randoms - self->at_random.unclear;
   for (size_t i = 0; i < AUDIT_BUCKETS && ticks > randoms; i++) {
     const int64_t tick = self->at_tick.holding[i];
     const int64_t random = self->at_random.holding[i];
     if (is_excess(random, randoms, tick, ticks) ||
-        is_excess(randoms - random, randoms, ticks - tick, ticks))
+        is_excess(clear - random, randoms, ticks - tick, ticks))
       return true;
   }
   return false;

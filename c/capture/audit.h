@@ -12,6 +12,7 @@ enum { AUDIT_BUCKETS = 1024 };
 /* How many samples had a clause on their stack, by the clause's hash. */
 typedef struct {
   _Atomic uint16_t samples;
+  _Atomic uint16_t unclear; /* of those, the ones that speak neither for nor against any clause */
   _Atomic uint16_t holding[AUDIT_BUCKETS];
 } audit_counts;
 
@@ -20,6 +21,10 @@ typedef struct {
 } audit;
 
 void audit_count(audit_counts *self, const sample_message *sample);
+
+/* Counts a random sample whose signal arrived with a system call. It may have been on its way since
+ * well before that call, so such samples are too many, and only ever taken from the others. */
+void audit_count_unclear(audit *self);
 
 void audit_restart(audit *self);
 

@@ -84,6 +84,10 @@ static void sample_own_thread(sampler *self, sample_request request, const ucont
   if (shared->pthread != pthread ||
       (self->user_time_only && request.origin != FROM_TIMER && returns_from_kernel(context)))
     return;
+  if (request.origin == FROM_AUDIT && returns_from_kernel(context)) {
+    audit_count_unclear(&shared->audit);
+    return;
+  }
   shared->timer_hits += request.origin == FROM_TIMER;
   const vm_address slot = shared->engine_slot;
   const vm_address engine =

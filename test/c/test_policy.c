@@ -129,13 +129,17 @@ static void count_stack(audit_counts *counts, uint64_t *seed, uint32_t phases) {
   audit_count(counts, &sample);
 }
 
-static int audits_until_difference(uint64_t seed, uint32_t phases_at_tick) {
+/* The signals of the last `blind` phases of four arrive with a system call. */
+static int audits_until_difference(uint64_t seed, uint32_t phases_at_tick, uint32_t blind) {
   static audit counts;
   audit_restart(&counts);
   for (int audits = 1; audits <= 100; audits++) {
     for (int i = 0; i < 12; i++)
       count_stack(&counts.at_tick, &seed, phases_at_tick);
-    count_stack(&counts.at_random, &seed, 4);
+    if (blind > 0 && random_below(&seed, 4) < blind)
+      audit_count_unclear(&counts);
+    else
+      count_stack(&counts.at_random, &seed, 4 - blind);
     if (audit_finds_difference(&counts))
       return audits;
   }
@@ -144,9 +148,18 @@ static int audits_until_difference(uint64_t seed, uint32_t phases_at_tick) {
 
 START_TEST(an_audit_finds_a_locked_timer_and_only_that) {
   for (uint64_t seed = 1; seed <= 50; seed++) {
-    const int audits = audits_until_difference(seed, 1);
+    const int audits = audits_until_difference(seed, 1, 0);
     REQUIRE(audits >= 5 && audits <= 20);
-    REQUIRE(audits_until_difference(seed, 4) == 0);
+    REQUIRE(audits_until_difference(seed, 4, 0) == 0);
+  }
+}
+END_TEST
+
+START_TEST(signals_that_arrive_with_a_system_call_neither_accuse_nor_clear_the_timer) {
+  for (uint64_t seed = 1; seed <= 50; seed++) {
+    REQUIRE(audits_until_difference(seed, 4, 1) == 0);
+    REQUIRE(audits_until_difference(seed, 4, 3) == 0);
+    REQUIRE(audits_until_difference(seed, 1, 2) > 0);
   }
 }
 END_TEST
@@ -160,5 +173,6 @@ int main(void) {
   tcase_add_test(tests, the_ticker_sleeps_longer_the_less_happens);
   tcase_add_loop_test(tests, each_sample_has_its_weight, 0, COUNT_OF(weights));
   tcase_add_test(tests, an_audit_finds_a_locked_timer_and_only_that);
+  tcase_add_test(tests, signals_that_arrive_with_a_system_call_neither_accuse_nor_clear_the_timer);
   return run_tests("policy", tests);
 }

@@ -44,6 +44,9 @@ must_match_spells(Profile) :-
     taken(outer, Outer),
     must_match(Profile, Inner, Outer).
 
+sooner :- \+ \+ spin(500).
+later :- \+ \+ spin(1500).
+
 % Each quarter of every period of the wall clock has a predicate of its own.
 follow_clock(Rate, Periods) :-
     Seconds is Periods / Rate,
@@ -183,6 +186,15 @@ test(the_timer_does_not_lock_onto_the_kernels_tick) :-
                  between_bounds(0, 0.7, Share)
                ))
     ).
+
+% The ticker's signals gather at a system call, so here an audit must leave the thread to its timer.
+% Chance moves the share by 1 point, and an audit's false alarm spoils only one run of the four.
+test(a_frequent_system_call_takes_no_time_from_what_follows_it) :-
+    sampled(for_cpu_seconds(2.1, ( exists_directory(/), sooner, later )), 2000, [sample_rate(250)],
+            Profile),
+    share(Profile, [], _{predicate:test_clocks:sooner/0}, total, Sooner),
+    share(Profile, [], _{predicate:test_clocks:later/0}, total, Later),
+    between_bounds(0.17, 0.33, Sooner / (Sooner + Later)).
 
 test(wall_time_goes_to_the_goal_that_waits) :-
     sampled(timed(wall, all, block), 3000, [time(wall)], Profile),
