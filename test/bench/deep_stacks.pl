@@ -24,13 +24,13 @@ very_deep(Shape) :-
     recorded(outermost(Shape, 8 000 000)).
 
 recorded(Goal) :-
-    profinit([file(log), overwrite(true)]),
+    profinit,
     profon,
     once(Goal),
     profend.
 
 seconds(Options, Name, Seconds) :-
-    prof_rows(log, Options, Rows),
+    prof_rows(latest, Options, Rows),
     aggregate_all(sum(Total),
                   ( member(Row, Rows), _{predicate:(_:Name/1), total:Total} :< Row ),
                   Seconds).
