@@ -41,7 +41,7 @@ uint64_t sampler_charge(sampler *self, sample_request request) {
       request.origin == FROM_DISCOVERY ? at_most(room, at_least(0, pool) / 4) : 0;
   const int64_t weight = weight_of(nominal + unseen, period, own + pool);
   /* The pool pays its part at once, since other threads draw on it too. */
-  const int64_t from_pool = pooled ? weight - nominal : 0;
+  const int64_t from_pool = pooled ? pool_part_of(weight, nominal, own) : 0;
   self->pool -= from_pool;
   shared->paid_until += weight - from_pool;
   return (uint64_t)(weight / MICROSECOND);

@@ -33,4 +33,11 @@ static inline int64_t weight_of(int64_t nominal, int64_t period, int64_t unpaid)
   return at_least(MICROSECOND, weight - weight % MICROSECOND);
 }
 
+/* What the pool pays of a pooled thread's sample. `own` is the thread's unpaid time: it pays for
+ * what that added to the weight, since it would owe it again if it left the pool. */
+static inline int64_t pool_part_of(int64_t weight, int64_t nominal, int64_t own) {
+  const int64_t added = weight - nominal;
+  return added - at_least(0, at_most(added, (own - nominal) / SPREAD_OVER));
+}
+
 #endif

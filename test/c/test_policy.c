@@ -120,6 +120,21 @@ START_TEST(each_sample_has_its_weight) {
 }
 END_TEST
 
+static const struct {
+  int64_t own, pool, wanted;
+} pool_parts[] = {
+    {4 * MS, 32 * MS, 2 * MS},    {100 * MS, 0, 0},  /* a thread that was found late */
+    {100 * MS, 32 * MS, 2 * MS},  {1000 * MS, 0, 0}, /* its weight is at the limit */
+    {20 * MS, -48 * MS, -3 * MS}, /* the pool has paid in advance, and gets that back */
+};
+
+START_TEST(the_pool_pays_only_for_its_own_time) {
+  const int64_t own = pool_parts[_i].own;
+  const int64_t weight = weight_of(4 * MS, 4 * MS, own + pool_parts[_i].pool);
+  ck_assert_int_eq(pool_part_of(weight, 4 * MS, own), pool_parts[_i].wanted);
+}
+END_TEST
+
 /* A stack of one common clause, one of `phases` others, and one of many. */
 static void count_stack(audit_counts *counts, uint64_t *seed, uint32_t phases) {
   static sample_message sample = {.header.sample.site_count = 3};
@@ -172,6 +187,7 @@ int main(void) {
   tcase_add_test(tests, hits_are_judged_once_there_are_enough);
   tcase_add_test(tests, the_ticker_sleeps_longer_the_less_happens);
   tcase_add_loop_test(tests, each_sample_has_its_weight, 0, COUNT_OF(weights));
+  tcase_add_loop_test(tests, the_pool_pays_only_for_its_own_time, 0, COUNT_OF(pool_parts));
   tcase_add_test(tests, an_audit_finds_a_locked_timer_and_only_that);
   tcase_add_test(tests, signals_that_arrive_with_a_system_call_neither_accuse_nor_clear_the_timer);
   return run_tests("policy", tests);
