@@ -21,6 +21,7 @@ figure(deep,     [ slices:deep, deep_stacks:kept(regular), deep_stacks:kept(irre
 figure(floor,    [slices:over_floor(250), slices:over_floor(1000), slices:over_floor(10000)]).
 figure(idle,     [slices:idle(cpu), slices:idle(wall), serving:idle]).
 figure(servers,  [serving:shares(quiet), busy(serving:shares(busy)), alone(serving:shares('one core'))]).
+figure(births,   [serving:rare_threads(0.3), serving:rare_threads(2)]).
 figure(syscalls, [system_calls:shares(100), system_calls:shares(1000)]).
 figure(handler,  [ handler(main, 250), handler(main, 10000), handler(thread, 250),
                    handler(thread, 10000)

@@ -3,17 +3,18 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(http/http_dispatch), [http_dispatch/1]).
 :- use_module(library(http/thread_httpd), [http_server/2]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [member/2, numlist/3]).
 :- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module(library(tickprof)).
 :- use_module('../prolog/support/sampling', [sampled/4, share/5]).
 :- use_module('../prolog/support/servers').
-:- use_module('../prolog/support/stopwatch', [taken/2]).
+:- use_module('../prolog/support/stopwatch', [taken/2, timed/2]).
+:- use_module('../prolog/support/work', [for_cpu_seconds/2]).
 
 /** <module> The shares of what servers do, and the cost of a server that does nothing
 */
 
-:- public shares/1, idle/0.
+:- public shares/1, rare_threads/1, idle/0.
 
 shares(Setting) :-
     Usual = [sample_rate(250)],
@@ -34,6 +35,27 @@ shares(Setting) :-
            [ Setting, EngineUnknown, PoolUnknown, 100 * Asks / (Asks + Computes),
              100 * Asking / (Asking + Computing), Framing, 100 * Framed / Summary.seconds
            ]).
+
+rare_threads(Pause) :-
+    forall(member(Clock, [cpu, wall]),
+           ( sampled(forall(between(1, 30, _), job_after(Pause)), 0,
+                     [time(Clock), sample_rate(250)], Profile),
+             taken(jobs, Truth),
+             percent(Profile, _{predicate:serving:job/0}, Percent),
+             prof_summary(Profile, Summary),
+             format("A new thread every ~w s, in ~w time: ~0f% of its work is seen~n",
+                    [Pause, Clock, Percent * Summary.seconds / Truth])
+           )).
+
+% Pauses of one length would keep the jobs in step with the ticker's sleeps.
+job_after(Pause) :-
+    Seconds is Pause * (0.8 + 0.4 * random_float),
+    sleep(Seconds),
+    thread_create(timed(jobs, job), Thread),
+    thread_join(Thread).
+
+job :-
+    \+ \+ for_cpu_seconds(0.06, numlist(1, 1000, _)).
 
 percent(Profile, Pattern, Percent) :-
     share(Profile, [], Pattern, total, Share),

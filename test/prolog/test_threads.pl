@@ -13,6 +13,7 @@
 :- use_module(support/invariants).
 :- use_module(support/sampling).
 :- use_module(support/stopwatch).
+:- use_module(support/work).
 
 :- load_workload(engine).
 
@@ -164,10 +165,14 @@ dismiss(Idler) :-
     thread_join(Idler).
 
 % The sleeper is idle by the time that it is asked, and the newcomer is born among idle threads.
+% The sleeper's work outlasts two of the ticker's longest sleeps, so the newcomer is found at once.
 late_work :-
     sleep(1.2),
-    ask(sleeper, timed(sleeper, forall(between(1, 10, _), work))),
-    together([timed(newcomer, forall(between(1, 10, _), other_work))]).
+    ask(sleeper, timed(sleeper, for_cpu_seconds(0.5, work))),
+    newcomer(0.5).
+
+newcomer(Seconds) :-
+    together([timed(newcomer, for_cpu_seconds(Seconds, other_work))]).
 
 other_work :- \+ \+ spin(500000).
 
@@ -379,6 +384,15 @@ test(work_that_starts_among_idle_threads_gets_its_time) :-
              own_share(Profile, Predicate, Share),
              between_bounds(0.8 * Truth, 1.2 * Truth, Share * Summary.seconds)
            )).
+
+% The ticker may sleep through any part of this thread's life.
+test(a_thread_that_is_born_in_a_quiet_process_is_sampled_or_unknown) :-
+    sampled(( sleep(2), newcomer(0.2) ), 0, [sample_rate(250)], Profile),
+    taken(newcomer, Truth),
+    prof_summary(Profile, Summary),
+    own_share(Profile, other_work/0, Seen),
+    share(Profile, [], _{kind:unknown}, total, Unknown),
+    between_bounds(0.7 * Truth, 1.3 * Truth, (Seen + Unknown) * Summary.seconds).
 
 test(changing_waits_are_seen_among_idle_threads) :-
     among_idlers(sampled(naps, 1, [time(wall), sample_rate(1000)], Profile)),
