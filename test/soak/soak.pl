@@ -11,17 +11,23 @@
 
 :- dynamic
     plain_result/3,                     % File, Company, Result
-    finding/1.                          % crash, hang or difference
+    finding/2.                          % crash, hang or difference; Text
+:- multifile user:message_hook/3.
+
+% A child that starts and stops the profiler leaves several logs, and each is read.
+user:message_hook(tickprof(newer_log(_, _)), warning, _).
 
 %!  soak(+Samples:positive_integer) is semidet.
 %
-%   Run whole rounds until there are that many samples. Fails on any finding.
+%   Run whole rounds until there are that many samples. Fails on any finding,
+%   and lists the findings again at the end.
 
 soak(Wanted) :-
     maplist(suite_files, ['GC/test_*', 'thread/*', 'tabling/test_*', 'core/test_*'], Groups),
     append(Groups, Files),
     rounds(0, Files, Wanted, 0),
-    \+ finding(_).
+    forall(finding(_, Text), writeln(Text)),
+    \+ finding(_, _).
 
 rounds(Round, Files, Wanted, Samples0) :-
     Kinds = [cpu-2, cpu-0, wall-2],
@@ -42,7 +48,7 @@ rounds(Round, Files, Wanted, Samples0) :-
     ).
 
 finding_count(Kind, Count) :-
-    aggregate_all(count, finding(Kind), Count).
+    aggregate_all(count, finding(Kind, _), Count).
 
 soak_file(Clock, Company, File, Samples0, Samples) :-
     suite_result(File, Clock, Company, Result, Taken),
@@ -53,9 +59,12 @@ soak_file(Clock, Company, File, Samples0, Samples) :-
         ;   format("~w: ~q, but also without the profiler~n", [File, Result])
         )
     ;   kind(Result, Kind),
-        assertz(finding(Kind)),
         setof(Plain, plain_result(File, Company, Plain), Plains),
-        format("~w: ~w: ~q, against ~q without the profiler~n", [File, Kind, Result, Plains])
+        format(string(Text), "~w (~w time, ~d threads that start and stop): ~w: ~q, \c
+                              against ~q without the profiler",
+               [File, Clock, Company, Kind, Result, Plains]),
+        assertz(finding(Kind, Text)),
+        writeln(Text)
     ).
 
 % Some of these tests depend on timing, so a difference has to outlast several plain runs.
