@@ -10,7 +10,7 @@
 typedef void signal_handler(int signal, siginfo_t *info, void *context);
 
 /* Installs `handler`, unless that would displace someone else's. True if it is in place. It runs
- * with all signals blocked, and on the thread's own stack. */
+ * with all signals blocked, and never asks for the alternate stack. */
 bool signal_claim(int signal, signal_handler *handler);
 
 /* False under the default action. Safe in a signal handler. */

@@ -4,11 +4,12 @@
 #include <string.h>
 
 #include "os/clock.h"
+#include "os/side_stack.h"
 #include "os/signals.h"
 
 /* The handler is never removed: under the default action, a late signal would kill the process. */
 bool signaller_claim(void) {
-  return signal_claim(SIGPROF, sampler_on_sigprof);
+  return signal_claim(SIGPROF, side_stack_entry(sampler_on_sigprof));
 }
 
 void signaller_stop(void) {

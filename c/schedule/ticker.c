@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "capture/weight.h"
+#include "os/side_stack.h"
 #include "schedule/scheduler.h"
 #include "schedule/signaller.h"
 #include "util/pages.h"
@@ -131,6 +132,7 @@ void ticker_stop(ticker *self) {
 
 void ticker_forget(ticker *self) {
   sampler_forget();
+  side_stack_forget();
   /* Its memory stays: another thread may have been changing it at the fork. */
   close(dirfd(self->scheduler.poller.threads.tasks));
 }

@@ -2,6 +2,8 @@
 :- use_module(library(plunit)).
 :- use_module('../../prolog/tickprof').
 :- use_module(support/attaching).
+:- use_module(support/child).
+:- use_module(support/child_logs).
 :- use_module(support/sampling).
 :- use_module(support/work).
 
@@ -74,5 +76,15 @@ test(a_traced_thread_shows_its_place_and_its_system_calls) :-
     must_know_places(Profile, user),
     share(Profile, [], _{predicate:user:call_kernel/0}, total, Calling),
     between_bounds(0, 0.1, Calling).
+
+% Ticks land where the C stack is nearly full, and on the small stack where Prolog recovers.
+test(a_program_that_overflows_its_c_stack_still_recovers) :-
+    checkout_path('test/prolog/programs/overflowing.pl', Program),
+    with_child(( profinit([file(log), sample_rate(10000)]), profon, overflow_for(1) ),
+               [load([Program]), timeout(300)], Child,
+               ( finish_child(Child, Result), child_profile(Child, Profile) )),
+    assertion(Result.status == exit(0)),
+    share(Profile, [], _{predicate:system:write/2}, total, Writing),
+    assertion(Writing > 0).
 
 :- end_tests(processor).
