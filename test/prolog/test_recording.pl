@@ -118,6 +118,12 @@ test(a_second_run_starts_from_zero, Ticks == 0) :-
     in_directory(_, ( profinit, profend, prof_summary(latest, Summary) )),
     Ticks = Summary.ticks.
 
+test(a_paused_run_shows_all_its_samples) :-
+    in_directory(_, ( profinit([sample_rate(2000)]), profon, spin(3000000), profoff,
+                      prof_summary(latest, Paused), profend, prof_summary(latest, Closed)
+                    )),
+    assertion(Paused.ticks == Closed.ticks).
+
 test(a_period_given_to_profon_replaces_the_rate) :-
     sampled(( profon(500), spin(2000000) ), 200, [sample_rate(1)], Profile),
     prof_summary(Profile, Summary),

@@ -284,20 +284,18 @@ known_pieces(Pieces) :-
 
 %!  latest_pieces(-Present:list(atom), -Gone:list(atom)) is semidet.
 %
-%   Likewise, apart from those that someone has deleted or replaced.
+%   Likewise, apart from those that someone has deleted or replaced. An open run is
+%   brought up to date first.
 
 latest_pieces(Present, Gone) :-
-    transition(( restore_open_piece, known_pieces(Pieces) )),
+    transition(( flush_open_run, known_pieces(Pieces) )),
     partition(is_present, Pieces, Found, Missing),
     maplist(arg(1), Found, Present),
     maplist(arg(1), Missing, Gone).
 
-% Asked to flush, the writer writes its file again if that is gone.
-restore_open_piece :-
-    (   is_open,
-        known_pieces(Pieces),
-        last(Pieces, Open),
-        \+ is_present(Open)
+% The writer hands over what it holds, and writes its file again if that is gone.
+flush_open_run :-
+    (   is_open
     ->  ignore('$tickprof_flush'(_, _))
     ;   true
     ).
