@@ -10,11 +10,11 @@
 %   Seconds is CPU time. Fails unless each attempt ends in a resource error.
 
 overflow_for(Seconds) :-
-    thread_create(write_too_deep(Seconds), Thread, [c_stack(100000)]),
+    thread_create(write_too_deep(Seconds), Thread, [c_stack(150000)]),
     thread_join(Thread, true).
 
 write_too_deep(Seconds) :-
-    nested(3000, Term),
+    nested(5000, Term),
     open_null_stream(Out),
     repeat,
     (   catch(( write(Out, Term), fail ), error(resource_error(_), _), true)
