@@ -36,10 +36,11 @@ typedef struct {
   uint64_t name_hash;
   method method;
   thread_habits habits;
-  bool named;      /* it has been seen to run Prolog, and the log has its name */
-  bool name_final; /* it is past its start, during which it may still get an alias */
-  bool collector;  /* the gc thread, whose waiting is nobody's time */
-  bool parked;     /* its last sample found it waiting */
+  bool named;        /* it has been seen to run Prolog, and the log has its name */
+  bool name_final;   /* it is past its start, during which it may still get an alias */
+  bool collector;    /* the gc thread, whose waiting is nobody's time */
+  bool waits_judged; /* `habits.waits_often` has been measured */
+  bool parked;       /* its last sample found it waiting */
 } thread_account;
 
 typedef struct {

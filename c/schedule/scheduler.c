@@ -64,15 +64,22 @@ static void use_method(scheduler *self, uint32_t number, method wanted) {
   }
 }
 
-/* Only a rate above the kernel's needs to know. */
+/* Only a rate above the kernel's needs to know. The first window ends as soon as it has too many
+ * waits, since until then the ticker samples a thread that it may see wrongly. */
 static void count_waits(scheduler *self, thread_account *thread) {
   const int64_t cpu = thread->cpu - thread->stretched.cpu;
-  if (cpu < STRETCH_WINDOW && thread->stretched.time != 0)
+  const bool has_begun = thread->stretched.time != 0;
+  if (has_begun && cpu < STRETCH_WINDOW && (thread->waits_judged || thread->moved == 0))
     return;
   const uint64_t waits = task_status_of(self->poller.threads.tasks, thread->tid).waits;
-  if (thread->stretched.time != 0) {
-    thread->habits.waits_often = policy_waits_often(cpu, waits - thread->stretched.count);
+  if (has_begun) {
+    const bool often =
+        policy_waits_often(at_least(cpu, STRETCH_WINDOW), waits - thread->stretched.count);
+    if (cpu < STRETCH_WINDOW && !often)
+      return;
+    thread->habits.waits_often = often;
     thread->habits.idle = false;
+    thread->waits_judged = true;
   }
   thread->stretched = mark_of(thread, waits);
 }
