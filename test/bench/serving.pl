@@ -9,12 +9,12 @@
 :- use_module('../prolog/support/sampling', [sampled/4, share/5]).
 :- use_module('../prolog/support/servers').
 :- use_module('../prolog/support/stopwatch', [taken/2, timed/2]).
-:- use_module('../prolog/support/work', [for_cpu_seconds/2]).
+:- use_module('../prolog/support/work', [for_cpu_seconds/2, steps_for/3]).
 
 /** <module> The shares of what servers do, and the cost of a server that does nothing
 */
 
-:- public shares/1, rare_threads/1, idle/0.
+:- public shares/1, rare_threads/1, brief_threads/1, idle/0.
 
 shares(Setting) :-
     Usual = [sample_rate(250)],
@@ -56,6 +56,22 @@ job_after(Pause) :-
 
 job :-
     \+ \+ for_cpu_seconds(0.06, numlist(1, 1000, _)).
+
+brief_threads(Microseconds) :-
+    steps_for(Microseconds / 1000000, count_down, Steps),
+    sampled(forall(between(1, 5000, _),
+                   ( thread_create(timed(jobs, brief_job(Steps)), Thread), thread_join(Thread) )),
+            500, [sample_rate(250)], Profile),
+    taken(jobs, Truth),
+    percent(Profile, _{predicate:serving:brief_job/1}, Percent),
+    prof_summary(Profile, Summary),
+    format("Threads that work for ~d us: ~0f% of their work is seen~n",
+           [Microseconds, Percent * Summary.seconds / Truth]).
+
+brief_job(Steps) :- \+ \+ count_down(Steps).
+
+count_down(0) :- !.
+count_down(N) :- M is N - 1, count_down(M).
 
 percent(Profile, Pattern, Percent) :-
     share(Profile, [], Pattern, total, Share),

@@ -1,7 +1,7 @@
 :- module(system_calls, []).
 :- use_module(library(lists), [member/2]).
 :- use_module('../prolog/support/sampling', [sampled/4, share/5]).
-:- use_module('../prolog/support/work', [for_cpu_seconds/2]).
+:- use_module('../prolog/support/work', [for_cpu_seconds/2, steps_for/3]).
 
 /** <module> How much time a system call takes from the code that follows it
 
@@ -11,10 +11,7 @@ A loop makes one system call, and then does a quarter of its work and the other 
 :- public shares/1.
 
 shares(Microseconds) :-
-    statistics(cputime, Start),
-    spin(5000000),
-    statistics(cputime, End),
-    Steps is round(Microseconds / 4 * 5 / (End - Start)),
+    steps_for(Microseconds / 4 / 1000000, spin, Steps),
     format("A system call every ~D us:~n", [Microseconds]),
     forall(member(Options, [[sample_rate(250)], [sample_rate(2000)], [time(wall), sample_rate(250)]]),
            print_shares(Steps, Options)).

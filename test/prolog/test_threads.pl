@@ -28,7 +28,7 @@ spin(0) :- !.
 spin(N) :- M is N - 1, spin(M).
 
 work :- \+ \+ spin(500000).
-brief_work :- \+ \+ spin(3000).
+brief_work(Steps) :- \+ \+ spin(Steps).
 
 together(Module:Goals) :-
     maplist(start(Module), Goals, Threads),
@@ -125,9 +125,9 @@ serve_queue :-
     ;   true
     ).
 
-run_brief_threads :-
+run_brief_threads(Steps) :-
     statistics(process_cputime, Before),
-    forall(between(1, 2000, _), together([timed(brief, brief_work)])),
+    forall(between(1, 2000, _), together([timed(brief, brief_work(Steps))])),
     statistics(process_cputime, After),
     flag(process, Sum, Sum + After - Before).
 
@@ -183,7 +183,7 @@ naps :-
     forall(between(1, 25, _), ( timed(wall, short, short_nap), timed(wall, long, long_nap) )).
 
 beside_rival(Goal) :-
-    setup_call_cleanup(thread_create(( repeat, brief_work, thread_peek_message(stop) ), Rival),
+    setup_call_cleanup(thread_create(( repeat, brief_work(3000), thread_peek_message(stop) ), Rival),
                        once(Goal),
                        dismiss(Rival)).
 
@@ -260,11 +260,13 @@ test(threads_born_later_are_sampled, forall(member(Clock, [cpu, wall]))) :-
     between_bounds(0.4, 1.001, Share).
 
 % Their work also gets the time that they take to start and end, which has no Prolog stack.
+% Each lives for less than a period, but for longer than the ticker needs to reach it.
 test(thousands_of_brief_threads_get_their_time) :-
-    sampled(run_brief_threads, 500, [], Profile),
+    steps_for(0.0004, spin, Steps),
+    sampled(run_brief_threads(Steps), 500, [], Profile),
     taken(process, Process),
     taken(brief, Truth),
-    own_share(Profile, brief_work/0, Share),
+    own_share(Profile, brief_work/1, Share),
     prof_summary(Profile, Summary),
     between_bounds(0.95 * Truth, 1.05 * Process, Summary.seconds),
     between_bounds(0.7 * Truth, Process, Share * Summary.seconds).

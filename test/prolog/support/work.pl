@@ -1,12 +1,15 @@
 :- module(work,
           [ for_cpu_seconds/2,          % +Seconds, :Goal
+            steps_for/3,                % +Seconds, :Work, -Steps
             call_kernel/0
           ]).
 
 /** <module> Work of a known length, and work that is the kernel's
 */
 
-:- meta_predicate for_cpu_seconds(+, 0).
+:- meta_predicate
+    for_cpu_seconds(+, 0),
+    steps_for(+, 1, -).
 
 % Reading the CPU clock is a system call, which draws the ticker's samples away from the start of Goal.
 % So it is read only when the wall clock says that the time may be up.
@@ -20,6 +23,13 @@ for_cpu_seconds(Seconds, Goal) :-
     statistics(cputime, End),
     End - Start >= Seconds,
     !.
+
+% call(Work, Steps) takes that much CPU time on this machine.
+steps_for(Seconds, Work, Steps) :-
+    statistics(cputime, Start),
+    \+ \+ call(Work, 2000000),
+    statistics(cputime, End),
+    Steps is round(Seconds * 2000000 / (End - Start)).
 
 % The kernel spends far longer on making these bytes than Prolog does on asking for them.
 call_kernel :-
