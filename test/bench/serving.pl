@@ -26,8 +26,9 @@ shares(Setting) :-
     maplist(taken, [asks, computes], [Asking, Computing]),
     percent(Messages, _{predicate:servers:asks/1}, Asks),
     percent(Messages, _{predicate:servers:computes/0}, Computes),
-    sampled(follow_frames(300), 1, Usual, Frames),
-    percent(Frames, _{predicate:servers:frame/0}, Framing),
+    steps_for(0.0004, count_down, Steps),
+    sampled(follow_frames(300, Steps), 0, Usual, Frames),
+    percent(Frames, _{predicate:servers:frame/1}, Framing),
     taken(frames, Framed),
     prof_summary(Frames, Summary),
     format("~w: unknown ~1f% in an engine, ~1f% among 400 workers; round trips ~1f% against ~1f%; \c

@@ -3,7 +3,7 @@
             converse/1,                 % +Rounds
             serve_rounds/2,             % +Workers, +Rounds
             with_workers/3,             % +Count, -Workers, :Goal
-            follow_frames/1             % +Frames
+            follow_frames/2             % +Frames, +Steps
           ]).
 :- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [member/2]).
@@ -72,12 +72,12 @@ serve_rounds(Workers, Rounds) :-
     sleep(0.02).
 
 %   Works briefly every 20 ms by the clock, which is in step with any usual kernel's tick.
-follow_frames(Frames) :-
+follow_frames(Frames, Steps) :-
     forall(between(1, Frames, _),
            ( get_time(Now),
              Wait is (floor(Now * 50) + 1) / 50 - Now,
              sleep(Wait),
-             timed(frames, frame)
+             timed(frames, frame(Steps))
            )).
 
-frame :- spin(20000).
+frame(Steps) :- \+ \+ spin(Steps).
