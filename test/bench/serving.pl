@@ -26,9 +26,9 @@ shares(Setting) :-
     maplist(taken, [asks, computes], [Asking, Computing]),
     percent(Messages, _{predicate:servers:asks/1}, Asks),
     percent(Messages, _{predicate:servers:computes/0}, Computes),
-    steps_for(0.0004, count_down, Steps),
+    steps_for(0.0004, brief_job, Steps),
     sampled(follow_frames(300, Steps), 0, Usual, Frames),
-    percent(Frames, _{predicate:servers:frame/1}, Framing),
+    percent(Frames, _{predicate:servers:brief_job/1}, Framing),
     taken(frames, Framed),
     prof_summary(Frames, Summary),
     format("~w: unknown ~1f% in an engine, ~1f% among 400 workers; round trips ~1f% against ~1f%; \c
@@ -59,20 +59,15 @@ job :-
     \+ \+ for_cpu_seconds(0.06, numlist(1, 1000, _)).
 
 brief_threads(Microseconds) :-
-    steps_for(Microseconds / 1000000, count_down, Steps),
+    steps_for(Microseconds / 1000000, brief_job, Steps),
     sampled(forall(between(1, 5000, _),
                    ( thread_create(timed(jobs, brief_job(Steps)), Thread), thread_join(Thread) )),
             500, [sample_rate(250)], Profile),
     taken(jobs, Truth),
-    percent(Profile, _{predicate:serving:brief_job/1}, Percent),
+    percent(Profile, _{predicate:servers:brief_job/1}, Percent),
     prof_summary(Profile, Summary),
     format("Threads that work for ~d us: ~0f% of their work is seen~n",
            [Microseconds, Percent * Summary.seconds / Truth]).
-
-brief_job(Steps) :- \+ \+ count_down(Steps).
-
-count_down(0) :- !.
-count_down(N) :- M is N - 1, count_down(M).
 
 percent(Profile, Pattern, Percent) :-
     share(Profile, [], Pattern, total, Share),

@@ -80,9 +80,10 @@ test(a_traced_thread_shows_its_place_and_its_system_calls) :-
 % Ticks land where the C stack is nearly full, and on the small stack where Prolog recovers.
 test(a_program_that_overflows_its_c_stack_still_recovers) :-
     checkout_path('test/prolog/programs/overflowing.pl', Program),
-    with_child(( profinit([file(log), sample_rate(10000)]), profon, overflow_for(1) ),
-               [load([Program]), timeout(300)], Child,
-               ( finish_child(Child, Result), child_profile(Child, Profile) )),
+    recorded(( use_module(Program), profinit([file(log), sample_rate(10000)]), profon,
+               overflow_for(1)
+             ),
+             [timeout(300)], Result, Profile),
     assertion(Result.status == exit(0)),
     share(Profile, [], _{predicate:system:write/2}, total, Writing),
     assertion(Writing > 0).

@@ -3,7 +3,8 @@
             converse/1,                 % +Rounds
             serve_rounds/2,             % +Workers, +Rounds
             with_workers/3,             % +Count, -Workers, :Goal
-            follow_frames/2             % +Frames, +Steps
+            follow_frames/2,            % +Frames, +Steps
+            brief_job/1                 % +Steps
           ]).
 :- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [member/2]).
@@ -77,7 +78,7 @@ follow_frames(Frames, Steps) :-
            ( get_time(Now),
              Wait is (floor(Now * 50) + 1) / 50 - Now,
              sleep(Wait),
-             timed(frames, frame(Steps))
+             timed(frames, brief_job(Steps))
            )).
 
-frame(Steps) :- \+ \+ spin(Steps).
+brief_job(Steps) :- \+ \+ spin(Steps).
