@@ -1,7 +1,8 @@
 /* Preloaded by the benchmark, it stands between the kernel and the SIGPROF handler.
  * After shim_empty() the handler is not called, which gives the floor: the cost of the timer alone.
- * With SHIM_RESULT set it is timed, and the median in nanoseconds goes to that file. With
- * SHIM_LONGEST, the longest call does, in CPU time so that losing the core does not count. */
+ * With SHIM_RESULT set it is timed, and shim_report() writes the nanoseconds since its last call to
+ * that file. With SHIM_LONGEST, the longest call goes to that file at the end, in CPU time so that
+ * losing the core does not count. */
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -12,14 +13,11 @@
 
 typedef int sigaction_function(int, const struct sigaction *, struct sigaction *);
 
-enum { MOST_TIMES = 1 << 16 };
-
 static void (*real_handler)(int, siginfo_t *, void *);
 static bool timing;
 static clockid_t timing_clock;
 static atomic_bool empty;
-static long times[MOST_TIMES];
-static atomic_size_t time_count;
+static atomic_long total, longest;
 
 void shim_empty(void) {
   empty = true;
@@ -45,9 +43,9 @@ static void shim(int signal, siginfo_t *info, void *context) {
   const long start = nanoseconds();
   real_handler(signal, info, context);
   const long spent = nanoseconds() - start;
-  const size_t index = time_count++;
-  if (index < MOST_TIMES)
-    times[index] = spent;
+  total += spent;
+  if (spent > longest)
+    longest = spent;
 }
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
@@ -70,19 +68,20 @@ int sigaction(int signal, const struct sigaction *action, struct sigaction *old)
   return result;
 }
 
-static int ascending(const void *left, const void *right) {
-  return (*(const long *)left > *(const long *)right) -
-         (*(const long *)left < *(const long *)right);
-}
-
-__attribute__((destructor)) static void write_result(void) {
-  const size_t count = time_count < MOST_TIMES ? time_count : MOST_TIMES;
-  const char *const longest = getenv("SHIM_LONGEST");
-  const char *const path = longest ? longest : getenv("SHIM_RESULT");
-  FILE *const result = count > 0 && path ? fopen(path, "w") : NULL;
+static void write_time(const char *variable, long time) {
+  const char *const path = getenv(variable);
+  FILE *const result = path ? fopen(path, "w") : NULL;
   if (!result)
     return;
-  qsort(times, count, sizeof *times, ascending);
-  (void)fprintf(result, "%ld.\n", times[longest ? count - 1 : count / 2]);
+  (void)fprintf(result, "%ld.\n", time);
   (void)fclose(result);
+}
+
+void shim_report(void) {
+  write_time("SHIM_RESULT", atomic_exchange(&total, 0));
+}
+
+__attribute__((destructor)) static void write_longest(void) {
+  if (longest)
+    write_time("SHIM_LONGEST", longest);
 }

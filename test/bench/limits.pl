@@ -21,12 +21,11 @@ figure(deep,     [ slices:deep, deep_stacks:kept(regular), deep_stacks:kept(irre
 figure(floor,    [slices:over_floor(250), slices:over_floor(1000), slices:over_floor(10000)]).
 figure(idle,     [slices:idle(cpu), slices:idle(wall), serving:idle]).
 figure(servers,  [serving:shares(quiet), busy(serving:shares(busy)), alone(serving:shares('one core'))]).
+figure(requests, [requests:cost(cpu), requests:cost(wall)]).
+figure(clocks,   [clocks:shares(quiet), busy(clocks:shares(busy))]).
 figure(births,   [serving:rare_threads(0.3), serving:rare_threads(2)]).
 figure(brief,    [serving:brief_threads(30), serving:brief_threads(100), serving:brief_threads(400)]).
 figure(syscalls, [system_calls:shares(100), system_calls:shares(1000)]).
-figure(handler,  [ handler(main, 250), handler(main, 10000), handler(thread, 250),
-                   handler(thread, 10000)
-                 ]).
 figure(attach,   [outside:slowdown, outside:shares(parsing), outside:shares(golomb), outside:kills]).
 figure(gate,     [gate:rates(quiet), busy(gate:rates(busy))]).
 figure(start,    [load, open]).
@@ -51,14 +50,6 @@ main :-
 measure(Goal) :-
     with_directory(Directory, measure_in(Directory, Goal)).
 
-measure_in(Directory, handler(Where, Rate)) :-
-    !,
-    directory_file_path(Directory, median, Result),
-    getenv('HANDLER_SHIM', Shim),
-    run_child(Directory, handler(Where, Rate), ['LD_PRELOAD'=Shim, 'SHIM_RESULT'=Result]),
-    read_file_to_terms(Result, [Nanoseconds], []),
-    Microseconds is Nanoseconds / 1000,
-    format("Handler, 30 frames, ~w at ~D Hz: median ~2f us~n", [Where, Rate, Microseconds]).
 measure_in(Directory, stop(Shape)) :-
     !,
     directory_file_path(Directory, longest, Result),

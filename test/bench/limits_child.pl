@@ -6,7 +6,7 @@
 tickprof is loaded by each goal, and called through `user`, since loading it is measured too.
 */
 
-:- public handler/2, load/0, open/0, accuracy/0, lines/0, memory/2, log/1.
+:- public load/0, open/0, accuracy/0, lines/0, memory/2, log/1.
 :- dynamic fact/1, spent/2.
 
 :- meta_predicate elapsed(0, -), for_seconds(+, 0).
@@ -31,25 +31,6 @@ api(Goal) :-
 load_program(Name) :-
     once(program_file(Name, File)),
     load_files(user:File, []).
-
-handler(Where, Rate) :-
-    load_tickprof,
-    api(( profinit([sample_rate(Rate)]), profon )),
-    (   Where == main
-    ->  for_seconds(2, nested(20))
-    ;   thread_create(for_seconds(2, nested(26)), Thread),
-        thread_join(Thread)
-    ),
-    api(profend).
-
-% With the frames that start the goal, the stack has 30.
-nested(0) :- !, calls(100000).
-nested(Depth) :- Less is Depth - 1, nested(Less), leaf.
-
-calls(0) :- !.
-calls(Count) :- leaf, Fewer is Count - 1, calls(Fewer).
-
-leaf.
 
 load :-
     elapsed(load_tickprof, Time),
