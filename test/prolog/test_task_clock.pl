@@ -20,21 +20,22 @@ in_step(Turns) :-
     forall(between(First, Last, Turn),
            ( Middle is Turn * 0.004 + 0.001, End is Middle + 0.003, short(Middle), long(End), true )).
 
-has_task_clock(Pattern) :-
-    expand_file_name(Pattern, Links),
-    member(Link, Links),
+has_task_clock(Task) :-
+    directory_files('/proc/self/task', Tasks),
+    member(Task, Tasks),
+    atomic_list_concat(['/proc/self/task', Task, fd], /, Directory),
+    catch(directory_files(Directory, Numbers), error(_, _), fail),
+    member(Number, Numbers),
+    atomic_list_concat([Directory, Number], /, Link),
     catch(read_link(Link, Target, _), error(_, _), fail),
     contains(Target, "perf_event"),
     !.
 
-anywhere('/proc/self/task/*/fd/*').
-
 % Fails where perf events are forbidden, or the kernel's tick has another period.
 await_task_clock :-
-    anywhere(Pattern),
     between(1, 12, _),
     in_step(50),
-    has_task_clock(Pattern),
+    has_task_clock(_),
     !.
 
 with_run(Log, Goal) :-
@@ -66,10 +67,11 @@ test(a_loop_in_step_has_its_true_shares) :-
 test(the_program_never_has_the_descriptor_and_a_pause_closes_it) :-
     with_run(_,
              (   await_task_clock
-             ->  assertion(\+ has_task_clock('/proc/thread-self/fd/*')),
+             ->  current_prolog_flag(system_thread_id, Id),
+                 atom_number(Own, Id),
+                 assertion(\+ has_task_clock(Own)),
                  profoff,
-                 anywhere(Pattern),
-                 assertion(( between(1, 1000, _), sleep(0.01), \+ has_task_clock(Pattern) ))
+                 assertion(( between(1, 1000, _), sleep(0.01), \+ has_task_clock(_) ))
              ;   skip_test
              )).
 

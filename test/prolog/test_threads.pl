@@ -298,13 +298,16 @@ test(a_thread_that_lives_in_an_engine_keeps_its_name) :-
     thread_share(Profile, driver, Share),
     between_bounds(0.8, 1.001, Share).
 
+% On a crowded core some of the chosen thread's own time is unknown. The others' would be two thirds.
 test(only_the_listed_threads_are_sampled,
      [ forall(member(Clock, [cpu, wall])), Names == ["chosen"] ]) :-
     with_worker(chosen,
                 sampled(( ask(chosen, work), work, together([work]) ),
                         100, [threads([chosen]), time(Clock)], Profile)),
+    thread_share(Profile, chosen, Share),
+    between_bounds(0.6, 1.001, Share),
     prof_rows(Profile, [by(thread)], Rows),
-    maplist(get_dict(name), Rows, Names).
+    findall(Name, ( member(Row, Rows), get_dict(name, Row, Name), Name \== "<unknown>" ), Names).
 
 test(a_chosen_thread_is_found_inside_an_engine, Names == ["driver"]) :-
     with_driver(sampled(( work_in_engine, work ), 50, [threads([driver])], Profile)),
