@@ -45,6 +45,18 @@ os_address image_find_static(os_address inside, image_test test, void *closure) 
   return 0;
 }
 
+image_span image_segment(os_address inside) {
+  const struct dl_phdr_info image = image_at(inside);
+  for (size_t i = 0; i < image.dlpi_phnum; i++) {
+    const ElfW(Phdr) *const segment = &image.dlpi_phdr[i];
+    const os_address start = image.dlpi_addr + segment->p_vaddr;
+    if (segment->p_type == PT_LOAD && (segment->p_flags & PF_R) &&
+        inside - start < segment->p_memsz)
+      return (image_span){start, start + segment->p_memsz};
+  }
+  return (image_span){0};
+}
+
 /* The ELF ABI's __tls_get_addr(), which no header declares. It takes a library and an offset. */
 void *thread_data_address(const size_t place[2]) __asm__("__tls_get_addr");
 

@@ -24,6 +24,9 @@ typedef struct {
   os_address start, end;
 } image_span;
 
+/* The readable segment that holds `inside`; empty if there is none. */
+image_span image_segment(os_address inside);
+
 /* The machine code of the function that holds `inside`, by the image's unwind table; empty if that
  * has none. A part that the compiler has moved away counts as a function of its own. */
 image_span image_function(os_address inside);

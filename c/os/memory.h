@@ -18,6 +18,18 @@ bool memory_read(pid_t process, os_address from, void *to, size_t size);
 /* Fills `2 * size` bytes with two readings, one after the other, in one system call. */
 bool memory_read_twice(pid_t process, os_address from, void *to, size_t size);
 
+/* Parts of this process that stay mapped to its end. A read there needs no system call, which costs
+ * a hundred times as much. */
+typedef enum { LASTING_HEAP, LASTING_STATIC_DATA, LASTING_CONSTANTS, LASTING_PARTS } lasting_part;
+
+/* Says which process this is: at first, and again after a fork. */
+void memory_set_own_process(pid_t process);
+
+/* A part keeps its start. */
+void memory_set_lasting(lasting_part part, os_address start, os_address end);
+
+bool memory_is_lasting(pid_t process, os_address from, size_t size);
+
 /* The word at `from`, or 0 if it cannot be read. */
 uint64_t memory_read_word(pid_t process, os_address from);
 

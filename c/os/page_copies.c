@@ -29,7 +29,7 @@ static bool add_page(page_copies *self, pid_t process, os_address start) {
 const void *page_copies_at(page_copies *self, pid_t process, os_address from, size_t size) {
   const size_t offset = from % COPIED_PAGE_SIZE;
   const os_address start = from - offset;
-  if (size == 0 || size > COPIED_PAGE_SIZE - offset)
+  if (size == 0 || size > COPIED_PAGE_SIZE - offset || memory_is_lasting(process, from, size))
     return NULL;
   uint16_t *const hint = &self->hints[hash_word(HASH_SEED, start) % COPIED_PAGE_HINTS];
   if (*hint >= self->count || self->starts[*hint] != start) {

@@ -28,7 +28,7 @@ static inline void page_copies_forget(page_copies *self) {
 }
 
 /* The bytes as they all were at one moment, valid until the next call. NULL if they cannot be read,
- * lie in two pages, or were changing. */
+ * lie in two pages, were changing, or are lasting and so need no copy. */
 const void *page_copies_at(page_copies *self, pid_t process, os_address from, size_t size);
 
 /* As memory_read(), from a copy if there can be one. */

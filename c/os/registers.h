@@ -40,4 +40,9 @@ machine_registers registers_of_traced(const traced_registers *traced);
 
 bool traced_is_in_kernel(pid_t tid, const traced_registers *traced);
 
+/* False on a processor that has no file of its own here. */
+static inline bool registers_are_known(void) {
+  return registers_of(&(ucontext_t){0}).count > 0;
+}
+
 #endif

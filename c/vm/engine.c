@@ -54,11 +54,12 @@ static bool is_live_engine(const vm_target *target, const char *copy, vm_address
 static bool open_live(const vm_target *target, vm_engine *engine, vm_address address,
                       vm_address pthread, bool stopped) {
   engine->window_start = engine->window_end = 0;
-  const bool in_place = stopped && address != 0 && address == target->addresses.static_engine;
+  const bool in_place =
+      stopped && memory_is_lasting(target->process, address, target->layout.engine_size);
   const char *const copy = in_place ? os_pointer(address) : engine->window;
   if ((!in_place && !vm_read(target, address, engine->window, target->layout.engine_size)) ||
       load_u64(copy, ENGINE_MAGIC) != target->layout.engine_magic ||
-      (!in_place && !is_live_engine(target, copy, pthread)))
+      !is_live_engine(target, copy, pthread))
     return false;
   engine->target = target;
   engine->info = load_u64(copy, target->layout.engine_info);

@@ -7,7 +7,10 @@
  * A failed read gives 0, so that is no opcode, even where it is the number of a break-point. */
 const vm_instruction *vm_instruction_of(const vm_target *target, uint64_t opcode) {
   const vm_instruction *first = target->instructions.all;
-  for (size_t count = target->instructions.count; count > 1; count -= count / 2)
+  size_t count = target->instructions.count;
+  if (count == 0 || opcode < first->opcode || opcode > first[count - 1].opcode)
+    return NULL; /* as most operands are */
+  for (; count > 1; count -= count / 2)
     first += first[count / 2].opcode <= opcode ? count / 2 : 0;
   return opcode != 0 && first->opcode == opcode ? first : NULL;
 }

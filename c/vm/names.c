@@ -28,11 +28,16 @@ uint64_t vm_atom_length(const vm_target *target, uint64_t atom) {
   return read_atom(target, atom, copy) ? load_u64(copy, ATOM_LENGTH) : 0;
 }
 
+vm_address vm_functor_record(const vm_target *target, uint64_t index) {
+  const vm_address record =
+      vm_read_word(target, table_entry(target, target->addresses.functor_blocks, index, VM_WORD));
+  return vm_read_word(target, record + FUNCTOR_HANDLE) >> FUNCTOR_INDEX_SHIFT == index ? record : 0;
+}
+
 uint32_t vm_functor_arity(const vm_target *target, uint64_t functor) {
-  const vm_address entry = table_entry(target, target->addresses.functor_blocks,
-                                       functor >> FUNCTOR_INDEX_SHIFT, VM_WORD);
   char copy[FUNCTOR_SIZE];
-  return vm_read(target, vm_read_word(target, entry), copy, sizeof copy) &&
+  return vm_read(target, vm_functor_record(target, functor >> FUNCTOR_INDEX_SHIFT), copy,
+                 sizeof copy) &&
                  load_u64(copy, FUNCTOR_HANDLE) == functor
              ? load_u32(copy, FUNCTOR_ARITY)
              : 0;

@@ -12,6 +12,9 @@ size_t vm_atom_text(const vm_target *target, uint64_t atom, char *text, size_t c
 /* The bytes of an atom's text, or of a blob; 0 if it cannot be read. */
 uint64_t vm_atom_length(const vm_target *target, uint64_t atom);
 
+/* The record of the functor with this index, from 1; 0 if there is none yet. */
+vm_address vm_functor_record(const vm_target *target, uint64_t index);
+
 /* Of any size; 0 if it cannot be read. */
 uint32_t vm_functor_arity(const vm_target *target, uint64_t functor);
 

@@ -89,7 +89,6 @@ bool vm_offsets_apply(const vm_offsets *offsets, pid_t process, os_address base,
                         .layout = offsets->layout,
                         .addresses = offsets->addresses,
                         .instructions = offsets->instructions};
-  target->addresses.static_engine = 0; /* which would be read in place */
   move_library(target, base - offsets->base);
   target->addresses.modules = vm_read_word(target, target->addresses.modules_holder);
   const vm_address system = vm_module_named(target, target->addresses.atom_system);

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "vm/lasting.h"
 #include "vm/names.h"
 #include "vm/probe_parts.h"
 
@@ -16,8 +17,9 @@ vm_address vm_own_definition(predicate_t predicate) {
   return definition_of(&own, predicate);
 }
 
-static void follow_fork(void) {
+static void note_own_process(void) {
   own.process = getpid();
+  memory_set_own_process(own.process);
 }
 
 const char *vm_probe(const vm_fixtures *known) {
@@ -51,7 +53,7 @@ const char *vm_probe(const vm_fixtures *known) {
       {probe_loads, "input contexts"},
   };
   vm_target *const target = &own;
-  target->process = getpid();
+  note_own_process();
   target->addresses.atom_nil = ATOM_nil;
   target->addresses.atom_system = PL_new_atom("system");
   target->addresses.atom_library = PL_new_atom("library");
@@ -64,7 +66,8 @@ const char *vm_probe(const vm_fixtures *known) {
   for (size_t i = 0; i < sizeof probes / sizeof *probes; i++)
     if (!probes[i].passes(target, known))
       return probes[i].part;
-  pthread_atfork(NULL, NULL, follow_fork);
+  vm_lasting_find(target);
+  pthread_atfork(NULL, NULL, note_own_process);
   return NULL;
 }
 

@@ -51,11 +51,6 @@ bool probe_handles(vm_target *target, const vm_fixtures *known) {
          (host == 0 || is_thread_symbol(target, host));
 }
 
-static bool is_place(vm_address place, uint64_t word, void *wanted) {
-  (void)word;
-  return place == *(const vm_address *)wanted;
-}
-
 /* Finds the pointer in the caller's record that leads to libswipl's block. */
 static bool find_block_vector(vm_target *target, image_block block) {
   for (size_t at = 0; at < VM_THREAD_RECORD_SIZE; at += VM_WORD) {
@@ -77,9 +72,6 @@ bool probe_engine_slot(vm_target *target, const vm_fixtures *known) {
   if (after == NOT_FOUND || !find_block_vector(target, block) ||
       !vm_find_listed_slot(target, gettid()))
     return false;
-  const vm_address main_engine = vm_engine_of(target, vm_pthread_of(target, getpid()));
-  target->addresses.static_engine =
-      image_find_static(inside_prolog(), is_place, &(vm_address){main_engine});
   target->is_hosted = !process_runs_program(getpid(), VM_PROGRAM_NAME);
   return vm_engine_slot(target, (vm_address)pthread_self()) == block.start + after - VM_WORD;
 }

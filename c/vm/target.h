@@ -45,8 +45,6 @@ typedef struct {
   uint64_t heap_block;    /* libswipl's index in that vector, if its blocks are on the heap */
   uint64_t slot_distance; /* otherwise, from a pthread_t to the pointer to its engine */
 
-  vm_address static_engine; /* the main thread's, if it lies in static data and so is never freed */
-
   uint64_t atom_nil, atom_system, atom_library, atom_temporary;
   vm_address meta_call, collect_atoms, collect_clauses; /* definitions */
   uint64_t wakeup_functor;

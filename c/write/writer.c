@@ -24,9 +24,11 @@
 /* With a step, this bounds what a killed process loses. */
 #define FLUSH_AFTER (500 * MILLISECOND)
 
+/* What the samples of a step mostly need. */
+enum { USUAL_QUEUED_BYTES = 96 << 10 };
+
 static void note_missing_detail(writer *self) {
-  const char *const text =
-      vm_missing_detail(self->target, registers_of(&(ucontext_t){0}).count > 0);
+  const char *const text = vm_missing_detail(self->target, registers_are_known());
   if (text)
     output_event(&self->out, &(log_event){.kind = LOG_NOTE, .note.text = {text, strlen(text)}});
 }
@@ -63,6 +65,8 @@ int writer_open(writer *self, const run_options *options, size_t queue_bytes) {
   self->channel.start = clock_now();
   sem_init(&self->channel.wakeup, 0, 0);
   ring_init(&self->channel.queue, pages_allocate(queue_bytes), queue_bytes);
+  if (self->channel.queue.words)
+    pages_populate(self->channel.queue.words, USUAL_QUEUED_BYTES);
   memcpy(&self->copying, self->target, sizeof self->copying);
   self->copying.copies = pages_allocate(sizeof(page_copies));
   self->header.script.bytes = self->script;

@@ -45,8 +45,30 @@ START_TEST(a_copy_lasts_until_it_is_forgotten) {
 }
 END_TEST
 
+START_TEST(only_what_lies_wholly_in_a_lasting_part_is_read_in_place) {
+  enum { PAGE = 65536 };
+  char *const memory = pages_allocate(SIZE);
+  const os_address start = os_address_of(memory);
+  uint64_t word = 0;
+  ck_assert_int_eq(mprotect(memory + PAGE, PAGE, PROT_NONE), 0);
+  memory_set_own_process(getpid());
+  memory_set_lasting(LASTING_HEAP, start, start + PAGE);
+  ck_assert(memory_is_lasting(getpid(), start + PAGE - 8, 8));
+  ck_assert(!memory_is_lasting(getpid(), start - 1, 8));
+  ck_assert(!memory_is_lasting(getpid(), start + 8, SIZE_MAX));
+  ck_assert(!memory_is_lasting(getppid(), start, 8));
+  ck_assert(!read_at(memory + PAGE - 7, &word, 8));
+  ck_assert(read_at(memory, &word, 8) && word == 0);
+  memory[0] = 1;
+  ck_assert(read_at(memory, &word, 8) && word != 0);
+  memory_set_lasting(LASTING_HEAP, start, start);
+  pages_free(memory, SIZE);
+}
+END_TEST
+
 int main(void) {
   TCase *const cases = tcase_create("page_copies");
+  tcase_add_test(cases, only_what_lies_wholly_in_a_lasting_part_is_read_in_place);
   tcase_add_test(cases, any_read_gives_the_bytes_that_are_there);
   tcase_add_test(cases, a_copy_lasts_until_it_is_forgotten);
   return run_tests("page_copies", cases);

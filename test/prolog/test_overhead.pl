@@ -2,6 +2,7 @@
 :- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(plunit)).
+:- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module(support/overhead).
 :- use_module(support/skips, [unless_busy/2]).
 :- use_module(support/work, [for_cpu_seconds/2]).
@@ -16,9 +17,14 @@ call, so lower a limit to see where they go.
 %
 %                   system calls in    system calls in      page
 %                   the program        tickprof's threads   faults   wake-ups
-limits(busy_main,   2.3,               4.5,                 0.4,     35).
-limits(busy_thread, 4.5,               4.5,                 0.4,     35).
+limits(busy_main,   2.3,               2.5,                 0.4,     35).
+limits(busy_thread, Calls,             2.5,                 0.4,     35) :- thread_calls(Calls).
 limits(idle,        0,                 90,                  2,       7).
+
+% Only tcmalloc puts every thread's engine where it can be read in place.
+thread_calls(Calls) :-
+    read_file_to_string('/proc/self/maps', Maps, []),
+    ( sub_string(Maps, _, _, _, tcmalloc) -> Calls = 2.3 ; Calls = 4.5 ).
 
 % Up to a third of the runs are over a limit, as when strace makes a timer look locked onto a loop
 % and the ticker takes over. A real cost shows in all of them.
