@@ -118,7 +118,7 @@ static void sample_own_thread(sampler *self, sample_request request, ucontext_t 
   const machine_registers registers = registers_of(context);
   if (engine &&
       vm_engine_open(self->target, &mine->engine, engine, pthread, !may_be_shifting(context)))
-    walk_stack(mine, self->to, &shared->history->walks, &registers, true);
+    walk_stack(mine, self->to, &shared->history->walks, &registers, request.origin != FROM_AUDIT);
   else
     mine->message.header = (sample_header){
         .sample.state = self->target->is_hosted ? LOG_STATE_HOST : LOG_STATE_UNKNOWN};

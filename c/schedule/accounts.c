@@ -20,6 +20,12 @@ int64_t accounts_read_clock(const accounts *self, const thread_account *thread, 
                                   : clock_read(clock_of_thread(thread->tid, kind));
 }
 
+uint64_t accounts_time_queued(const accounts *self, thread_account *thread) {
+  if (!thread->queued)
+    thread->queued = (uint64_t)task_time_queued(self->tasks, thread->tid) + 1;
+  return thread->queued;
+}
+
 static int64_t read_process_clock(const accounts *self) {
   return clock_read(clock_of_process(self->sampler->target->process, counted_kind(self)));
 }
@@ -197,6 +203,7 @@ bool accounts_update(accounts *self, uint32_t number) {
   thread->interval = now - thread->updated;
   thread->moved = cpu - thread->cpu;
   thread->updated = now;
+  thread->queued = 0;
   thread->cpu = cpu;
   thread->counted = counted;
   self->sampler->threads[number].reading = accounts_on_wall(self, thread) ? now : counted;

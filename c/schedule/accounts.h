@@ -39,6 +39,7 @@ typedef struct {
   thread_mark reviewed;    /* counts its time in the queue for a core, or is 0 */
   thread_mark timed;       /* since when the ticks of its timer are counted */
   thread_mark stretched;   /* counts its waits */
+  uint64_t queued;         /* accounts_time_queued(), once it has been read */
   wait_account waits;
   sampled_lock lock; /* that its latest wait was for */
   int64_t unblamed;  /* of the time that it has waited for that: no holder's stack has it yet */
@@ -96,10 +97,8 @@ void accounts_set_period(accounts *self, uint32_t period, uint32_t flags);
 /* -1 if the thread has ended. */
 int64_t accounts_read_clock(const accounts *self, const thread_account *thread, clock_kind kind);
 
-/* One more than task_time_queued(), so that 0 can mean "not read". */
-static inline uint64_t accounts_time_queued(const accounts *self, const thread_account *thread) {
-  return (uint64_t)task_time_queued(self->tasks, thread->tid) + 1;
-}
+/* One more than task_time_queued() at the last update, so that 0 can mean "not read". */
+uint64_t accounts_time_queued(const accounts *self, thread_account *thread);
 
 /* The time that the thread has used and no sample has covered, as far as that is known. */
 int64_t accounts_backlog(const accounts *self, uint32_t number);

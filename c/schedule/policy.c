@@ -30,12 +30,14 @@ enum {
 
 /* A timer costs no waking, sees bursts of any length, and cannot disturb a wait. So the ticker
  * takes only what a timer cannot do. A task clock is blind in system calls, so it is only for a
- * thread whose timer is known to be wrong. */
+ * thread whose timer is known to be wrong. In wall time the ticker takes the waits beside a timer,
+ * whose rare ticks among many of those would weigh too little. */
 method policy_method(const thread_habits *seen) {
   if (!seen->runs_prolog)
     return BY_NOBODY;
   if (seen->counts_waiting)
-    return BY_TICKER;
+    return seen->mostly_computes && !seen->timer_fails && !seen->timer_is_slow ? BY_TIMER
+                                                                               : BY_TICKER;
   if (seen->is_in_step && !seen->timer_is_slow)
     return BY_TASK_CLOCK;
   if (seen->idle)
@@ -80,9 +82,7 @@ static step step_on_core(const thread_state *seen, int64_t stood) {
 /* A thread without a core waits, or has lost its core to the ticker, or to someone else. In CPU
  * time only the second counts: the others stand where no time is spent. Waits happen in foreign
  * predicates, so a thread in a clause can be signalled, which also tells its instruction. */
-static step step_off_core(const thread_state *seen, int64_t stood) {
-  const bool displaced =
-      stood < seen->moved && (stood < LONGEST_TICK || DISPLACED_PART * stood < seen->moved);
+static step step_off_core(const thread_state *seen, bool displaced) {
   if ((displaced || seen->preempted == YES) && seen->in_clause != NO)
     return seen->in_clause == YES ? SIGNAL : ASK_IN_CLAUSE;
   if (seen->parked && seen->moved < SHORTEST_WAIT)
@@ -100,11 +100,18 @@ step policy_step(const thread_state *seen) {
   if (seen->moved == 0 && (seen->parked || !seen->counts_waiting))
     return seen->parked ? REPEAT_WAIT : SKIP;
   if (seen->in_handler)
-    return BLAME_PROFILER;
+    return seen->has_timer ? LEAVE_TO_TIMER : BLAME_PROFILER;
   if (seen->on_core == UNASKED)
     return ASK_ON_CORE;
   const int64_t stood = seen->interval - seen->moved;
-  return seen->on_core == YES ? step_on_core(seen, stood) : step_off_core(seen, stood);
+  if (seen->on_core == YES)
+    return seen->has_timer ? LEAVE_TO_TIMER : step_on_core(seen, stood);
+  const bool displaced =
+      stood < seen->moved && (stood < LONGEST_TICK || DISPLACED_PART * stood < seen->moved);
+  const step next = step_off_core(seen, displaced);
+  return seen->has_timer && displaced && (next == SIGNAL || next == READ_AS_RUNNING)
+             ? LEAVE_TO_TIMER
+             : next;
 }
 
 /* With no thread of its own to sample, the ticker wakes to find new threads. Its first sample of

@@ -19,6 +19,7 @@ typedef struct {
   bool runs_prolog;
   bool counts_waiting; /* its time is wall time */
   bool idle;
+  bool mostly_computes;
   bool timer_fails;   /* it has none, or the thread runs in step with the kernel's tick */
   bool timer_is_slow; /* the period is shorter than the kernel's tick */
   bool waits_often;
@@ -49,12 +50,14 @@ typedef struct {
   bool parked;    /* its last sample found it waiting */
   bool in_bursts; /* it seldom runs from one update to the next */
   bool in_handler;
+  bool has_timer;          /* which takes the time that it spends on a core */
   int64_t interval, moved; /* the wall's clock and its own, since the last update */
   answer on_core, stays_on_core, in_clause, runnable, preempted;
 } thread_state;
 
 typedef enum {
   SKIP,
+  LEAVE_TO_TIMER,
   REPEAT_WAIT,
   BLAME_PROFILER,
   SIGNAL,

@@ -55,14 +55,16 @@ static void repeat_stack(sampler *to, sample_request request, log_state state) {
     channel_send_borrowed(to->to, request.thread, state, sampler_charge(to, request), 0);
 }
 
-void outside_sample(outside_sampler *self, uint32_t number, request_origin origin, int64_t span,
+bool outside_sample(outside_sampler *self, uint32_t number, request_origin origin, int64_t span,
                     bool in_bursts) {
   sampler *const to = self->threads.sampler;
   thread_account *const thread = &self->threads.threads[number];
-  thread_state seen = {.counts_waiting = accounts_on_wall(&self->threads, thread),
+  thread_state seen = {.counts_waiting =
+                           origin != FROM_AUDIT && accounts_on_wall(&self->threads, thread),
                        .parked = thread->parked,
                        .in_bursts = in_bursts,
                        .in_handler = to->threads[number].in_handler,
+                       .has_timer = origin == FROM_TICKER && thread->method == BY_TIMER,
                        .interval = thread->interval,
                        .moved = thread->moved};
   step next = policy_step(&seen);
@@ -83,8 +85,10 @@ void outside_sample(outside_sampler *self, uint32_t number, request_origin origi
   } else if (next == READ_AS_RUNNING || next == READ_AS_WAITING) {
     /* What was read is dropped if the thread has run meanwhile. */
     const int64_t ran = seen.on_core == YES ? outside_cpu_since_update(self, thread) : 0;
-    thread->parked = outside_read_stack(self, number, NULL, next == READ_AS_RUNNING) &&
-                     outside_cpu_since_update(self, thread) == ran &&
-                     outside_deliver(self, request, next == READ_AS_WAITING);
+    thread->parked =
+        outside_read_stack(self, number, NULL, next == READ_AS_RUNNING && origin != FROM_AUDIT) &&
+        outside_cpu_since_update(self, thread) == ran &&
+        outside_deliver(self, request, next == READ_AS_WAITING);
   }
+  return next == LEAVE_TO_TIMER;
 }

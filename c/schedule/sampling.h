@@ -12,8 +12,8 @@
 bool outside_deliver(outside_sampler *self, sample_request request, bool waiting);
 
 /* Samples a thread that has just been updated, or does nothing if it uses no time. `span` is the
- * time since the ticker last woke. */
-void outside_sample(outside_sampler *self, uint32_t number, request_origin origin, int64_t span,
+ * time since the ticker last woke. True if it is computing, and was left to its timer. */
+bool outside_sample(outside_sampler *self, uint32_t number, request_origin origin, int64_t span,
                     bool in_bursts);
 
 #endif

@@ -4,10 +4,11 @@
 
 #include "capture/weight.h"
 #include "os/alt_stack.h"
-#include "os/registers.h"
+#include "schedule/doubts.h"
 #include "schedule/sampling.h"
 #include "schedule/signaller.h"
 #include "schedule/waits.h"
+#include "vm/lasting.h"
 
 /* A new thread is updated whenever the ticker wakes, since it may not live to a review. */
 #define YOUTH (50 * MILLISECOND)
@@ -15,19 +16,11 @@
 /* The CPU time over which a thread's waits are counted: room for four short stretches. */
 #define STRETCH_WINDOW (8 * MILLISECOND)
 
-/* Programs change, but each new try may take a few wrong samples. */
-#define TIMER_IS_TRIED_AGAIN (60 * SECOND)
-
 /* Less queueing for a core is not worth an event, and is added to the next. */
 #define LEAST_QUEUED (10 * MILLISECOND)
 
 enum {
-  AUDIT_LENGTH = 2000, /* the samples after which it starts afresh, since programs change */
-  QUICK_AUDITS = 16,   /* at its start are taken at each waking; the others wait for reviews */
-  EARLY_AUDITS = 64,   /* and after these, for every LATE_AUDIT_PART of them */
-  LATE_AUDIT_PART = 4,
-  CROWDED_PART = 8,        /* of its time, spent in that queue */
-  LATE_AUDIT_PERIODS = 25, /* of a task clock */
+  CROWDED_PART = 8, /* of its time, spent in the queue for a core */
   QUEUED_PART = 64, /* a thread that is off its core for less of its time has not queued for one */
 };
 
@@ -56,13 +49,6 @@ static void watch_signals(scheduler *self) {
     note_once(self, &self->lack_reported,
               "ticks are lost, since a thread could not be given a timer: "
               "raise the limit on pending signals (ulimit -i)");
-}
-
-/* A period that no loop is likely to share. */
-static sample_request clock_request(const scheduler *self, uint32_t number, request_origin origin,
-                                    int64_t periods) {
-  const int64_t period = sampler_of(self)->timer_period * periods * 9382 / 10000;
-  return (sample_request){(uint16_t)number, (uint16_t)origin, (uint32_t)(period / MICROSECOND)};
 }
 
 static void use_method(scheduler *self, uint32_t number, method wanted) {
@@ -125,40 +111,12 @@ static void choose_method(scheduler *self, uint32_t number) {
   method wanted = policy_method(habits);
   if (wanted == BY_TASK_CLOCK &&
       !(self->outside.may_signal &&
-        task_clocks_use(&self->clocks, &self->outside.threads,
-                        clock_request(self, number, FROM_TASK_CLOCK, 1)))) {
+        task_clocks_use(&self->clocks, &self->outside.threads, number, FROM_TASK_CLOCK, 1))) {
     thread_habits unaided = *habits;
     unaided.is_in_step = false;
     wanted = policy_method(&unaided);
   }
   use_method(self, number, wanted == BY_TIMER && !self->outside.may_signal ? BY_NOBODY : wanted);
-}
-
-/* Gives up the timer of a thread that runs in step with the kernel's tick. That tick is what
- * defines user time, so there it is not doubted. */
-static void check_timer(scheduler *self, uint32_t number) {
-  thread_account *const thread = account_of(self, number);
-  sampler *const to = sampler_of(self);
-  sampled_thread *const shared = &to->threads[number];
-  thread->is_doubted = false;
-  if (thread->method != BY_TIMER || to->user_time_only)
-    return;
-  const uint32_t ticks = shared->timer_ticks;
-  const timer_verdict verdict =
-      policy_judge_timer((thread->cpu - thread->timed.cpu) / to->timer_period,
-                         ticks - (uint32_t)thread->timed.count, !thread->timer_was_judged);
-  thread->timer_was_judged |= verdict != TOO_SOON;
-  if (verdict != TOO_SOON || thread->habits.idle)
-    thread->timed = accounts_mark(thread, ticks);
-  if (thread->habits.idle)
-    return;
-  thread->habits.is_in_step = verdict == IN_STEP || audit_finds_difference(&shared->history->audit);
-  if (thread->habits.is_in_step)
-    thread->timer_fails_until = thread->updated + TIMER_IS_TRIED_AGAIN;
-  else if (shared->history->audit.at_tick.samples > AUDIT_LENGTH)
-    audit_restart(&shared->history->audit);
-  else if (!thread->habits.is_crowded && shared->history->audit.at_random.samples < EARLY_AUDITS)
-    thread->is_doubted = audit_has_doubt(&shared->history->audit);
 }
 
 /* While no signal may be sent, no sample will pay anything off. */
@@ -172,6 +130,8 @@ static int64_t review_thread(scheduler *self, uint32_t number) {
   const thread_mark last = thread->reviewed;
   const int64_t cpu = thread->cpu - last.cpu;
   thread->habits.idle = policy_is_idle(thread->updated - last.time, cpu);
+  thread->habits.mostly_computes =
+      self->outside.may_signal && 2 * cpu > thread->updated - last.time;
   const bool runs_prolog =
       (thread->habits.idle && thread->named) || outside_identify(&self->outside, number);
   if (accounts_review(&self->outside.threads, number, runs_prolog, unpaid_limit(self))) {
@@ -185,7 +145,7 @@ static int64_t review_thread(scheduler *self, uint32_t number) {
   }
   if (runs_prolog)
     waits_review(&self->outside, number);
-  check_timer(self, number);
+  doubts_review(&self->outside.threads, number);
   return runs_prolog ? cpu : 0;
 }
 
@@ -198,34 +158,19 @@ static void send_queued(scheduler *self) {
   self->queued_since = self->woke;
 }
 
+static bool needs_each_period(const thread_account *thread) {
+  return thread->method == BY_TICKER || thread->is_doubted ||
+         (thread->method == BY_TIMER && thread->habits.counts_waiting);
+}
+
 /* A timer's tick shows that the thread is at work. At a rate above the kernel's, the ticker may
  * then have to take over. */
 static bool is_due(scheduler *self, uint32_t number) {
   const thread_account *const thread = account_of(self, number);
   const sampled_thread *const shared = &sampler_of(self)->threads[number];
-  return thread->tid != 0 &&
-         (thread->method == BY_TICKER || thread->is_doubted || self->woke - thread->found < YOUTH ||
-          (shared->timer_ticks != thread->ticks_at_update &&
-           (thread->habits.timer_is_slow ||
-            shared->history->audit.at_random.samples < QUICK_AUDITS)));
-}
-
-/* Takes the stacks at random times that the timer's are compared with. */
-static void audit_thread(scheduler *self, uint32_t number, int64_t span, bool reviewing) {
-  const thread_account *const thread = account_of(self, number);
-  const sampler *const to = sampler_of(self);
-  if (thread->habits.idle || to->user_time_only)
-    return;
-  const bool has_registers =
-      registers_of(&(ucontext_t){0}).count > 0; /* to tell the kernel's part */
-  const bool is_late = to->threads[number].history->audit.at_random.samples >= EARLY_AUDITS;
-  if (thread->habits.is_crowded && !thread->habits.timer_is_slow && has_registers &&
-      task_clocks_use(&self->clocks, &self->outside.threads,
-                      clock_request(self, number, FROM_AUDIT, is_late ? LATE_AUDIT_PERIODS : 1)))
-    return;
-  if (is_late ? reviewing && self->reviews % LATE_AUDIT_PART == 0
-              : reviewing || !thread->habits.timer_is_slow)
-    outside_sample(&self->outside, number, FROM_AUDIT, span, false);
+  return thread->tid != 0 && (needs_each_period(thread) || self->woke - thread->found < YOUTH ||
+                              (shared->timer_ticks != thread->ticks_at_update &&
+                               (thread->habits.timer_is_slow || doubts_are_young(shared))));
 }
 
 /* Returns what review_thread() does, or 0. */
@@ -239,11 +184,13 @@ static int64_t tick_thread(scheduler *self, uint32_t number, int64_t span, bool 
     outside_sample(&self->outside, number, FROM_DISCOVERY, span, true);
   else if (thread->method == BY_TICKER)
     outside_sample(&self->outside, number, FROM_TICKER, span, thread->habits.timer_fails);
-  else if (thread->method == BY_TIMER)
-    audit_thread(self, number, span, reviewing);
+  else if (thread->method == BY_TIMER &&
+           (!thread->habits.counts_waiting ||
+            outside_sample(&self->outside, number, FROM_TICKER, span, false)))
+    doubts_audit(&self->outside, &self->clocks, number, span, reviewing ? self->reviews + 1 : 0);
   const int64_t cpu = reviewing && !is_new ? review_thread(self, number) : 0;
   choose_method(self, number);
-  self->by_ticker += thread->method == BY_TICKER || thread->is_doubted;
+  self->by_ticker += needs_each_period(thread);
   return cpu;
 }
 
@@ -255,6 +202,7 @@ void scheduler_wake(scheduler *self) {
   const int64_t unreviewed = self->woke - self->reviewed;
   const bool could_signal = self->outside.may_signal;
   watch_signals(self);
+  vm_lasting_update(sampler_of(self)->target);
   const bool reviewing = unreviewed >= policy_review_interval((uint32_t)threads->numbers.count) ||
                          could_signal != self->outside.may_signal;
   int64_t cpu = 0;
@@ -301,6 +249,7 @@ int64_t scheduler_sleep(scheduler *self) {
 void scheduler_start(scheduler *self) {
   accounts *const threads = &self->outside.threads;
   self->outside.may_signal = true;
+  vm_lasting_update(threads->sampler->target);
   accounts_begin(threads);
   self->woke = self->reviewed = self->changed = self->active = clock_now();
   self->by_ticker = 0;
@@ -311,7 +260,7 @@ void scheduler_start(scheduler *self) {
     threads->threads[number].found = self->woke - YOUTH;
     threads->threads[number].habits.idle = false;
     choose_method(self, number);
-    self->by_ticker += threads->threads[number].method == BY_TICKER;
+    self->by_ticker += needs_each_period(&threads->threads[number]);
   }
 }
 

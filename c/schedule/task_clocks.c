@@ -33,8 +33,13 @@ static bool can_open(const task_clocks *self, const accounts *threads, pid_t tid
          !(task_status_of(threads->tasks, tid).blocked >> (SIGPROF - 1) & 1);
 }
 
-bool task_clocks_use(task_clocks *self, accounts *threads, sample_request request) {
+bool task_clocks_use(task_clocks *self, accounts *threads, uint32_t number, request_origin origin,
+                     int64_t periods) {
   sampler *const shared = threads->sampler;
+  const int64_t period =
+      shared->timer_period * periods * 9382 / 10000; /* no loop is likely to share it */
+  const sample_request request = {(uint16_t)number, (uint16_t)origin,
+                                  (uint32_t)(period / MICROSECOND)};
   const int present = clock_of(self, shared, request.thread);
   const sample_request held = present >= 0 ? shared->task_clocks[present] : (sample_request){0};
   if (held.nominal == request.nominal && held.origin == request.origin)

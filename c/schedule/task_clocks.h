@@ -15,8 +15,10 @@ typedef struct {
   uint64_t open;   /* a bit for each descriptor */
 } task_clocks;
 
-/* Makes `request`, with its period as `nominal`, the thread's only clock. False if it has none. */
-bool task_clocks_use(task_clocks *self, accounts *threads, sample_request request);
+/* Makes a clock that fires about every so many `periods` the thread's only one. False if it has
+ * none. */
+bool task_clocks_use(task_clocks *self, accounts *threads, uint32_t number, request_origin origin,
+                     int64_t periods);
 
 void task_clocks_withdraw(const task_clocks *self, sampler *shared, uint32_t thread);
 

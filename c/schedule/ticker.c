@@ -97,6 +97,8 @@ ticker *ticker_start(const run_options *options, channel *to) {
     errno = error;
     return NULL;
   }
+  walker *const first = self->sampler.walkers;
+  pages_populate(&first->cache.sets, sizeof first->cache.sets);
   sampler_publish(&self->sampler);
   return self;
 }

@@ -193,6 +193,15 @@ test(a_frequent_system_call_takes_no_time_from_what_follows_it) :-
     share(Profile, [], _{predicate:test_clocks:later/0}, total, Later),
     between_bounds(0.17, 0.33, Sooner / (Sooner + Later)).
 
+% The ticker would give the call a tenth, and take that from the quarter.
+test(nor_does_it_in_wall_time) :-
+    unless_busy(sampled(for_cpu_seconds(2.1, ( exists_directory(/), sooner, later )), 2000,
+                        [sample_rate(250), time(wall)], Profile),
+                ( share(Profile, [], _{predicate:test_clocks:sooner/0}, total, Sooner),
+                  share(Profile, [], _{predicate:test_clocks:later/0}, total, Later),
+                  between_bounds(0.19, 0.31, Sooner / (Sooner + Later))
+                )).
+
 test(wall_time_goes_to_the_goal_that_waits) :-
     sampled(timed(wall, all, block), 3000, [time(wall)], Profile),
     taken(all, All),
