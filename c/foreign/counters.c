@@ -76,10 +76,22 @@ static foreign_t port_call(term_t first, int arity, control_t control) {
   PL_retry(place);
 }
 
-/* '$tickprof_exit'(+Ending, +Running, +Dropped) makes Running 0 if it is deterministic. */
+static foreign_t port_redo(vm_foreign_call call, intptr_t context) {
+  count_port((uint32_t)(context % MAX_UNITS), vm_wrapper_redo(call, context / MAX_UNITS),
+             COUNT_REDOS);
+  return FALSE;
+}
+
+/* '$tickprof_exit'(+Ending, +Running, +Dropped). Unless the exit is deterministic, it leaves a
+ * choice point that counts a redo. */
 static foreign_t port_exit(term_t first, int arity, control_t control) {
   (void)arity;
+  const int reason = PL_foreign_control(control);
+  if (reason == PL_PRUNED)
+    return TRUE;
   const vm_foreign_call call = vm_foreign_call_of(control);
+  if (reason == PL_REDO)
+    return port_redo(call, PL_foreign_context(control));
   const uint32_t unit = first_unit(call);
   if (!unit)
     return refuse_unit(first);
@@ -87,27 +99,11 @@ static foreign_t port_exit(term_t first, int arity, control_t control) {
   const vm_exit kind = vm_wrapper_exit(call, &tally);
   if (kind == VM_EXIT_NO_WRAPPER)
     return refuse_caller(first);
-  return (count_port(unit, tally, COUNT_EXITS) &&
-          (kind == VM_EXIT_DET || count_port(unit, tally, COUNT_CHOICE_POINTS))) ||
-         PL_resource_error("memory");
-}
-
-/* '$tickprof_redo'(+Ending) leaves a choice point that counts a redo. */
-static foreign_t port_redo(term_t first, int arity, control_t control) {
-  (void)arity;
-  const int reason = PL_foreign_control(control);
-  if (reason == PL_PRUNED)
+  if (!count_port(unit, tally, COUNT_EXITS))
+    return (foreign_t)PL_resource_error("memory");
+  if (kind == VM_EXIT_DET)
     return TRUE;
-  const vm_foreign_call call = vm_foreign_call_of(control);
-  if (reason == PL_REDO) {
-    const intptr_t context = PL_foreign_context(control);
-    count_port((uint32_t)(context % MAX_UNITS), vm_wrapper_redo(call, context / MAX_UNITS),
-               COUNT_REDOS);
-    return FALSE;
-  }
-  const uint32_t unit = first_unit(call);
-  if (!unit)
-    return refuse_unit(first);
+  count_port(unit, tally, COUNT_CHOICE_POINTS);
   PL_retry(vm_wrapper_place(call) * MAX_UNITS + unit);
 }
 
@@ -140,10 +136,9 @@ void install_counters(void) {
   DEFINE_COUNTER("$tickprof_step", 2, between_goals, PL_FA_VARARGS);
   DEFINE_COUNTER("$tickprof_step", 4, before_last_goal, PL_FA_VARARGS);
   DEFINE_COUNTER("$tickprof_call", 2, port_call, PL_FA_NONDETERMINISTIC | PL_FA_VARARGS);
-  DEFINE_COUNTER("$tickprof_exit", 3, port_exit, PL_FA_VARARGS);
-  DEFINE_COUNTER("$tickprof_redo", 1, port_redo, PL_FA_NONDETERMINISTIC | PL_FA_VARARGS);
+  DEFINE_COUNTER("$tickprof_exit", 3, port_exit, PL_FA_NONDETERMINISTIC | PL_FA_VARARGS);
   predicate_t call_port = PL_predicate("$tickprof_call", 2, "system");
   vm_know_call_port(call_port);
   vm_exempt_choices(os_address_of(call_port));
-  vm_exempt_choices(os_address_of(PL_predicate("$tickprof_redo", 1, "system")));
+  vm_exempt_choices(os_address_of(PL_predicate("$tickprof_exit", 3, "system")));
 }

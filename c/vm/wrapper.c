@@ -113,9 +113,10 @@ ptrdiff_t vm_wrapper_call(vm_foreign_call call, term_t first, uint32_t predicate
   return vm_wrapper_place(call);
 }
 
-/* The VM marks a foreign call that has ended like this, and then does not call it to prune it. */
-static void finish_port(vm_address port) {
-  *(uint64_t *)(uintptr_t)(port + FRAME_CLAUSE_REF) = 0;
+/* The frame of a port has nothing to clean up, so its choice point needs no cut. */
+static void remove_older(vm_address choice) {
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+  *(uint64_t *)(uintptr_t)(choice + CHOICE_PARENT) = older(older(choice));
 }
 
 /* A resumed continuation lacks even the wrapper's own choice point. */
@@ -129,11 +130,12 @@ vm_exit vm_wrapper_exit(vm_foreign_call call, vm_tally *tally) {
   own->dropped = arguments_of(port)[2];
   own->running = arguments_of(port)[1];
   *tally = tally_of(own);
-  const vm_address choice = word_at(call.engine + ENGINE_CHOICE);
+  const vm_address redo = word_at(call.engine + ENGINE_CHOICE);
+  const vm_address choice = older(redo);
   const bool has_own_choice_only = choice > wrapper && is_call_port_of(choice, wrapper);
   const bool is_det = choice < wrapper || has_own_choice_only;
   if (has_own_choice_only)
-    finish_port(word_at(choice + CHOICE_FRAME));
+    remove_older(redo);
   own->running = integer_cell(is_det ? 0 : -(int64_t)tally->running);
   return is_det ? VM_EXIT_DET : VM_EXIT_NONDET;
 }
@@ -146,9 +148,8 @@ static variables *variables_at(vm_foreign_call call, ptrdiff_t place) {
   return variables_of(word_at(call.engine + ENGINE_STACK_BASE) + (vm_address)place);
 }
 
-/* A finished port has no place. The debugger can still fail into it, before the cut. */
 vm_tally vm_wrapper_tally(vm_foreign_call call, ptrdiff_t place) {
-  return place ? tally_of(variables_at(call, place)) : (vm_tally){0};
+  return tally_of(variables_at(call, place));
 }
 
 vm_tally vm_wrapper_redo(vm_foreign_call call, ptrdiff_t place) {

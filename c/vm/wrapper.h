@@ -32,8 +32,8 @@ ptrdiff_t vm_wrapper_call(vm_foreign_call call, term_t first, uint32_t predicate
 
 typedef enum { VM_EXIT_NO_WRAPPER, VM_EXIT_DET, VM_EXIT_NONDET } vm_exit;
 
-/* For '$tickprof_exit'/3. It is VM_EXIT_DET if no choice point but the wrapper's own is left.
- * The wrapper then cuts that one, which does not call its port. */
+/* For '$tickprof_exit'/3. It is VM_EXIT_DET if no choice point but the wrapper's own is left,
+ * besides that of the running call. The wrapper's is then removed, and its port is not called. */
 vm_exit vm_wrapper_exit(vm_foreign_call call, vm_tally *tally);
 
 /* For any predicate that a wrapper has called. */

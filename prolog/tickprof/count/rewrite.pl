@@ -33,8 +33,7 @@ clause has exited, and the wrapper keeps no choice point that it would not have 
     p(X) :- Running = 0, Dropped = 0, '$tickprof_call'(P, Joining),
             (   Running == 0
             ->  '$ports$p'(X, Joining)
-            ;   '$ports$p'(X, Ending), '$tickprof_exit'(Ending, Running, Dropped),
-                ( Running == 0 -> ! ; '$tickprof_redo'(Ending), true )
+            ;   '$ports$p'(X, Ending), '$tickprof_exit'(Ending, Running, Dropped), true
             ).
     '$ports$p'([_|T], C) :- '$tickprof_enter'(C), q, p(T).
 
@@ -209,13 +208,12 @@ wrapper_clause(Level, parts(_, Written, Neck, _, _, _), Unit, Clause) :-
 
 wrapper_body(calls, Head, Unit, ('$tickprof_count'(Unit), Inner)) :-
     inner_head(calls, Head, _, Inner).
-% As the last call, the redo port would be blamed for a determinism error.
+% As the last call, the exit port would be blamed for a determinism error.
 wrapper_body(on, Head, Unit,
              (   Running = 0, Dropped = 0, '$tickprof_call'(Unit, Joining),
                  (   Running == 0
                  ->  Last
-                 ;   Inner, '$tickprof_exit'(Ending, Running, Dropped),
-                     ( Running == 0 -> ! ; '$tickprof_redo'(Ending), true )
+                 ;   Inner, '$tickprof_exit'(Ending, Running, Dropped), true
                  )
              )) :-
     inner_head(on, Head, Joining, Last),
