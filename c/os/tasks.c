@@ -86,20 +86,27 @@ os_address task_awaited_mutex(int tasks, pid_t tid) {
              : 0;
 }
 
+/* The space before a later field, or NULL. */
+static char *skip_fields(char *field, int count) {
+  for (int i = 0; field && i < count; i++)
+    field = strchr(field + 1, ' ');
+  return field;
+}
+
 /* The thread's name, in parentheses, may hold any character. */
 task_stat task_stat_of(int tasks, pid_t tid) {
-  enum { FIELDS_TO_USER_TIME = 12 };
+  enum { FIELDS_TO_USER_TIME = 12, FIELDS_ON_TO_CORE = 25 };
   char text[512];
   read_task_file(tasks, tid, "stat", text, sizeof text);
   char *const name_end = strrchr(text, ')');
-  char *field = name_end;
-  for (int i = 0; field && i < FIELDS_TO_USER_TIME; i++)
-    field = strchr(field + 1, ' ');
+  char *field = skip_fields(name_end, FIELDS_TO_USER_TIME);
   if (!field)
     return (task_stat){0};
+  const char *const core = skip_fields(field, FIELDS_ON_TO_CORE);
   const int64_t tick = SECOND / sysconf(_SC_CLK_TCK);
   const int64_t user = strtoll(field, &field, 10);
-  return (task_stat){true, name_end[2] == 'R', user * tick, strtoll(field, NULL, 10) * tick};
+  return (task_stat){true, name_end[2] == 'R', user * tick, strtoll(field, NULL, 10) * tick,
+                     core ? (int)strtol(core, NULL, 10) : -1};
 }
 
 int64_t task_clock_read(int tasks, pid_t tid, clock_kind kind) {

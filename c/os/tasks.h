@@ -36,6 +36,7 @@ task_status task_status_of(int tasks, pid_t tid);
 typedef struct {
   bool exists, runnable;
   int64_t user, system;
+  int core; /* on which it runs, queues or last ran */
 } task_stat;
 
 task_stat task_stat_of(int tasks, pid_t tid);
