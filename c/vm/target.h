@@ -4,6 +4,7 @@
 #define TICKPROF_VM_TARGET_H
 
 #include "os/page_copies.h"
+#include "os/prefetch.h"
 #include "os/source_file.h"
 #include "vm/instruction_set.h"
 #include "vm/layout_fields.h"
@@ -60,13 +61,16 @@ typedef struct {
   const source_access *sources; /* how to open the files that it names; NULL if as ours */
   bool is_hosted;               /* its program is not swipl, and so has code of its own to run */
   page_copies *copies;          /* NULL unless one thread has this target to itself */
+  prefetcher *prefetched;       /* likewise, and only while it holds a thread of it stopped */
   vm_layout layout;
   vm_addresses addresses;
   vm_instruction_set instructions;
 } vm_target;
 
-/* Checked reads of the target's memory; see os/memory.h and os/page_copies.h. */
+/* Checked reads of the target's memory; see os/memory.h, os/page_copies.h and os/prefetch.h. */
 static inline bool vm_read(const vm_target *target, vm_address from, void *to, size_t size) {
+  if (target->prefetched)
+    return prefetch_read(target->prefetched, from, to, size);
   return target->copies ? page_copies_read(target->copies, target->process, from, to, size)
                         : memory_read(target->process, from, to, size);
 }

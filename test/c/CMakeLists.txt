@@ -8,7 +8,7 @@ file(GLOB portable_sources CONFIGURE_DEPENDS
      "${c}/util/*.c" "${c}/log/*.c" "${c}/replay/*.c" "${c}/tree/*.c"
      "${c}/channel/ring.c" "${c}/recover/chain.c" "${c}/capture/deep_stack.c" "${c}/capture/known_frames.c"
      "${c}/os/memory.c" "${c}/os/page_copies.c" "${c}/vm/instructions.c" "${c}/vm/alternatives.c"
-     "${c}/schedule/policy.c" "${c}/capture/audit.c" "${c}/os/side_stack.c")
+     "${c}/schedule/policy.c" "${c}/capture/audit.c" "${c}/os/side_stack.c" "${c}/os/prefetch.c")
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 
 add_custom_target(unit_tests)
