@@ -1,6 +1,8 @@
 #include "attach/remote.h"
 
 #include <errno.h>
+#include <sched.h>
+#include <string.h>
 
 #include "capture/weight.h"
 #include "os/tracing.h"
@@ -8,6 +10,18 @@
 #include "schedule/waits.h"
 
 typedef enum { SAMPLED, PASSED, INTERRUPTED } outcome;
+
+bool remote_open(remote_sampler *self, sampler *shared, channel *to, const run_options *options,
+                 int tasks) {
+  accounts *const threads = &self->outside.threads;
+  memcpy(&self->target, options->target, sizeof self->target);
+  run_options own = *options;
+  own.target = &self->target;
+  shared->is_remote = true;
+  threads->tasks = tasks;
+  threads->goal = self->target.process;
+  return accounts_open(threads, shared, to, &own);
+}
 
 /* A late tick stands for no more than the longest sleep between two. */
 static outcome deliver(outside_sampler *self, uint32_t number, int64_t span, bool waiting) {
@@ -17,36 +31,60 @@ static outcome deliver(outside_sampler *self, uint32_t number, int64_t span, boo
   return SAMPLED;
 }
 
-/* Names the thread first, since that can be done while it runs. Its clock is read last: the kernel
- * brings it up to date as the thread stops. */
-static outcome sample_running(outside_sampler *self, uint32_t number, int64_t span) {
-  sampler *const to = self->threads.sampler;
-  thread_account *const thread = &self->threads.threads[number];
-  if (!thread->name_final && !outside_identify(self, number))
-    return PASSED;
-  stopped_thread stopped;
-  const int error = tracing_stop(thread->tid, &stopped);
-  if (error)
-    return error == EINTR ? INTERRUPTED : PASSED;
-  const machine_registers registers = registers_of_traced(&stopped.registers);
-  const bool is_read =
-      !(to->user_time_only && traced_is_in_kernel(stopped.tid, &stopped.registers)) &&
-      outside_read_stack(self, number, &registers, true);
-  tracing_release(&stopped);
-  thread->parked = false;
-  return accounts_update(&self->threads, number) && is_read ? deliver(self, number, span, false)
-                                                            : PASSED;
+static bool read_stopped(remote_sampler *self, uint32_t number, const stopped_thread *stopped) {
+  if (self->outside.threads.sampler->user_time_only &&
+      traced_is_in_kernel(stopped->tid, &stopped->registers))
+    return false;
+  const machine_registers registers = registers_of_traced(&stopped->registers);
+  prefetch_begin(&self->prefetched, self->target.process, &self->needs[number]);
+  self->target.prefetched = &self->prefetched;
+  const bool is_read = outside_read_stack(&self->outside, number, &registers, true);
+  self->target.prefetched = NULL;
+  return is_read;
 }
 
-static outcome sample_thread(outside_sampler *self, uint32_t number, int64_t span) {
+/* Does all that it can while the thread runs. That includes a fetch whose bytes are thrown away: it
+ * warms this core's caches for the real one. The thread's clock is read last, since the kernel
+ * brings it up to date as the thread stops. */
+static outcome sample_running(remote_sampler *self, uint32_t number, int core, int64_t span) {
+  outside_sampler *const outside = &self->outside;
+  thread_account *const thread = &outside->threads.threads[number];
+  if (!thread->name_final && !outside_identify(outside, number))
+    return PASSED;
+  const bool shares_core = core == sched_getcpu();
+  if (!shares_core)
+    prefetch_begin(&self->prefetched, self->target.process, &self->needs[number]);
+  stopped_thread stopped;
+  const int error = tracing_stop(thread->tid, shares_core, &stopped);
+  if (error)
+    return error == EINTR ? INTERRUPTED : PASSED;
+  const bool is_read = read_stopped(self, number, &stopped);
+  tracing_release(&stopped);
+  if (is_read)
+    prefetch_learn(&self->prefetched, &self->needs[number]);
+  thread->parked = false;
+  return accounts_update(&outside->threads, number) && is_read
+             ? deliver(outside, number, span, false)
+             : PASSED;
+}
+
+static outcome sample_waiting(outside_sampler *self, uint32_t number, int64_t span) {
   thread_account *const thread = &self->threads.threads[number];
-  if (task_stat_of(self->threads.tasks, thread->tid).runnable)
-    return sample_running(self, number, span);
   if (!accounts_on_wall(&self->threads, thread) || !accounts_update(&self->threads, number))
     return PASSED;
   if ((thread->parked && thread->moved == 0) || outside_identify(self, number))
     outside_sample(self, number, FROM_TICKER, span, false);
   return thread->parked ? SAMPLED : PASSED;
+}
+
+typedef outcome waiting_sampler(outside_sampler *self, uint32_t number, int64_t span);
+
+static outcome sample_thread(remote_sampler *self, uint32_t number, int64_t span,
+                             waiting_sampler *if_waiting) {
+  const accounts *const threads = &self->outside.threads;
+  const task_stat seen = task_stat_of(threads->tasks, threads->threads[number].tid);
+  return seen.runnable ? sample_running(self, number, seen.core, span)
+                       : if_waiting(&self->outside, number, span);
 }
 
 static void review(outside_sampler *self) {
@@ -66,18 +104,20 @@ static void review(outside_sampler *self) {
   accounts_balance(&self->threads, limit);
 }
 
-bool remote_sample_all(outside_sampler *self, int64_t before, int64_t span, bool reviewing) {
-  accounts_discover(&self->threads, before);
-  for (uint32_t number = 0; number < self->threads.end; number++)
-    if (self->threads.threads[number].tid && sample_thread(self, number, span) == INTERRUPTED)
+bool remote_sample_all(remote_sampler *self, int64_t before, int64_t span, bool reviewing) {
+  accounts *const threads = &self->outside.threads;
+  accounts_discover(threads, before);
+  for (uint32_t number = 0; number < threads->end; number++)
+    if (threads->threads[number].tid &&
+        sample_thread(self, number, span, sample_waiting) == INTERRUPTED)
       return false;
   if (reviewing)
-    review(self);
+    review(&self->outside);
   return true;
 }
 
 /* What was read is dropped if the thread has run meanwhile. */
-static outcome sample_standing(outside_sampler *self, uint32_t number) {
+static outcome sample_standing(outside_sampler *self, uint32_t number, int64_t span) {
   const thread_account *const thread = &self->threads.threads[number];
   if (!accounts_update(&self->threads, number))
     return PASSED;
@@ -86,25 +126,24 @@ static outcome sample_standing(outside_sampler *self, uint32_t number) {
       task_stat_of(self->threads.tasks, thread->tid).runnable ||
       !accounts_update(&self->threads, number) || thread->cpu != cpu)
     return PASSED;
-  return deliver(self, number, self->threads.sampler->period, true);
+  return deliver(self, number, span, true);
 }
 
-void remote_sample_each_once(outside_sampler *self) {
+void remote_sample_each_once(remote_sampler *self) {
   enum { TRIES = 20 }; /* a thread may wake while it is read, and must not hold up the others */
-  for (uint32_t number = 0; number < self->threads.end; number++) {
+  const accounts *const threads = &self->outside.threads;
+  for (uint32_t number = 0; number < threads->end; number++) {
     outcome result = PASSED;
-    for (int i = 0; i < TRIES && result == PASSED && self->threads.threads[number].tid; i++)
-      result = task_stat_of(self->threads.tasks, self->threads.threads[number].tid).runnable
-                   ? sample_running(self, number, self->threads.sampler->period)
-                   : sample_standing(self, number);
+    for (int i = 0; i < TRIES && result == PASSED && threads->threads[number].tid; i++)
+      result = sample_thread(self, number, threads->sampler->period, sample_standing);
     if (result == INTERRUPTED)
       return;
   }
 }
 
-void remote_settle(outside_sampler *self, bool target_lives) {
+void remote_settle(remote_sampler *self, bool target_lives) {
   if (target_lives)
-    review(self);
-  accounts_settle(&self->threads);
-  waits_settle(self);
+    review(&self->outside);
+  accounts_settle(&self->outside.threads);
+  waits_settle(&self->outside);
 }

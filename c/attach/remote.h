@@ -5,13 +5,24 @@
 
 #include "schedule/outside.h"
 
+typedef struct {
+  outside_sampler outside;
+  vm_target target; /* a copy that the writer does not share */
+  prefetcher prefetched;
+  prefetch_history needs[MAX_THREADS];
+} remote_sampler;
+
+/* As accounts_open(), for a zeroed sampler. `tasks` is the target's. */
+bool remote_open(remote_sampler *self, sampler *shared, channel *to, const run_options *options,
+                 int tasks);
+
 /* The previous tick was at `before`, `span` ago. False if the caller must end at once. */
-bool remote_sample_all(outside_sampler *self, int64_t before, int64_t span, bool reviewing);
+bool remote_sample_all(remote_sampler *self, int64_t before, int64_t span, bool reviewing);
 
 /* In wall time: gives every Prolog thread one sample. */
-void remote_sample_each_once(outside_sampler *self);
+void remote_sample_each_once(remote_sampler *self);
 
 /* Writes down the time that no sample has covered. */
-void remote_settle(outside_sampler *self, bool target_lives);
+void remote_settle(remote_sampler *self, bool target_lives);
 
 #endif

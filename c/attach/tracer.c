@@ -18,7 +18,7 @@ enum { QUEUE_BYTES = 16 << 20 };
 #define EAGER_FOR (5 * SECOND)
 
 typedef struct {
-  outside_sampler outside;
+  remote_sampler remote;
   sampler sampler;
   writer writer;
   const tracee *traced;
@@ -68,7 +68,7 @@ static void sample_until_ended(tracer *self) {
       return;
     const int64_t now = clock_now();
     const bool reviewing = now - reviewed >= policy_review_interval(0);
-    if (!remote_sample_all(&self->outside, before, now - before, reviewing))
+    if (!remote_sample_all(&self->remote, before, now - before, reviewing))
       return;
     if (now - start < EAGER_FOR)
       sem_post(&self->writer.channel.wakeup);
@@ -82,25 +82,22 @@ static void *sample(void *argument) {
   tracer *const self = argument;
   end_at_sigterm();
   task_be_punctual();
-  accounts_begin(&self->outside.threads);
+  accounts_begin(&self->remote.outside.threads);
   if (self->options->duration == 0) {
-    remote_sample_each_once(&self->outside);
+    remote_sample_each_once(&self->remote);
     return NULL;
   }
   sample_until_ended(self);
-  remote_settle(&self->outside, process_is_unchanged(&self->traced->process));
+  remote_settle(&self->remote, process_is_unchanged(&self->traced->process));
   return NULL;
 }
 
 static int trace(tracer *self) {
   const tracer_options *const options = self->options;
-  accounts *const threads = &self->outside.threads;
-  self->sampler.is_remote = true;
-  threads->tasks = self->traced->tasks;
-  threads->goal = options->run.target->process;
-  if (!accounts_open(threads, &self->sampler, &self->writer.channel, &options->run))
+  if (!remote_open(&self->remote, &self->sampler, &self->writer.channel, &options->run,
+                   self->traced->tasks))
     return 1;
-  accounts_set_period(threads, options->period, options->run.header.flags);
+  accounts_set_period(&self->remote.outside.threads, options->period, options->run.header.flags);
   pthread_t writing;
   pthread_t sampling;
   if (task_start(&writing, "tickprof writer", write_until_ended, self) != 0 ||

@@ -2,7 +2,6 @@
 
 #include <elf.h>
 #include <errno.h>
-#include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
@@ -12,15 +11,16 @@
 
 #include "os/clock.h"
 
-/* A running thread stops sooner than this, and being woken would take as long again. */
+/* A thread on another core stops sooner than this, and being woken would take as long again. */
 #define STOPS_WITHIN (200 * MICROSECOND)
 
 /* Waits for any thread, since one that calls exec() changes its id. WNOWAIT leaves a signal with
- * its thread: if the wait took it, it would be lost with a tracer that is killed. */
-static int await_change(siginfo_t *change) {
+ * its thread: if the wait took it, it would be lost with a tracer that is killed. It polls
+ * without yielding, since whoever got the core might keep it for milliseconds of the stop. */
+static int await_change(int64_t polling, siginfo_t *change) {
   const int options = WEXITED | WSTOPPED | WNOWAIT | (int)__WALL;
-  const int64_t patience = clock_now() + STOPS_WITHIN;
-  for (change->si_pid = 0; change->si_pid == 0; sched_yield())
+  const int64_t patience = clock_now() + polling;
+  for (change->si_pid = 0; change->si_pid == 0;)
     if (waitid(P_ALL, 0, change, options | (clock_now() < patience ? WNOHANG : 0)) != 0)
       return errno;
   return 0;
@@ -40,12 +40,12 @@ bool tracing_is_allowed(void) {
   return status == 0; /* without a child, starting the tracer fails with the true cause */
 }
 
-int tracing_stop(pid_t tid, stopped_thread *stopped) {
+int tracing_stop(pid_t tid, bool shares_core, stopped_thread *stopped) {
   if (ptrace(PTRACE_SEIZE, tid, NULL, NULL) != 0)
     return errno;
   ptrace(PTRACE_INTERRUPT, tid, NULL, NULL);
   siginfo_t change;
-  const int error = await_change(&change);
+  const int error = await_change(shares_core ? 0 : STOPS_WITHIN, &change);
   if (error)
     return error;
   if (change.si_code != CLD_TRAPPED) {

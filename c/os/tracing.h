@@ -15,8 +15,9 @@ typedef struct {
 /* False if a system-call filter denies ptrace(), or the kernel lacks it. */
 bool tracing_is_allowed(void);
 
-/* Returns 0 or an error number. After EINTR the thread may still stop, so the caller must exit. */
-int tracing_stop(pid_t tid, stopped_thread *stopped);
+/* Returns 0 or an error number. After EINTR the thread may still stop, so the caller must exit.
+ * A thread that `shares_core` with the caller cannot stop until the caller sleeps. */
+int tracing_stop(pid_t tid, bool shares_core, stopped_thread *stopped);
 
 void tracing_release(const stopped_thread *stopped);
 
