@@ -32,11 +32,12 @@ static outcome deliver(outside_sampler *self, uint32_t number, int64_t span, boo
 }
 
 static bool read_stopped(remote_sampler *self, uint32_t number, const stopped_thread *stopped) {
-  if (self->outside.threads.sampler->user_time_only &&
-      traced_is_in_kernel(stopped->tid, &stopped->registers))
-    return false;
-  const machine_registers registers = registers_of_traced(&stopped->registers);
   prefetch_begin(&self->prefetched, self->target.process, &self->needs[number]);
+  traced_registers traced;
+  if (!tracing_read_registers(stopped, &traced) ||
+      (self->outside.threads.sampler->user_time_only && traced_is_in_kernel(stopped->tid, &traced)))
+    return false;
+  const machine_registers registers = registers_of_traced(&traced);
   self->target.prefetched = &self->prefetched;
   const bool is_read = outside_read_stack(&self->outside, number, &registers, true);
   self->target.prefetched = NULL;

@@ -10,7 +10,7 @@
 #include "os/memory.h"
 
 enum {
-  PREFETCH_BLOCK_SIZE = 4096, /* lies in one page, so it can be read wholly or not at all */
+  PREFETCH_BLOCK_SIZE = 2048, /* part of one page; copying it costs about as much as finding it */
   MAX_PREFETCH_BLOCKS = 256,  /* they are searched one by one; further reads keep no copy */
 };
 

@@ -54,11 +54,15 @@ int tracing_stop(pid_t tid, bool shares_core, stopped_thread *stopped) {
   }
   const bool is_event = change.si_status >> 8 != 0;
   *stopped = (stopped_thread){.tid = change.si_pid, .signal = is_event ? 0 : change.si_status};
-  struct iovec registers = {&stopped->registers, sizeof stopped->registers};
-  if (stopped->tid == tid && ptrace(PTRACE_GETREGSET, tid, (long)NT_PRSTATUS, &registers) == 0)
+  if (stopped->tid == tid)
     return 0;
   tracing_release(stopped);
   return ESRCH;
+}
+
+bool tracing_read_registers(const stopped_thread *stopped, traced_registers *registers) {
+  struct iovec into = {registers, sizeof *registers};
+  return ptrace(PTRACE_GETREGSET, stopped->tid, (long)NT_PRSTATUS, &into) == 0;
 }
 
 void tracing_release(const stopped_thread *stopped) {

@@ -9,7 +9,6 @@
 typedef struct {
   pid_t tid;
   int signal; /* that it was about to receive, or 0 */
-  traced_registers registers;
 } stopped_thread;
 
 /* False if a system-call filter denies ptrace(), or the kernel lacks it. */
@@ -18,6 +17,10 @@ bool tracing_is_allowed(void);
 /* Returns 0 or an error number. After EINTR the thread may still stop, so the caller must exit.
  * A thread that `shares_core` with the caller cannot stop until the caller sleeps. */
 int tracing_stop(pid_t tid, bool shares_core, stopped_thread *stopped);
+
+/* False if the thread has been killed. This waits until it has left its core, which takes a few
+ * microseconds more than stopping. */
+bool tracing_read_registers(const stopped_thread *stopped, traced_registers *registers);
 
 void tracing_release(const stopped_thread *stopped);
 
