@@ -11,8 +11,9 @@
 
 #include "os/clock.h"
 
-/* A thread on another core stops sooner than this, and being woken would take as long again. */
-#define STOPS_WITHIN (200 * MICROSECOND)
+/* A thread that runs on another core stops sooner than this, and waking the caller would hold it
+ * for half as long again. For one that only queues there, polling is a waste. */
+#define STOPS_WITHIN (50 * MICROSECOND)
 
 /* Waits for any thread, since one that calls exec() changes its id. WNOWAIT leaves a signal with
  * its thread: if the wait took it, it would be lost with a tracer that is killed. It polls
