@@ -19,7 +19,7 @@ packages_of_test() {
     */test_hosts.pl) printf '%s\n' python3 swi-prolog-java default-jdk-headless ;;
     */test_html*.pl) printf '%s\n' chromium nodejs npm ;;
     */test_http.pl | */test_label_reports.pl) echo golang-go ;;
-    */test_overhead.pl | */test_platforms.pl) echo strace ;;
+    */test_overhead.pl | */test_attach_overhead.pl | */test_platforms.pl) echo strace ;;
     */test_install.pl) echo git ;;
     */test_instrumented.pl | */test_prolog_suite.pl) echo swi-prolog-test ;;
   esac
