@@ -26,7 +26,9 @@ figure(clocks,   [clocks:shares(quiet), busy(clocks:shares(busy))]).
 figure(births,   [serving:rare_threads(0.3), serving:rare_threads(2)]).
 figure(brief,    [serving:brief_threads(30), serving:brief_threads(100), serving:brief_threads(400)]).
 figure(syscalls, [system_calls:shares(100), system_calls:shares(1000)]).
-figure(attach,   [outside:slowdown, outside:shares(parsing), outside:shares(golomb), outside:kills]).
+figure(attach,   [ attach_cost:slowdown, outside:shares(parsing), outside:shares(golomb),
+                   outside:kills
+                 ]).
 figure(gate,     [gate:rates(quiet), busy(gate:rates(busy))]).
 figure(start,    [load, open]).
 figure(command,  [start_up:run, start_up:test]).

@@ -6,35 +6,11 @@
 :- use_module('../prolog/support/attaching', [kill_tracers/2, with_target/3]).
 :- use_module('../prolog/support/child').
 :- use_module(catalogue, [program_file/2]).
-:- use_module(estimate, [ratio_estimate/2]).
 
-/** <module> What attaching costs its target, and how it compares with recording from inside
+/** <module> How attaching compares with recording from inside, and whether it does harm
 */
 
-:- public slowdown/0, shares/1, kills/0.
-
-slowdown :-
-    program_file(parsing, File),
-    with_target(obey, Child,
-                ( ask(Child, consult(File), _),
-                  findall(Ratio, ( between(1, 60, Pair), pair_ratio(Child, Pair, Ratio) ), Ratios)
-                )),
-    ratio_estimate([Ratios], ratio(Value, Low-High)),
-    format("Attached at 250 Hz, against alone: ~3f [~3f, ~3f]~n", [Value, Low, High]).
-
-pair_ratio(Child, Pair, Ratio) :-
-    Traced = with_tracer(Child.pid, 60, [overwrite(true)], _, second_slice(Child, Seconds)),
-    (   Pair mod 2 =:= 1
-    ->  second_slice(Child, Base), Traced
-    ;   Traced, second_slice(Child, Base)
-    ),
-    Ratio is Seconds / Base.
-
-% The first is left out, since in it a new tracer describes the code.
-second_slice(Child, Seconds) :-
-    Slice = forall(between(1, 8, _), parse(3, 4)),
-    ask(Child, Slice, _),
-    ask(Child, Slice, Seconds).
+:- public shares/1, kills/0.
 
 ask(Child, Goal, Seconds) :-
     flag(outside, Number, Number + 1),
