@@ -1,6 +1,6 @@
 :- module(attach_cost, []).
 :- use_module(library(aggregate), [aggregate_all/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [member/2, nextto/3]).
 :- use_module(library(process), [process_create/3, process_kill/2, process_wait/2]).
 :- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module(library(tickprof)).
@@ -10,44 +10,68 @@
 
 /** <module> The time that a thread loses for each sample from outside
 
-One tracer is stopped and continued between short slices of the same work, since the machine's speed
-drifts. All figures are means. The time off the core is most of the loss, and is known more exactly.
+One tracer is stopped and continued between short slices of the same work. The machine's speed varies
+so much that their ratio is still rough, so the loss is also measured in two parts that vary less: the
+time off the core, and the CPU time that a stop adds. All figures are means, with 95% intervals.
 */
 
 :- public slowdown/0, slowdown/3.
 
-slice(parsing,  parse(3, 4)).
-slice(golomb,   shortest_ruler(5, _)).
-slice(symbolic, derived(5, x * x / (x + 1) - 3 * x, _)).
-slice(database, transfers(1000)).
+job(parsing,  parse(2, 1)).
+job(golomb,   shortest_ruler(3, _)).
+job(symbolic, derived(3, x * x / (x + 1) - 3 * x, _)).
+job(database, transfers(50)).
 
 slowdown :-
-    forall(( slice(Program, Goal), program_file(Program, File) ), slowdown(File, Goal, 400)).
+    forall(( job(Program, Goal), program_file(Program, File) ), slowdown(File, Goal, 400)).
 
 %   slowdown(+File, +Goal, +Count): measures Count pairs of slices, which repeat Goal.
 
 slowdown(File, Goal, Count) :-
     setup_call_cleanup(start_target(Target), pairs(Target, File, Goal, Count, Pairs), end_target(Target)),
-    aggregate_all(sum(Stops - Own), member(took(_, _, Stops)-took(_, _, Own), Pairs), Samples),
-    aggregate_all(sum(Seconds), member(_-took(Seconds, _, _), Pairs), Alone),
-    excess(Pairs, 1, Lost, LostError),
-    excess(Pairs, 2, OffCore, OffCoreError),
+    pair_quotient(Pairs, attached(seconds), alone(seconds), Ratio-RatioError),
+    pair_quotient(Pairs, extra(off_core), extra(stops), Off-OffError),
     file_base_name(File, Name),
-    Scale is 1e6 / Samples,
-    format("~w, attached at 250 Hz: ~3f +- ~3f; a sample costs ~0f +- ~0f us, \c
-            ~0f +- ~0f of them off the core~n",
-           [ Name, 1 + Lost / Alone, LostError / Alone, Lost * Scale, LostError * Scale,
-             OffCore * Scale, OffCoreError * Scale
-           ]).
+    format("~w, attached at 250 Hz: ~3f +- ~3f; for each sample, ~0f +- ~0f us off the core",
+           [Name, Ratio, RatioError, Off * 1e6, OffError * 1e6]),
+    (   has_short_runs(Pairs)
+    ->  pair_quotient(Pairs, attached(covariance), attached(variance), On-OnError),
+        format(" and ~0f +- ~0f us on it, which makes ~3f", [On * 1e6, OnError * 1e6, 1 + 250 * (Off + On)])
+    ;   true
+    ),
+    nl.
 
-%   What the attached slices have more of one figure, in all, and half of its 95% interval.
-excess(Pairs, Figure, Sum, Error) :-
-    findall(More - Less,
-            ( member(Attached-Alone, Pairs), arg(Figure, Attached, More), arg(Figure, Alone, Less) ),
-            Differences),
-    aggregate_all(r(count, sum(Each)), member(Each, Differences), r(Count, Sum)),
-    aggregate_all(sum((Each - Sum / Count) ** 2), member(Each, Differences), Squares),
-    Error is 1.96 * sqrt(Squares * Count / (Count - 1)).
+% A run that takes a good part of a period has more stops because it is slow, not only the reverse.
+has_short_runs(Pairs) :-
+    pair_quotient(Pairs, alone(seconds), alone(runs), Seconds-_),
+    Seconds < 0.001.
+
+%   The quotient of the sums of two figures over all pairs.
+pair_quotient(Pairs, Above, Below, Quotient-Error) :-
+    findall(A-B, ( member(Pair, Pairs), of_pair(Above, Pair, A), of_pair(Below, Pair, B) ), Parts),
+    aggregate_all(r(sum(A), sum(B)), member(A-B, Parts), r(Dividend, Divisor)),
+    Quotient is Dividend / Divisor,
+    aggregate_all(sum((A - Quotient * B) ** 2), member(A-B, Parts), Squares),
+    Error is 1.96 * sqrt(Squares) / Divisor.
+
+of_pair(attached(Figure), Runs-_, Sum) :-
+    aggregate_all(sum(Part), part(Figure, Runs, Part), Sum).
+of_pair(alone(Figure), _-Runs, Sum) :-
+    aggregate_all(sum(Part), part(Figure, Runs, Part), Sum).
+of_pair(extra(Figure), Pair, Attached - Alone) :-
+    of_pair(attached(Figure), Pair, Attached),
+    of_pair(alone(Figure), Pair, Alone).
+
+part(runs, Runs, 1) :- member(_, Runs).
+part(seconds, Runs, Seconds) :- member(took(Seconds, _, _), Runs).
+part(off_core, Runs, Seconds - Cpu) :- member(took(Seconds, Cpu, _), Runs).
+part(stops, Runs, Stops) :- member(took(_, _, Stops), Runs).
+part(covariance, Runs, Cpu * Stops) :- step(Runs, Cpu, Stops).
+part(variance, Runs, Stops * Stops) :- step(Runs, _, Stops).
+
+% What a run has more than the one before, which saw the same speed. The first has cold caches.
+step([_|Runs], Cpu - CpuBefore, Stops - StopsBefore) :-
+    nextto(took(_, CpuBefore, StopsBefore), took(_, Cpu, Stops), Runs).
 
 start_target(target(Process, In, Out)) :-
     module_property(attach_cost, file(Here)),
@@ -61,16 +85,16 @@ end_target(target(Process, In, Out)) :-
     close(Out),
     process_wait(Process, _).
 
-ask(target(_, In, Out), Goal, Took) :-
-    format(In, "~q.~n", [Goal]),
+ask(target(_, In, Out), Slice, Runs) :-
+    format(In, "~q.~n", [Slice]),
     flush_output(In),
-    read(Out, Took).
+    read(Out, Runs).
 
 pairs(Target, File, Goal, Count, Pairs) :-
-    ask(Target, ( consult(File), Goal ), _),
-    ask(Target, forall(between(1, 10, _), Goal), took(Ten, _, _)),
-    Times is ceiling(0.02 / (Ten / 10)),
-    Slice = forall(between(1, Times, _), Goal),
+    ask(Target, 1-( consult(File), Goal ), _),
+    ask(Target, 1-Goal, [took(Seconds, _, _)]),
+    Times is ceiling(0.02 / Seconds),
+    Slice = Times-Goal,
     Target = target(Process, _, _),
     with_tracer(Process, 3600, [overwrite(true)], tracer(Tracer, _),
                 findall(Pair, ( between(1, Count, Number), pair(Number, Target, Tracer, Slice, Pair) ),
@@ -83,13 +107,13 @@ pair(Number, Target, Tracer, Slice, Attached-Alone) :-
     ).
 
 % A tracer ticks as it goes on. The pause lets a slice begin anywhere between two ticks.
-timed(Target, Slice, Took) :-
+timed(Target, Slice, Runs) :-
     Pause is 0.004 * random_float,
     sleep(Pause),
-    ask(Target, Slice, Took).
+    ask(Target, Slice, Runs).
 
-alone(Target, Tracer, Slice, Took) :-
-    setup_call_cleanup(stop_tracer(Target, Tracer), timed(Target, Slice, Took),
+alone(Target, Tracer, Slice, Runs) :-
+    setup_call_cleanup(stop_tracer(Target, Tracer), timed(Target, Slice, Runs),
                        process_kill(Tracer, cont)).
 
 % Tries again if the tracer has been stopped with the target in its hands.

@@ -6,28 +6,29 @@
 
 :- public serve/0.
 
-% Runs each goal that it reads, and answers took(Seconds, SecondsOffCore, Stops).
+% Reads Times-Goal, runs Goal so often, and answers with a list of took(Seconds, Cpu, Stops).
 serve :-
-    read(Goal),
-    (   Goal == end_of_file
+    read(Order),
+    (   Order == end_of_file
     ->  true
-    ;   \+ \+ answer(Goal),
+    ;   Order = Times-Goal,
+        with_output_to(string(_), findall(Took, ( between(1, Times, _), run(Goal, Took) ), Runs)),
+        format("~q.~n", [Runs]),
+        flush_output,
         serve
     ).
 
-answer(Goal) :-
+run(Goal, took(Seconds, Cpu, Stops)) :-
     stops(StopsBefore),
     statistics(cputime, CpuBefore),
     get_time(Start),
-    with_output_to(string(_), user:Goal),
+    once(user:Goal),
     get_time(End),
-    statistics(cputime, Cpu),
+    statistics(cputime, CpuAfter),
     stops(StopsAfter),
     Seconds is End - Start,
-    OffCore is Seconds - (Cpu - CpuBefore),
-    Stops is StopsAfter - StopsBefore,
-    format("~q.~n", [took(Seconds, OffCore, Stops)]),
-    flush_output.
+    Cpu is CpuAfter - CpuBefore,
+    Stops is StopsAfter - StopsBefore.
 
 stops(Count) :-
     read_file_to_string('/proc/thread-self/status', Status, []),
