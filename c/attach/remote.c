@@ -31,6 +31,22 @@ static outcome deliver(outside_sampler *self, uint32_t number, int64_t span, boo
   return SAMPLED;
 }
 
+static void touch(const void *memory, size_t size) {
+  enum { CACHE_LINE = 64 };
+  for (size_t at = 0; at < size; at += CACHE_LINE)
+    (void)((const volatile char *)memory)[at];
+}
+
+/* A core's caches go cold between two ticks, which makes a stop a third longer. What this fetches
+ * is thrown away. It must not look at the stack: a delay that depends on what the thread is doing
+ * would move samples from that to what follows. */
+static void warm_caches(remote_sampler *self, uint32_t number) {
+  touch(&self->outside.walker, sizeof self->outside.walker);
+  touch(&self->target, sizeof self->target);
+  touch(self->outside.threads.sampler->threads[number].history, sizeof(thread_history));
+  prefetch_begin(&self->prefetched, self->target.process, &self->needs[number]);
+}
+
 static bool read_stopped(remote_sampler *self, uint32_t number, const stopped_thread *stopped) {
   prefetch_begin(&self->prefetched, self->target.process, &self->needs[number]);
   traced_registers traced;
@@ -44,9 +60,8 @@ static bool read_stopped(remote_sampler *self, uint32_t number, const stopped_th
   return is_read;
 }
 
-/* Does all that it can while the thread runs. That includes a fetch whose bytes are thrown away: it
- * warms this core's caches for the real one. The thread's clock is read last, since the kernel
- * brings it up to date as the thread stops. */
+/* Does all that it can while the thread runs. Its clock is read last: the kernel brings it up to
+ * date as the thread stops. */
 static outcome sample_running(remote_sampler *self, uint32_t number, int core, int64_t span) {
   outside_sampler *const outside = &self->outside;
   thread_account *const thread = &outside->threads.threads[number];
@@ -54,7 +69,7 @@ static outcome sample_running(remote_sampler *self, uint32_t number, int core, i
     return PASSED;
   const bool shares_core = core == sched_getcpu();
   if (!shares_core)
-    prefetch_begin(&self->prefetched, self->target.process, &self->needs[number]);
+    warm_caches(self, number);
   stopped_thread stopped;
   const int error = tracing_stop(thread->tid, shares_core, &stopped);
   if (error)
