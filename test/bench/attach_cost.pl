@@ -20,7 +20,7 @@ time off the core, and the CPU time that a stop adds. All figures are means, wit
 job(parsing,  parse(2, 1)).
 job(golomb,   shortest_ruler(3, _)).
 job(symbolic, derived(3, x * x / (x + 1) - 3 * x, _)).
-job(database, transfers(50)).
+job(database, transfers(20)).
 
 slowdown :-
     forall(( job(Program, Goal), program_file(Program, File) ), slowdown(File, Goal, 400)).
@@ -92,13 +92,18 @@ ask(target(_, In, Out), Slice, Runs) :-
 
 pairs(Target, File, Goal, Count, Pairs) :-
     ask(Target, 1-( consult(File), Goal ), _),
-    ask(Target, 1-Goal, [took(Seconds, _, _)]),
-    Times is ceiling(0.02 / Seconds),
-    Slice = Times-Goal,
+    slice(Target, Goal, Slice),
     Target = target(Process, _, _),
     with_tracer(Process, 3600, [overwrite(true)], tracer(Tracer, _),
                 findall(Pair, ( between(1, Count, Number), pair(Number, Target, Tracer, Slice, Pair) ),
                         Pairs)).
+
+% A run takes 0.4 ms at least, since the target's notes between two take 0.05 and are not timed.
+slice(Target, Goal, Runs-forall(between(1, Times, _), Goal)) :-
+    ask(Target, 5-forall(between(1, 4, _), Goal), Trials),
+    aggregate_all(min(Seconds / 4), member(took(Seconds, _, _), Trials), Once),
+    Times is ceiling(0.0004 / Once),
+    Runs is ceiling(0.02 / (Times * Once)).
 
 pair(Number, Target, Tracer, Slice, Attached-Alone) :-
     (   Number mod 2 =:= 1
