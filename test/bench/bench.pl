@@ -22,7 +22,7 @@ opt_type(modes,    modes,    atom).
 opt_help(help(usage), " [option ...]").
 opt_help(suite,    "The programs and modes of a suite in test/bench/catalogue.pl (sampling)").
 opt_help(rounds,   "Pairs of runs per program and mode (10; an interval needs 6)").
-opt_help(programs, "Comma-separated names from test/bench/catalogue.pl (the suite's)").
+opt_help(programs, "Comma-separated files, or names from test/bench/catalogue.pl (the suite's)").
 opt_help(modes,    "Comma-separated names from test/bench/modes.pl (the suite's)").
 
 opt_meta(suite,    'NAME').
@@ -50,7 +50,8 @@ chosen(Key, Options, Known, Default, Names) :-
     Option =.. [Key, Text],
     (   option(Option, Options)
     ->  atomic_list_concat(Given, ',', Text),
-        maplist(must_be(oneof(Known)), Given),
+        forall(( member(Name, Given), \+ ( Key == programs, exists_file(Name) ) ),
+               must_be(oneof(Known), Name)),
         list_to_set(Given, Names)
     ;   Names = Default
     ).

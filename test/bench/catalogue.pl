@@ -20,8 +20,13 @@ suite(loop, [loop], [calls, coverage]).
 
 %!  program_file(?Name:atom, -File:atom) is nondet.
 %
-%   File defines main/0, which takes between 0.3 and about 1 second.
+%   File defines main/0, which takes between 0.3 and about 1 second. Name may be any such file.
 
+program_file(Name, File) :-
+    atom(Name),
+    \+ program(Name, _),
+    !,
+    absolute_file_name(Name, File, [access(read)]).
 program_file(Name, File) :-
     program(Name, Directory),
     module_property(bench_catalogue, file(ThisFile)),
