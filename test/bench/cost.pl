@@ -2,17 +2,17 @@
 :- use_module(library(apply), [maplist/3, maplist/4]).
 :- use_module(library(lists), [member/2, sum_list/2]).
 :- use_module(library(main), [argv_options/3]).
-:- use_module(library(option), [option/2, option/3]).
-:- use_module(library(pairs), [pairs_keys_values/3]).
+:- use_module(library(option), [option/2]).
 :- use_module(library(readutil), [read_file_to_terms/3]).
 :- use_module(library(tickprof)).
 :- use_module(estimate, [ratio_estimate/2]).
 
 /** <module> The whole cost of sampling some programs, in CPU time
 
-A machine's speed drifts by far more than the cost, so that is measured in two ways. The ratio
-comes from many short pairs of equal work, and includes the kernel's part. The microseconds for
-each tick are timed directly, and are means: parts(Handler, OtherThreads, StartAndEnd).
+A machine's speed drifts by far more than the cost, and equal work can run some per cent faster at
+another place on the stacks. So whole runs are not compared. Their parts are timed directly, as
+parts(Handler, OtherThreads, StartAndEnd) in mean microseconds for each tick. What the kernel and
+the caches add comes from short slices of work, with and without sampling.
 */
 
 :- public main/0.
@@ -38,12 +38,14 @@ program_cost(Options, File, Ratios, Parts) :-
     load_files(Name:File, [silent(true)]),
     repeats_within(0.25, Name, Repeats),
     profinit, profend,                  % the first run also probes Prolog
-    (   option(long(true), Options)
-    ->  option(pairs(Count), Options, 100),
-        long_cost(work(Name, Repeats), Count, Ratios, Parts)
-    ;   option(pairs(Count), Options, 30),
-        short_cost(work(Name, Repeats), Count, Ratios, Parts)
-    ),
+    ( option(long(true), Options) -> Runs = 1, Length = 40 ; Runs = 12, Length = 1 ),
+    Whole is Length * Repeats,
+    findall(Each, ( between(1, Runs, _), run_parts(Name, Whole, Repeats, Each) ), All),
+    mean_parts(All, Parts),
+    Slice is max(1, Repeats // 15),
+    beside_handler(work(Name, Slice), Rests),
+    Parts = parts(Handler, Others, Calls),
+    findall(Ratio, ( member(Rest, Rests), Ratio is Rest + (Handler + Others + Calls) / 4000 ), Ratios),
     print_row(Name, [Ratios], [Parts]).
 
 repeats_within(Seconds, Module, Repeats) :-
@@ -54,63 +56,38 @@ run(work(Module, Repeats)) :-
     Goal = Module:top,
     forall(between(1, Repeats, _), \+ \+ Goal).
 
-short_cost(Work, Count, Ratios, Parts) :-
-    findall(Ratio-Each,
-            ( between(1, Count, Number),
-              in_turn(Number, timed(run(Work), Plain), whole_run(Work, true, Sampled, Each0)),
-              Ratio is Sampled.all / Plain.all,
-              less_own_threads(Plain, Each0, Each)
-            ),
-            Pairs),
-    pairs_keys_values(Pairs, Ratios, All),
-    mean_parts(All, Parts).
-
-% Pairs of 10 s would drift apart. So the program's thread is timed in slices at the end of a run.
-long_cost(work(Module, Repeats), Count, Ratios, Parts) :-
-    timed(run(work(Module, Repeats)), Plain),
-    Long is 40 * Repeats,
-    Slice is max(1, Repeats // 15),
-    whole_run(work(Module, Long), slices(work(Module, Slice), Count, Own), _, Parts0),
-    less_own_threads(Plain, Parts0, Parts),
-    Parts = parts(_, Others, Calls),
-    findall(Ratio, ( member(Each, Own), Ratio is Each + (Others + Calls) / 4000 ), Ratios).
-
-slices(Work, Count, Ratios) :-
-    findall(Ratio,
-            ( between(1, Count, Number),
-              in_turn(Number, timed(run(Work), Plain), ( profon, timed(run(Work), Sampled), profoff )),
-              Ratio is Sampled.own / Plain.own
-            ),
-            Ratios).
+% What the program's own other threads use, as the gc thread, is no cost of sampling.
+run_parts(Module, Repeats, PlainRepeats, parts(Handler, Others, Calls)) :-
+    timed(run(work(Module, PlainRepeats)), Plain),
+    handler_seconds(_),
+    timed(( profinit, profon, timed(run(work(Module, Repeats)), Run), profoff, profend ), Whole),
+    handler_seconds(InHandler),
+    Handler is 4000 * InHandler / Run.own,
+    Others is 4000 * ((Whole.all - Whole.own) / Run.own - (Plain.all - Plain.own) / Plain.own),
+    Calls is 4000 * (Whole.own - Run.own) / Run.own.
 
 % The two swap places in each pair, so that a drift in speed cancels.
-in_turn(Number, One, Other) :-
-    (   Number mod 2 =:= 1
-    ->  garbage_collect, call(One), garbage_collect, call(Other)
-    ;   garbage_collect, call(Other), garbage_collect, call(One)
-    ).
+beside_handler(Work, Ratios) :-
+    profinit,
+    findall(Ratio,
+            ( between(1, 100, Number),
+              (   Number mod 2 =:= 1
+              ->  slice(true, Work, Plain), slice(profon, Work, Sampled)
+              ;   slice(profon, Work, Sampled), slice(true, Work, Plain)
+              ),
+              Ratio is Sampled / Plain
+            ),
+            Ratios),
+    profend.
 
-% Paused runs between profoff and profend, and is not timed.
-whole_run(Work, Paused, _{all:All}, parts(Handler, Others, Calls)) :-
+slice(Switch, Work, Seconds) :-
+    garbage_collect,
+    call(Switch),
     handler_seconds(_),
-    timed(( profinit, profon, timed(run(Work), Run), profoff ), Begun),
-    (   Paused == true
-    ->  timed(profend, Ended),
-        handler_seconds(InHandler)
-    ;   handler_seconds(InHandler),
-        call(Paused),
-        timed(profend, Ended)
-    ),
-    All is Begun.all + Ended.all,
-    Own is Begun.own + Ended.own,
-    maplist(per_tick(Run.own), [InHandler, All - Own, Own - Run.own], [Handler, Others, Calls]).
-
-per_tick(Run, Seconds, Microseconds) :-
-    Microseconds is 4000 * Seconds / Run.
-
-% What the program's own other threads use, as the gc thread, is no cost of sampling.
-less_own_threads(Plain, parts(Handler, Others0, Calls), parts(Handler, Others, Calls)) :-
-    Others is Others0 - 4000 * (Plain.all - Plain.own) / Plain.own.
+    timed(run(Work), Times),
+    handler_seconds(InHandler),
+    ignore(profoff),
+    Seconds is Times.own - InHandler.
 
 timed(Goal, _{all:All, own:Own}) :-
     statistics(cputime, Own0),
