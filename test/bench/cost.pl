@@ -62,6 +62,7 @@ run_parts(Module, Repeats, PlainRepeats, parts(Handler, Others, Calls)) :-
     handler_seconds(_),
     timed(( profinit, profon, timed(run(work(Module, Repeats)), Run), profoff, profend ), Whole),
     handler_seconds(InHandler),
+    profclean,
     Handler is 4000 * InHandler / Run.own,
     Others is 4000 * ((Whole.all - Whole.own) / Run.own - (Plain.all - Plain.own) / Plain.own),
     Calls is 4000 * (Whole.own - Run.own) / Run.own.
@@ -86,7 +87,7 @@ slice(Switch, Work, Seconds) :-
     handler_seconds(_),
     timed(run(Work), Times),
     handler_seconds(InHandler),
-    ignore(profoff),
+    ( Switch == profon -> profoff ; true ),
     Seconds is Times.own - InHandler.
 
 timed(Goal, _{all:All, own:Own}) :-
