@@ -5,8 +5,8 @@
 
 enum {
   AUDIT_LENGTH = 2000, /* the samples after which it starts afresh, since programs change */
-  QUICK_AUDITS = 16,   /* at its start are taken at each waking; the others wait for reviews */
-  EARLY_AUDITS = 64,   /* and after these, for every LATE_AUDIT_PART of them */
+  QUICK_AUDITS = 28,   /* at its start: they miss a quarter of a loop once in 200 tries */
+  EARLY_AUDITS = 64,   /* the others wait for a review, and after these for every fourth */
   LATE_AUDIT_PART = 4,
   LATE_AUDIT_PERIODS = 25, /* of a task clock */
 };

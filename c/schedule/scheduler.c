@@ -191,6 +191,9 @@ static int64_t tick_thread(scheduler *self, uint32_t number, int64_t span, bool 
   const int64_t cpu = reviewing && !is_new ? review_thread(self, number) : 0;
   choose_method(self, number);
   self->by_ticker += needs_each_period(thread);
+  self->is_auditing |= thread->method == BY_TIMER && thread->habits.mostly_computes &&
+                       !sampler_of(self)->user_time_only &&
+                       doubts_are_young(&sampler_of(self)->threads[number]);
   return cpu;
 }
 
@@ -207,6 +210,7 @@ void scheduler_wake(scheduler *self) {
                          could_signal != self->outside.may_signal;
   int64_t cpu = 0;
   self->by_ticker = 0;
+  self->is_auditing = false;
   for (uint32_t number = 0; number < threads->end; number++)
     if (reviewing || is_due(self, number))
       cpu += tick_thread(self, number, span, reviewing);
@@ -239,10 +243,10 @@ int64_t scheduler_sleep(scheduler *self) {
   const int64_t period =
       self->by_ticker ? sampler_of(self)->period : sampler_of(self)->timer_period;
   const int64_t ended = self->outside.threads.last_end;
-  const int64_t mean =
-      policy_sleep(period, self->by_ticker > 0,
-                   (process_history){self->woke - self->changed, self->woke - self->active,
-                                     ended ? self->woke - ended : INT64_MAX});
+  const int64_t mean = policy_sleep(
+      period, self->by_ticker > 0,
+      (process_history){self->is_auditing ? 0 : self->woke - self->changed,
+                        self->woke - self->active, ended ? self->woke - ended : INT64_MAX});
   return mean + policy_jitter(&self->random, at_most(mean, period));
 }
 

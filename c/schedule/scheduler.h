@@ -18,6 +18,7 @@ typedef struct {
   int64_t queued_since; /* when the log was last told */
   uint32_t by_ticker;   /* threads that are sampled by the ticker */
   uint32_t reviews;
+  bool is_auditing; /* a busy thread's timer has not had its first audits yet */
   bool clash_reported, lack_reported;
 } scheduler;
 
