@@ -12,6 +12,11 @@
             showprofres/1,              % +TopNOrOptions
             tickprof/1,                 % :Goal
             tickprof/2,                 % :Goal, +Options
+            prof_diff/0,
+            prof_diff/2,                % +Old, +New
+            prof_diff/3,                % +Old, +New, +Options
+            prof_edit/0,
+            prof_edit/1,                % +Rank
             prof_label/2,               % +Labels, :Goal
             prof_load/2,                % +FileOrFiles, -Profile
             prof_summary/2,             % +Profile, -Summary
@@ -47,6 +52,7 @@
 :- use_module(tickprof/base/isolation, [isolated/1]).
 :- use_module(tickprof/base/options, [checked_options/3]).
 :- use_module(tickprof/base/option_declarations, []).
+:- use_module(tickprof/record/inferences, [aside/1, set_aside/1]).
 :- use_module(tickprof/record/labels, [prof_label/2]).
 :- use_module(tickprof/record/recording,
               [ close_run/0, delete_closed_logs/0, latest_log/1, open_run/2, pause_run/0,
@@ -54,6 +60,9 @@
               ]).
 :- use_module(tickprof/workflow/start_up, [start_from_environment/0]).
 :- use_module(tickprof/record/toplevel, [watch_query/0]).
+:- autoload('tickprof/base/packages', [package_call/1]).
+:- autoload('tickprof/workflow/comparison', [print_comparison/3, print_latest_comparison/0]).
+:- autoload('tickprof/workflow/hot_line', [hot_line/3]).
 :- autoload('tickprof/export/export', [export_profile/4]).
 :- autoload('tickprof/export/merge', [merge_logs/2]).
 :- autoload('tickprof/profile/profile',
@@ -88,7 +97,7 @@ profinit/1 lists the options for recording, and prof_rows/3 those for reports.
     reading(+, -, 0).
 
 reading(Given, Source, Goal) :-
-    isolated(( resolved_source(Given, Source), Goal )).
+    aside(isolated(( resolved_source(Given, Source), Goal ))).
 
 or_warn(Goal, Message) :-
     (   call(Goal)
@@ -162,7 +171,13 @@ profon(Microseconds) :-
 
 sample_every(Period) :-
     or_warn(resume_run(Period), no_open_run(profon)),
-    watch_query.
+    go_on.
+
+% The caller may be a directive, which is the program from here on.
+go_on :-
+    set_aside(true),
+    watch_query,
+    set_aside(false).
 
 %!  profoff is semidet.
 %
@@ -178,7 +193,7 @@ profoff :-
 
 profalt :-
     or_warn(toggle_run, no_open_run(profalt)),
-    watch_query.
+    go_on.
 
 %!  profend is semidet.
 %
@@ -226,7 +241,8 @@ showprofres(Given) :-
 %
 %   Run once(Goal) under the profiler and print the report, also if Goal fails,
 %   throws or halts. Options are those of profinit/1 and prof_report/2. Without
-%   dir(Directory) or file(File), the log is deleted at the next run or at halt.
+%   dir(Directory) or file(File), the log is kept for prof_diff/0 during the next run, and deleted at the
+%   one after that or at halt.
 
 tickprof(Goal) :-
     tickprof(Goal, []).
@@ -236,6 +252,51 @@ tickprof(Goal, Given) :-
     must_be(callable, Plain),
     checked_options([recording, report], Given, Options),
     profile_goal(Goal, Options).
+
+%!  prof_diff is semidet.
+%
+%   End the run if it is open, and compare the run before it with that one. Fails if there
+%   have not been two.
+
+prof_diff :-
+    ignore(close_run),
+    isolated(print_latest_comparison).
+
+%!  prof_diff(+Old, +New) is det.
+%!  prof_diff(+Old, +New, +Options:list) is semidet.
+%
+%   Print what became slower or faster. Old and New are each a profile, or a list with one for
+%   each run. Options select samples as in prof_rows/3, and are also:
+%
+%     - compare(+What)
+%       `self` (the default) or `total` time, counted `calls`, or the run's `inferences`.
+%     - fail_above(+Percent)
+%       Fail if something is slower by more than this, and than the noise.
+%     - drift(+Percent)
+%       How much the machine's speed can differ between runs.
+
+prof_diff(Old, New) :-
+    prof_diff(Old, New, []).
+
+prof_diff(Old, New, Given) :-
+    checked_options([report, comparison], Given, Options),
+    aside(isolated(print_comparison(Old, New, Options))).
+
+%!  prof_edit is semidet.
+%!  prof_edit(+Rank:positive_integer) is semidet.
+%
+%   End the run if it is open, and call edit/1 on its hottest line, or on the one of that Rank.
+%   Fails if there is none.
+
+prof_edit :-
+    prof_edit(1).
+
+prof_edit(Rank) :-
+    must_be(positive_integer, Rank),
+    ignore(close_run),
+    or_warn(latest_log(_), no_log),
+    isolated(hot_line(Rank, File, Line)),
+    package_call(edit(file(File, line(Line)))).
 
 %!  prof_load(+FileOrFiles:(text|list(text)), -Profile) is det.
 %
@@ -316,7 +377,7 @@ prof_rows(Source, Given, Rows) :-
 
 prof_report(Source, Given) :-
     checked_options([report], Given, Options),
-    isolated(print_own_report(Source, Options)).
+    aside(isolated(print_own_report(Source, Options))).
 
 %!  prof_export(+Profile, +Format:atom, +File:(text|stream(stream))) is det.
 %!  prof_export(+Profile, +Format:atom, +File:(text|stream(stream)), +Options:list) is det.

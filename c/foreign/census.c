@@ -1,6 +1,7 @@
-/* The foreign predicates by which prolog/tickprof/record/ logs tables and settings. */
+/* The foreign predicates by which prolog/tickprof/record/ logs tables, settings and inferences. */
 #include "foreign/foreign.h"
 #include "run/run.h"
+#include "vm/inferences.h"
 #include "vm/probe.h"
 
 static bool get_figures(term_t figures, log_tables *tables) {
@@ -38,7 +39,23 @@ static foreign_t log_settings(term_t bits) {
   return TRUE;
 }
 
+/* '$tickprof_set_aside'(+IsAside, -WasAside) */
+static foreign_t set_aside(term_t wanted, term_t before) {
+  int is_aside;
+  return PL_get_bool_ex(wanted, &is_aside) &&
+         PL_unify_bool(before, vm_inferences_set_aside(is_aside));
+}
+
+static foreign_t log_inferences(void) {
+  log_event event = {.kind = LOG_INFERENCES};
+  if (vm_inferences_total(&event.inferences))
+    run_send_event(&event);
+  return TRUE;
+}
+
 void install_census(void) {
+  DEFINE_FOREIGN("$tickprof_set_aside", 2, set_aside);
+  DEFINE_FOREIGN("$tickprof_log_inferences", 0, log_inferences);
   DEFINE_FOREIGN("$tickprof_log_tables", 6, log_one_predicate);
   DEFINE_FOREIGN("$tickprof_log_settings", 1, log_settings);
 }

@@ -13,6 +13,7 @@
 #include "os/clock.h"
 #include "os/signals.h"
 #include "run/run.h"
+#include "vm/inferences.h"
 #include "vm/probe.h"
 
 /* '$tickprof_kernel_tick'(-Microseconds) */
@@ -94,6 +95,7 @@ static foreign_t open_run(term_t log, term_t clock, term_t flags, term_t script,
   if (error)
     return error == ENOMEM || error == EAGAIN ? refuse(error) : unify_log_error(result, error);
   vm_probe_signals();
+  vm_inferences_reset();
   return (foreign_t)PL_unify_term(result, PL_FUNCTOR_CHARS, "log", 2, PL_MBCHARS, created,
                                   NUMBER_ARG(start_time));
 }
@@ -103,11 +105,15 @@ static foreign_t resume_run(term_t period, term_t flags) {
   uint32_t microseconds;
   uint32_t bits;
   signal_unblock(SIGPROF);
-  return get_uint32(period, &microseconds) && microseconds > 0 && get_uint32(flags, &bits) &&
-         run_resume(microseconds, bits) != EBUSY;
+  if (!get_uint32(period, &microseconds) || microseconds == 0 || !get_uint32(flags, &bits))
+    return FALSE;
+  const int error = run_resume(microseconds, bits);
+  vm_inferences_enable(!error && !(bits & LOG_FLAG_LOADING));
+  return error != EBUSY;
 }
 
 static foreign_t pause_run(void) {
+  vm_inferences_enable(false);
   run_pause();
   return TRUE;
 }

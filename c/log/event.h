@@ -423,6 +423,7 @@ typedef enum {
   LOG_IN_ENTRY, /* the innermost entry of the next sample */
   LOG_ENTRY_END,
   LOG_GAUGE,
+  LOG_INFERENCES, /* of the program, in the whole run */
 } log_event_kind;
 
 typedef struct {
@@ -466,6 +467,7 @@ typedef struct {
     uint32_t settings;
     log_lock lock;
     log_gauge gauge;
+    uint64_t inferences;
   };
 } log_event;
 

@@ -93,6 +93,7 @@ static const log_field layouts[][MOST_FIELDS + 1] = {
                     U64(tables.reevaluated), ENUM(tables.shape, LOG_SHAPE_TESTS),
                     U32(tables.argument), U32(tables.spread)},
     [LOG_SETTINGS] = {U32(settings)},
+    [LOG_INFERENCES] = {U64(inferences)},
 };
 
 const log_field *log_fields_of(unsigned kind) {

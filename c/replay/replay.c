@@ -253,6 +253,9 @@ static bool apply_event(replay *run, const log_event *event, const log_decoder *
   case LOG_SETTINGS:
     run->settings |= event->settings;
     break;
+  case LOG_INFERENCES:
+    run->inferences = event->inferences;
+    break;
   case LOG_SAMPLE:
     see_span(run, event->sample.time, event->sample.time);
     return samples_add(run, &event->sample, log_decoder_kept_sites(decoder));

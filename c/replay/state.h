@@ -72,6 +72,7 @@ typedef struct {
   uint64_t duration;
   run_spans spans;
   log_elsewhere elsewhere;
+  uint64_t inferences;  /* 0 if the log does not say */
   bool has_loaded;      /* it has sampled other than for loading */
   uint32_t goal_thread; /* a name, or 0 */
   uint64_t goal_waited;

@@ -27,6 +27,7 @@
   OFFSET(_Atomic size_t, engine_signal, 0, sizeof(uint32_t), layout->engine_size) \
   OFFSET(size_t, info_pthread, 0, VM_WORD, INFO_SIZE) \
   OFFSET(size_t, info_symbol, INFO_SYMBOL_AFTER_ENGINE, VM_WORD, INFO_SIZE) \
+  OPAQUE(size_t, engine_inferences) \
   OPAQUE(size_t, queue_first) /* in a message queue */ \
   OPAQUE(size_t, engine_queue) /* the same field of its own queue; or 0 */ \
   OPAQUE(size_t, query_boundary) /* from a query to the frame that stands for its caller */ \

@@ -7,10 +7,6 @@
 
 #include "vm/probe_parts.h"
 
-typedef struct {
-  uint64_t inferences, collections;
-} collection_marks;
-
 /* Returns the first word of the mask that was in force, or 0 if Prolog cannot collect. */
 static uint64_t collect_under_odd_mask(void) {
   sigset_t odd;
@@ -27,13 +23,29 @@ static uint64_t collect_under_odd_mask(void) {
   return collected ? load_u64(&odd, 0) : 0;
 }
 
-static collection_marks current_marks(void) {
-  return (collection_marks){statistic("inferences"), statistic("collections")};
+/* The engine's count of inferences is a little past its value at the collection, and grows as
+ * statistics/2 says. That figure itself may include joined threads. */
+static size_t find_inferences(const vm_target *target, uint64_t at_collection) {
+  enum { FEW = 100 };
+  const vm_address engine = current_engine();
+  for (size_t at = 0; at < ENGINE_MAX_SIZE; at += VM_WORD) {
+    uint64_t first;
+    if (!vm_read(target, engine + at, &first, sizeof first))
+      break;
+    if (first - at_collection >= FEW)
+      continue;
+    const uint64_t before = statistic("inferences");
+    first = word_at(engine + at);
+    const uint64_t after = statistic("inferences");
+    if (after > before && word_at(engine + at) - first == after - before)
+      return at;
+  }
+  return NOT_FOUND;
 }
 
 bool probe_collector(vm_target *target, const vm_fixtures *known) {
   (void)known;
-  const collection_marks before = current_marks();
+  const uint64_t before = statistic("collections");
   const uint64_t mask = collect_under_odd_mask();
   const vm_address engine = current_engine();
   const size_t at =
@@ -43,10 +55,9 @@ bool probe_collector(vm_target *target, const vm_fixtures *known) {
     return false;
   target->layout.engine_gc = at;
   target->layout.engine_size = at + GC_LONG_SIZE;
-  const collection_marks seen = {load_u64(fields, GC_INFERENCES), load_u64(fields, GC_COLLECTIONS)};
-  const collection_marks after = current_marks();
-  return before.inferences <= seen.inferences && seen.inferences <= after.inferences &&
-         before.collections < seen.collections && seen.collections <= after.collections &&
-         fields[GC_ACTIVE] == 0 && load_u32(fields, GC_BLOCKED) == 0 &&
-         load_u32(fields, GC_ENTERED) == 0;
+  target->layout.engine_inferences = find_inferences(target, load_u64(fields, GC_INFERENCES));
+  const uint64_t collections = load_u64(fields, GC_COLLECTIONS);
+  return target->layout.engine_inferences != NOT_FOUND && before < collections &&
+         collections <= statistic("collections") && fields[GC_ACTIVE] == 0 &&
+         load_u32(fields, GC_BLOCKED) == 0 && load_u32(fields, GC_ENTERED) == 0;
 }

@@ -49,28 +49,41 @@ static void add_space(const vm_target *target, vm_address pool_holder, uint64_t 
                &(vm_table_space){word_now(target, pool_holder - VARIANTS_BEFORE_POOL), bytes});
 }
 
-static void add_thread(const vm_target *target, vm_address info, vm_resources *sum,
-                       vector *spaces) {
+bool vm_visit_engines(const vm_target *target, void (*visit)(vm_address engine, void *closure),
+                      void *closure) {
   const vm_layout *const layout = &target->layout;
-  const vm_address engine = word_now(target, info + layout->info_symbol - INFO_SYMBOL_AFTER_ENGINE);
-  if (word_now(target, engine + layout->engine_info) != info)
-    return;
-  sum->threads++;
-  const vm_address holder = engine + layout->engine_table_pool;
-  add_space(target, holder, vm_table_bytes(target, word_now(target, holder)), sum, spaces);
-  if (layout->engine_queue)
-    add_queue(target, engine + layout->engine_queue, 0, sum);
-}
-
-static void add_threads(const vm_target *target, vm_resources *sum, vector *spaces) {
   const vm_address holder = target->addresses.threads_holder;
-  const uint32_t highest = (uint32_t)word_now(target, holder - HIGHEST_ID_BEFORE_THREADS);
+  const uint32_t highest =
+      holder ? (uint32_t)word_now(target, holder - HIGHEST_ID_BEFORE_THREADS) : 0;
   const size_t size = highest * sizeof(vm_address);
   vm_address *const infos = highest && highest <= MAX_THREADS ? heap_allocate(size) : NULL;
-  if (infos && vm_read_now(target, word_now(target, holder) + VM_WORD, infos, size))
-    for (uint32_t i = 0; i < highest; i++)
-      add_thread(target, infos[i], sum, spaces);
+  const bool is_read =
+      infos && vm_read_now(target, word_now(target, holder) + VM_WORD, infos, size);
+  for (uint32_t i = 0; is_read && i < highest; i++) {
+    const vm_address engine =
+        word_now(target, infos[i] + layout->info_symbol - INFO_SYMBOL_AFTER_ENGINE);
+    if (engine && word_now(target, engine + layout->engine_info) == infos[i])
+      visit(engine, closure);
+  }
   heap_free(infos);
+  return is_read;
+}
+
+typedef struct {
+  const vm_target *target;
+  vm_resources *sum;
+  vector *spaces;
+} thread_sums;
+
+static void add_thread(vm_address engine, void *closure) {
+  const thread_sums *const self = closure;
+  const vm_target *const target = self->target;
+  self->sum->threads++;
+  const vm_address holder = engine + target->layout.engine_table_pool;
+  add_space(target, holder, vm_table_bytes(target, word_now(target, holder)), self->sum,
+            self->spaces);
+  if (target->layout.engine_queue)
+    add_queue(target, engine + target->layout.engine_queue, 0, self->sum);
 }
 
 /* Prolog makes their table along with the first. */
@@ -93,8 +106,7 @@ vm_resources vm_resources_read(const vm_target *target, const vm_totals *totals,
   vm_resources sum = {0};
   add_space(target, addresses->modules_holder + SHARED_POOL_AFTER_MODULES, totals->shared_tables,
             &sum, spaces);
-  if (addresses->threads_holder)
-    add_threads(target, &sum, spaces);
+  vm_visit_engines(target, add_thread, &(thread_sums){target, &sum, spaces});
   const bool has_queues = addresses->queues_holder && target->layout.engine_queue &&
                           sum.threads > 0 && add_queues(target, &sum);
   sum.queues = has_queues ? sum.queues + sum.threads : 0;

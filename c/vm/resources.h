@@ -22,6 +22,10 @@ typedef struct {
   uint64_t message_bytes; /* going by the first and the last of each queue */
 } vm_resources;
 
+/* Visits the engine of each thread, and those that have none. False if they cannot be listed. */
+bool vm_visit_engines(const vm_target *target, void (*visit)(vm_address engine, void *closure),
+                      void *closure);
+
 /* Adds each vm_table_space that is not empty to `spaces`. */
 vm_resources vm_resources_read(const vm_target *target, const vm_totals *totals, vector *spaces);
 

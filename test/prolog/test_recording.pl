@@ -188,10 +188,14 @@ test(profclean_deletes_only_closed_logs_of_this_process, Names == [open, taken])
 test(after_profclean_there_is_nothing_to_show, Outcome == false(no_log)) :-
     in_directory(_, ( profinit, profend, profclean, outcome(showprofres, Outcome) )).
 
-test(a_temporary_log_lasts_until_the_next_run, Names == [next]) :-
+test(a_temporary_log_lasts_through_the_next_run, Names == [last, next]) :-
     in_directory(Directory, ( outcome(tickprof(true), true),
                               outcome(showprofres, true),
+                              prof_log(Temporary),
                               profinit([file(next)]),
+                              profend,
+                              exists_file(Temporary),
+                              profinit([file(last)]),
                               directory_names(Directory, Names)
                             )).
 

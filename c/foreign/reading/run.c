@@ -61,6 +61,7 @@ static bool add_totals(term_t tail, const replay *run) {
          add_number(tail, "unknown_weight", run->unknown_weight) &&
          add_number(tail, "host_ticks", run->state_ticks[LOG_STATE_HOST]) &&
          add_number(tail, "queued", run->queued) && add_number(tail, "allocated", run->allocated) &&
+         add_number(tail, "inferences", run->inferences) &&
          add_bool(tail, "has_allocation", run->goals.count > 0) &&
          add_bool(tail, "has_timeline", run->scope.has_timeline) &&
          add_bool(tail, "complete", run->ended && run->damaged == 0) &&

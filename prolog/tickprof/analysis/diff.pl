@@ -15,6 +15,7 @@
 :- use_module('../base/messages', [version_text/2]).
 :- use_module('../base/wording', [option_text/2]).
 :- use_module('../profile/counts', [is_clause_count/1, profile_counts/2]).
+:- use_module('../profile/inferences', [profile_inferences/2]).
 :- use_module('../profile/measure', [amount_per_tick/2, profile_measure/2]).
 :- use_module('../profile/profile', [must_share_clock/1, profile_logs/2]).
 :- use_module('../profile/texts', [text_conflicts/2]).
@@ -41,12 +42,12 @@ diff_rows(Old, New, Options, [Whole|Rows]) :-
     maplist(side_profiles, [Old, New], [Olds, News]),
     append(News, Olds, Profiles),
     side_logs(Profiles, Logs),
-    must_share_clock(Logs),
     option_value(compare(Quantity), Options),
+    ( compared_count(Options, _) -> true ; must_share_clock(Logs) ),
     maplist(maplist(profile_run(Quantity, Options)), [Olds, News], [OldRuns, NewRuns]),
     append(NewRuns, OldRuns, Runs),
     findall(Key-Fields,
-            ( member(run(_, Parts), Runs), gen_assoc(Key, Parts, part(Fields, _, _, _)) ),
+            ( member(run(_, Parts), Runs), gen_assoc(Key, Parts, part(Fields, _, _, _)), Fields \== none ),
             All),
     sort(1, @<, All, Named),
     length(Named, Count),
@@ -61,9 +62,13 @@ diff_rows(Old, New, Options, [Whole|Rows]) :-
     keysort(Ranked, Ordered),
     pairs_values(Ordered, Rows).
 
-% Calls and bytes are counted, so neither chance nor the machine's speed moves them.
+% Counts and bytes are exact, so neither chance nor the machine's speed moves them.
 is_exact(Options) :-
-    ( option_value(compare(calls), Options) -> true ; option_value(measure(allocation), Options) ).
+    ( compared_count(Options, _) -> true ; option_value(measure(allocation), Options) ).
+
+compared_count(Options, Quantity) :-
+    option_value(compare(Quantity), Options),
+    memberchk(Quantity, [calls, inferences]).
 
 whole_name(Options, Name) :-
     (   \+ is_exact(Options),
@@ -106,6 +111,10 @@ profile_run(Quantity, Options, Profile, run(Tick, Parts)) :-
     findall(Key-Part, ( member(Key-[First|More], Groups), foldl(add_part, More, First, Part) ), Sums),
     list_to_assoc(Sums, Parts).
 
+profile_parts(inferences, _, Profile, Tick, Pairs) =>
+    Tick = 0,
+    profile_inferences(Profile, Count),
+    Pairs = [whole-part(none, Count, Count, 0)].
 profile_parts(calls, _, Profile, Tick, Pairs) =>
     Tick = 0,
     profile_counts(Profile, Counts),
@@ -133,13 +142,21 @@ profile_parts(Quantity, Options, Profile, Tick, Pairs) =>
 %!  compared_name(+Name:string, -Key:string) is det.
 %
 %   Rows whose names have the same Key are the same code in two versions. The name of a lambda
-%   ends in its line, which a comment above it changes.
+%   ends in its line, which a comment above it changes. Prolog forgets that a predicate is a
+%   grammar rule when it reloads the file.
 
 compared_name(Name, Key) :-
     (   sub_string(Name, Before, _, After, " line "),
         sub_string(Name, _, After, 0, Rest),
         split_string(Rest, "", "0123456789>", [""])
     ->  sub_string(Name, 0, Before, _, Key)
+    ;   sub_string(Name, Before, _, After, "//"),
+        sub_string(Name, _, After, 0, Digits),
+        split_string(Digits, "", "0123456789", [""]),
+        number_string(Written, Digits)
+    ->  sub_string(Name, 0, Before, _, Start),
+        Arity is Written + 2,
+        format(string(Key), "~s/~d", [Start, Arity])
     ;   Key = Name
     ).
 
@@ -254,8 +271,10 @@ rank(Row, Explained-Size) :-
 
 diff_measure(Profile, Options, Measure) :-
     option_value(compare(Quantity), Options),
-    (   Quantity == calls
-    ->  Measure = measure{name:"calls", symbol:calls, decimals:0}
+    (   compared_count(Options, Quantity)
+    ->  atom_string(Quantity, Name),
+        ( Quantity == calls -> Symbol = calls ; Symbol = count ),
+        Measure = measure{name:Name, symbol:Symbol, decimals:0}
     ;   profile_measure(Profile, Own),
         ( option_value(measure(cpu), Options) -> Measured = 'cpu time' ; Measured = Own.name ),
         format(string(Name), "~w ~w", [Quantity, Measured]),

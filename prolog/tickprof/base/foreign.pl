@@ -10,6 +10,8 @@
             '$tickprof_index'/5,
             '$tickprof_log_tables'/6,
             '$tickprof_log_settings'/1,
+            '$tickprof_log_inferences'/0,
+            '$tickprof_set_aside'/2,
             '$tickprof_watch_stacks'/1,
             '$tickprof_log_holders'/2,
             '$tickprof_pieces'/1,
@@ -115,6 +117,7 @@ no_recorder(tickprof_vm(reader_only(Cause))) :-
 % No run is ever open and nothing is counted, but a program that has labels still runs.
 idle('$tickprof_state'(closed), true).
 idle('$tickprof_pause', true).
+idle('$tickprof_set_aside'(_, false), true).
 idle('$tickprof_counts'(_, _), fail).
 idle('$tickprof_reset_counts', true).
 idle('$tickprof_enter_labels'(_, _, _), true).

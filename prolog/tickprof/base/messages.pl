@@ -1,9 +1,11 @@
 :- module(tickprof_messages,
           [ error_cause//1,             % +Error
             page_outcome//1,            % +Outcome
+            regression//2,              % +Rows, +Limit
             instant_text/2,             % +Instant, -Text
             version_text/2              % +Number, -Text
           ]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(wording, [in_own_words/3, option_text/2, worded/2]).
 
 /** <module> The text of tickprof's errors and warnings
@@ -39,6 +41,14 @@ prolog:error_message(tickprof_window(ambiguous(One, Other))) -->
 prolog:error_message(tickprof_no_counts(File)) -->
     [ '~q holds no counts. '-[File] ],
     how_to_count.
+prolog:error_message(tickprof_no_inferences(File, absent)) -->
+    [ '~q holds no count of inferences. Record the program again from inside, without counting or \c
+       memory, and let the run end'-[File]
+    ].
+prolog:error_message(tickprof_no_inferences(File, too_few)) -->
+    [ '~q has next to no inferences outside loading, which is left out. Start the work from a goal, \c
+       and not from a directive'-[File]
+    ].
 prolog:error_message(tickprof_not_instrumented) -->
     [ 'No loaded code is being counted. ' ],
     how_to_count.
@@ -76,6 +86,15 @@ page_outcome(opened(Page)) -->
     [ 'opened the page ~w'-[Page] ].
 page_outcome(no_browser(Page)) -->
     [ 'no browser could be started. The page is ~w'-[Page] ].
+
+%!  regression(+Rows:list(dict), +Limit:number)// is det.
+
+regression(Rows, Limit) -->
+    { maplist(regression_text, Rows, Texts), atomic_list_concat(Texts, ', ', List) },
+    [ 'slower by more than ~g%: ~w'-[Limit, List] ].
+
+regression_text(Row, Text) :-
+    format(string(Text), "~s (+~1f%)", [Row.name, Row.percent]).
 
 %!  error_cause(+Error:compound)// is det.
 %
@@ -122,6 +141,14 @@ message(never_started) -->
     [ 'sampling was never started. Call profinit and profon first.' ].
 message(no_log) -->
     [ 'there is no run to show. Try profinit, profon, Goal, profoff, showprofres.' ].
+message(no_previous) -->
+    [ 'there are no two runs to compare. Profile a goal, change the program, and profile it again.' ].
+message(no_line(Wanted, Count)) -->
+    [ 'there is no line ~d to open: ~d had samples.'-[Wanted, Count] ].
+message(caution(Text)) -->
+    [ '~s'-[Text] ].
+message(regression(Rows, Limit)) -->
+    regression(Rows, Limit).
 message(debug_mode) -->
     [ 'debug mode can make code 50 times slower, and distorts the profile. ',
       'Leave it with nodebug.'

@@ -24,5 +24,6 @@ takes_options(tickprof/2, 2, [recording, report]).
 takes_options(prof_rows/3, 2, [report]).
 takes_options(prof_report/2, 2, [report]).
 takes_options(prof_export/4, 4, [report]).
+takes_options(prof_diff/3, 3, [report, comparison]).
 takes_options(prof_open/2, 2, [report]).
 takes_options(prof_print_clauses/2, 2, [report]).

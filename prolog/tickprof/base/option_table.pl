@@ -64,6 +64,12 @@ option(project, include, path, -, 'DIR', "also count the files there that were n
 option(project, exclude, path, -, 'PATH', "leave this file or directory out of coverage").
 option(tracefile, end_lines, boolean, false, '', "give functions end lines, as lcov 2 wants").
 
+option(comparison, compare, one_of([self, total, calls, inferences]), self, 'WHAT', "{values} ({default})").
+option(comparison, fail_above, float(0, 1 000 000 000), -,
+       'PERCENT', "exit with 1 on a larger slowdown beyond the noise").
+option(comparison, drift, float(0, 100), -,
+       'PERCENT', "how much the machine's speed can differ (30; 100 for single runs)").
+
 % Only the command has the groups below.
 option(program, goal, atom, -, 'GOAL', "or -g; else its initialization(main, main)").
 option(program, runs, integer(1, 1000), 1, 'COUNT', "run it so often, into LOG_1, LOG_2, ...").
@@ -87,14 +93,9 @@ option(outcomes, failing, atom, -, 'LOG', "a run that failed; may be repeated").
 option(outcomes, passing, atom, -, 'LOG', "a run that passed; may be repeated").
 option(diff, old, atom, -, 'LOG', "a run before the change; the logs that follow are too").
 option(diff, new, atom, -, 'LOG', "a run after it; the logs that follow are too").
-option(diff, compare, one_of([self, total, calls]), self, 'WHAT', "{values} ({default})").
 option(diff, format, one_of([text, json, csv, markdown, html]), text,
        'FORMAT', "{values} ({default})").
 option(diff, output, atom, -, 'FILE', "or -o (standard output)").
-option(diff, fail_above, float(0, 1 000 000 000), -,
-       'PERCENT', "exit with 1 on a larger slowdown beyond the noise").
-option(diff, drift, float(0, 100), -,
-       'PERCENT', "how much the machine's speed can differ (30; 100 for single runs)").
 
 group_kind(recording, recording).
 group_kind(presentation, report).
@@ -102,8 +103,9 @@ group_kind(selection, report).
 group_kind(sources, report).
 group_kind(project, report).
 group_kind(tracefile, report).
+group_kind(comparison, comparison).
 
-%!  option_type(?Name:atom, ?Kind:oneof([recording,report]), -Type) is nondet.
+%!  option_type(?Name:atom, ?Kind:oneof([recording,report,comparison]), -Type) is nondet.
 %
 %   The library's predicates take the option Name.
 

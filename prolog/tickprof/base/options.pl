@@ -12,8 +12,8 @@
 
 %!  checked_options(+Kinds:list(atom), +Given:list, -Options:list) is det.
 %
-%   Options is Given with each option written as Name(Value). Kinds holds
-%   `recording`, `report` or both.
+%   Options is Given with each option written as Name(Value). Kinds holds some of
+%   `recording`, `report` and `comparison`.
 %
 %   @error An ISO error that names the first wrong option.
 

@@ -17,6 +17,7 @@ autoloader, would put them and their shared objects into every saved state.
 
 provided(current_test/5,     library(plunit),    [prof_dice_tests]).
 provided(delete_directory_and_contents/1, library(filesex), []).
+provided(edit/1,             library(edit),      [prof_edit]).
 provided(json_write_dict/3,  Library,            [prof_export, prof_open]) :-
     (   exists_source(library(json))
     ->  Library = library(json)

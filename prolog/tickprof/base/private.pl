@@ -248,6 +248,8 @@ wrap_in_context(Module:Goal, Context, Original, Body) :-
 internal_goal(restore_debug_flag, '$toplevel':restore_debug).
 internal_goal(write_answer, '$toplevel':write_bindings(_, _, _, _)).
 internal_goal(read_query, '$toplevel':read_expanded_query(_, _, _)).
+internal_goal(load, system:'$load_files'(_, _, _)).
+internal_goal(load, '$autoload':'$autoload'(_)).
 internal_goal(store_clause(Term, Layout, Owner, Location),
               system:'$store_clause'(Term, Layout, Owner, Location)).
 internal_goal(set_attribute(Spec, Key, Value), system:'$set_predicate_attribute'(Spec, Key, Value)).

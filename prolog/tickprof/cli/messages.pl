@@ -1,10 +1,9 @@
 :- module(tickprof_cli_messages,
           [ complain/1                  % +Message
           ]).
-:- use_module(library(apply), [maplist/3]).
 :- use_module('../export/plain_name', [one_line/2]).
 :- use_module('../base/wording', [flag_text/2, option_text/2, worded/2]).
-:- use_module('../base/messages', [error_cause//1, page_outcome//1]).
+:- use_module('../base/messages', [error_cause//1, page_outcome//1, regression//2]).
 :- use_module('../base/option_types', [type_property/3]).
 :- use_module(verbs, [verb_flag/5]).
 :- autoload(sudo, [sudo_command/1]).
@@ -68,8 +67,7 @@ complaint(page(Outcome)) -->
 complaint(caution(Text)) -->
     [ '~s'-[Text] ].
 complaint(regression(Rows, Limit)) -->
-    { maplist(regression_text, Rows, Texts), atomic_list_concat(Texts, ', ', List) },
-    [ 'slower by more than ~g%: ~w'-[Limit, List] ].
+    regression(Rows, Limit).
 
 file_problem(existence_error(source_sink, File), 'Cannot open ~q: there is no such file', File).
 file_problem(permission_error(replace, profile_log, File),
@@ -84,9 +82,6 @@ place_problem(permission_error(write, directory, Path), 'No permission to write 
 place_problem(permission_error(write, file, Path), 'No permission to write the file ~q', Path).
 place_problem(permission_error(create, file, Path), 'Cannot create the file ~q', Path).
 place_problem(permission_error(follow, link, Path), 'No permission to follow a link in ~q', Path).
-
-regression_text(Row, Text) :-
-    format(string(Text), "~s (+~1f%)", [Row.name, Row.percent]).
 
 usage(no_verb) --> [ 'a verb is missing.' ].
 usage(unknown_verb(Word)) --> [ '~q is no verb.'-[Word] ].

@@ -13,6 +13,7 @@
 :- use_module('../count/wanted', [exclude_path/1]).
 :- use_module('../workflow/goal', ['$tickprof_goal'/2]).
 :- use_module('../record/earlier_log', [delete_aside/1, put_back/1, set_log_aside/3]).
+:- use_module('../record/inferences', [set_aside/1]).
 :- use_module('../record/log_files', [log_place/3, place_path/2]).
 :- use_module('../record/recorder', [record_settings/0]).
 :- use_module('../record/recording',
@@ -163,6 +164,7 @@ wants_allocation(Options) :-
 %   Halts with the program's status.
 
 run_program(program(Source, Names, Options)) :-
+    set_aside(true),
     current_prolog_flag(pid, Process),
     at_halt(finish(Process, Source, Names, Options)),
     at_exec(finish_for_exec(Process, Source, Names, Options)),

@@ -43,7 +43,7 @@ verb(export, '--format=FORMAT LOG...', "write a flame graph, or another tool's f
 verb(merge, '--output=FILE LOG...', "write one log that holds the runs of many",
      [merge], reading:merge_verb(operands, options)).
 verb(diff, 'OLD NEW | --old LOG... --new LOG...', "show what became slower or faster",
-     [diff, hide, top, selection], diff:diff_verb(operands, options)).
+     [diff, comparison, hide, top, selection], diff:diff_verb(operands, options)).
 
 %!  verb(?Verb:atom, ?Operands:atom, ?Summary:string, ?Flags:list(atom)) is nondet.
 

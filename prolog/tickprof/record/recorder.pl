@@ -15,6 +15,7 @@
 :- use_module('../base/option_table', [option_value/2]).
 :- use_module(earlier_log, [replacing_log/3]).
 :- use_module(holders, [watch_stacks/1]).
+:- use_module(inferences, [aside/1]).
 :- use_module(log_files, [creation_error/3, place_path/2]).
 :- use_module(log_settings, [clock_number/2, log_settings/3]).
 
@@ -29,7 +30,7 @@
 %   leave C and Prolog with different ideas of the run.
 
 transition(Goal) :-
-    with_mutex(tickprof, sig_atomic(Goal)).
+    aside(with_mutex(tickprof, sig_atomic(Goal))).
 
 %!  new_run(-Run:integer) is det.
 %

@@ -15,6 +15,7 @@
             latest_run/1,               % ?Run
             latest_pieces/1,            % -Files
             latest_pieces/2,            % -Present, -Gone
+            previous_pieces/2,          % -Present, -Gone
             sampling_run/1,             % -Run
             run_section/2,              % +Run, -Section
             files_since/3,              % +Run, +Section, -Files
@@ -34,6 +35,7 @@
 :- use_module(exec, [around_exec/1]).
 :- use_module(guest, [forget_guest_run/0, guest_user/1, remove_guest_run/0]).
 :- use_module(indexes, [record_indexes/0]).
+:- use_module(inferences, [record_inferences/1, set_loading_aside/0]).
 :- use_module(last_call, [restore_last_call/0, suspend_last_call/0]).
 :- use_module(log_files,
               [ delete_log/1, forget_log/1, is_present/1, log_place/3, own_piece/2, place_path/2,
@@ -83,8 +85,10 @@ open_run(Options, Lifetime) :-
     ignore(close_run(setting(abandoned))),
     transition(( \+ is_open,
                  remove_guest_run,
-                 delete_temporary_logs,
+                 set_loading_aside,
+                 ( known_pieces(Previous) -> true ; Previous = [] ),
                  open_log(Place, Lifetime, Tids, Options),
+                 keep_previous(Previous),
                  around_exec(close_for_exec),
                  apply_options(Options)
                )).
@@ -100,6 +104,10 @@ start_run(Options, Lifetime) :-
                   ( open_run(Options, Lifetime),
                     catch(resume_run(same), Error, ( close_run, throw(Error) ))
                   )).
+
+keep_previous(Pieces) :-
+    assertz(setting(previous(Pieces))),
+    delete_closed_logs(temporary, Pieces).
 
 apply_options(Options) :-
     option_value(routes(Routes), Options),
@@ -205,12 +213,13 @@ close_log :-
     record_indexes,
     record_tables,
     record_display_names,
+    once(setting(opened(_, Lifetime, Options))),
+    record_inferences(Options),
     retire_unloaded,
     '$tickprof_close'(Sized, Failure),
     once(latest(_, [First])),
     forget_log(First),
     sized_pieces(First, Sized, Pieces),
-    once(setting(opened(_, Lifetime, _))),
     remember_pieces(Pieces, Lifetime),
     forall(member(File-_, Sized), retractall(failure(File, _))),
     (   Failure \== "",
@@ -293,13 +302,14 @@ abandon_run :-
 %!  delete_temporary_logs is det.
 
 delete_closed_logs :-
-    transition(delete_closed_logs(_)).
+    transition(delete_closed_logs(_, [])).
 
 delete_temporary_logs :-
-    transition(delete_closed_logs(temporary)).
+    transition(delete_closed_logs(temporary, [])).
 
-delete_closed_logs(Lifetime) :-
+delete_closed_logs(Lifetime, Spared) :-
     forall(( own_piece(Piece, Lifetime),
+             \+ memberchk(Piece, Spared),
              \+ ( is_open, latest(_, [Piece]) )
            ),
            ( delete_log(Piece),
@@ -349,6 +359,18 @@ known_pieces(Pieces) :-
 
 latest_pieces(Present, Gone) :-
     transition(( flush_open_run, known_pieces(Pieces) )),
+    present_files(Pieces, Present, Gone).
+
+%!  previous_pieces(-Present:list(atom), -Gone:list(atom)) is semidet.
+%
+%   Likewise for the run before that.
+
+previous_pieces(Present, Gone) :-
+    transition(setting(previous(Pieces))),
+    Pieces \== [],
+    present_files(Pieces, Present, Gone).
+
+present_files(Pieces, Present, Gone) :-
     partition(is_present, Pieces, Found, Missing),
     maplist(arg(1), Found, Present),
     maplist(arg(1), Missing, Gone).

@@ -33,11 +33,12 @@ diff_lines(Sides, Measure, [Whole|Rows], Options, Lines) :-
                      column("verdict", plain(verdict), left(9))
                    ], scale{measure:Measure}, [Whole|Shown], Titles, Layout),
     maplist(entry(Layout), [Whole|Shown], [WholeEntry|Entries]),
+    ( Entries == [] -> Parts = [] ; Parts = [rule|Entries] ),
     format(string(Subject), "~w of", [Measure.name]),
     phrase(diff_remarks([Whole|Shown]), Remarks),
     phrase(( diff_heading(Sides),
              [[]],
-             row_table(Titles-Subject, [WholeEntry, rule|Entries]),
+             row_table(Titles-Subject, [WholeEntry|Parts]),
              more_rows(Rows, Shown),
              set_apart(Remarks)
            ),

@@ -5,6 +5,7 @@
             '$tickprof_goal'/2          % :Goal, -Outcome
           ]).
 :- use_module('../base/isolation', [isolated/1]).
+:- use_module('../record/inferences', [aside/1, set_aside/1]).
 :- use_module('../record/log_files', [own_piece/2, remember_log/2]).
 :- use_module('../record/recording',
               [close_run/0, delete_temporary_logs/0, latest_log/1, latest_run/1, start_run/2]).
@@ -15,6 +16,7 @@
 
 :- meta_predicate
     profile_goal(0, +),
+    report_on(0, +),
     '$tickprof_goal'(0, -).
 
 % The report that is owed, should the goal halt the program.
@@ -26,6 +28,9 @@
 %   As tickprof/2, with checked Options.
 
 profile_goal(Goal, Options) :-
+    aside(report_on(Goal, Options)).
+
+report_on(Goal, Options) :-
     begin(Options, Log),
     (   catch('$tickprof_goal'(Goal, Outcome), Ball, end_and_throw(Log, Ball))
     ->  end(Log, Outcome)
@@ -52,13 +57,16 @@ begin(Options, Log) :-
 
 %!  '$tickprof_goal'(:Goal, -Outcome:oneof([succeeded,choice_point])) is nondet.
 %
-%   The log knows this name: what runs under it is the user's work, not the profiler's.
+%   The log knows this name: what runs under it is the user's work, not the profiler's. The caller's
+%   inferences must be set aside.
 
 '$tickprof_goal'(Goal, Outcome) :-
+    set_aside(false),
     prolog_current_choice(Before),
     % A conjunction's code names Goal, should that make a last call.
     call((Goal, true)),
     prolog_current_choice(After),
+    set_aside(true),
     (   Before == After
     ->  Outcome = succeeded
     ;   Outcome = choice_point

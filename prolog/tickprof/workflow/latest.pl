@@ -1,5 +1,6 @@
 :- module(tickprof_latest,
           [ resolved_source/2,          % +Given, -Source
+            previous_source/1,          % -Source
             print_own_report/2,         % +Given, +Options
             describe_latest/0
           ]).
@@ -7,7 +8,7 @@
 :- use_module(library(error), [existence_error/2]).
 :- use_module(library(lists), [append/3, last/2]).
 :- use_module('../record/log_files', [own_log/2]).
-:- use_module('../record/recording', [latest_pieces/2, log_failures/1]).
+:- use_module('../record/recording', [latest_pieces/2, log_failures/1, previous_pieces/2]).
 :- autoload('../profile/profile', [describe_log/1]).
 :- autoload('../report/report', [print_report/2]).
 
@@ -45,12 +46,23 @@ failure_note(File-Text, note(File, Text)).
 
 latest_files(Present) :-
     latest_pieces(Present, Gone),
+    must_have_some(latest, Present, Gone).
+
+%!  previous_source(-Source) is semidet.
+%
+%   Source is the run before the latest.
+
+previous_source(pieces(Present)) :-
+    previous_pieces(Present, Gone),
+    must_have_some(previous, Present, Gone).
+
+must_have_some(Run, Present, Gone) :-
     (   Gone == []
     ->  true
     ;   Present == []
     ->  last(Gone, File),
-        throw(error(existence_error(source_sink, File),
-                    context(_, 'the log of the latest run has been deleted or replaced')))
+        format(atom(Why), 'the log of the ~w run has been deleted or replaced', [Run]),
+        throw(error(existence_error(source_sink, File), context(_, Why)))
     ;   print_message(warning, tickprof(pieces_gone(Gone)))
     ).
 

@@ -3,6 +3,7 @@
           ]).
 :- use_module('../base/options', [checked_options/3]).
 :- use_module('../base/option_types', [text_term/2]).
+:- use_module('../record/inferences', [count_after_loading/0]).
 :- use_module('../record/recording', [start_run/2]).
 
 /** <module> Start a run because the variable TICKPROF asks for one
@@ -23,4 +24,4 @@ start_from_environment :-
 start(Text) :-
     text_term(Text, Given),
     checked_options([recording], Given, Options),
-    ignore(start_run(Options, kept)).
+    ignore(( start_run(Options, kept), count_after_loading )).

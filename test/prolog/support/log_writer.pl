@@ -17,6 +17,7 @@ with the meanings of c/log/event.h. Ids start at 1 and site ids at 2; 0 is "none
     one gets header([]). The first may have version(1), that of the format.
   - thread(Number, Name), goal_thread(Number, Name)
   - term(Id, OuterId, Path, Line), loading(TermId), elsewhere(Time, Threads, Children), brief(Time, Weight)
+  - inferences(Count)
   - tables(PredicateId, Flags, Shape, Options): the options are the other fields of
     c/log/census_event.h. settings(Flags)
   - lock(Number, Kind, Name, HolderThread, IsDeadlocked); the sample of a holder has tick(holder)
@@ -142,6 +143,7 @@ payload(goal_thread(Number, Name), 2) --> varint(Number), text(Name), varint(1).
 payload(term(Id, Outer, Path, Line), 32) --> varints([Id, Outer]), text(Path), varint(Line).
 payload(loading(Term), 33) --> varint(Term).
 payload(elsewhere(Time, Threads, Children), 34) --> varints([Time, Threads, Children, 0]).
+payload(inferences(Count), 43) --> varint(Count).
 payload(brief(Time, Weight), 34) --> varints([Time, 0, 0, Weight]).
 payload(tables(Predicate, Flags, Shape, Options), 36) -->
     varint(Predicate),
