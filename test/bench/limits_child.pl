@@ -32,6 +32,11 @@ load_program(Name) :-
     once(program_file(Name, File)),
     load_files(user:File, []).
 
+calls(0) :- !.
+calls(Count) :- leaf, Fewer is Count - 1, calls(Fewer).
+
+leaf.
+
 load :-
     elapsed(load_tickprof, Time),
     format("Loading the library: ~0f ms~n", [Time]).
