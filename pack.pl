@@ -1,6 +1,6 @@
 name(tickprof).
 title('Sampling profiler for Linux: time by line and thread, flame graphs, coverage, live attach').
-version('0.1.0').
+version('1.0.0').
 pack_version(2).
 keywords([profiler, profiling, performance, sampling, flamegraph, pprof, memory, coverage, lcov]).
 author('The tickprof authors', '').

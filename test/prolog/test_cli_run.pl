@@ -150,7 +150,7 @@ test(exec_keeps_the_counts,
     must_equal(Result.status-Calls, exit(Status)-[2]),
     assertion(contains(Result.err, "Log: ")).
 
-test(through_a_symbolic_link, Out == "tickprof 0.1.0\n") :-
+test(through_a_symbolic_link, Out == "tickprof 1.0.0\n") :-
     checkout_path('scripts/tickprof', Script),
     with_directory(Directory,
                    ( directory_file_path(Directory, link, Link),
