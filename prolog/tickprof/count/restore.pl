@@ -12,6 +12,9 @@
 
 /** <module> Give an instrumented predicate its plain clauses back
 
+The flag protect_static_code forbids that. At level `calls`, recursion then bypasses a table or
+wrapper that is added later.
+
 No library is used here, since the predicate may be of one.
 */
 

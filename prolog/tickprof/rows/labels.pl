@@ -11,6 +11,10 @@
 :- use_module(sums, [group_rows/4, sums_row/5]).
 
 /** <module> A row for each value of a label
+
+Entries count only while their thread is sampled, so a goal that began before the run has time but
+no entry. They are logged with the next samples, so at the edge of a window, or in a nearly idle
+server, some fall into a later window.
 */
 
 %!  label_rows(+Key:atom, +Tree:dict, +Options:list, -Pairs:list(pair)) is det.

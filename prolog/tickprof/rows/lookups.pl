@@ -41,7 +41,10 @@ many_clauses(32).
 
 %!  lookup_rows(+Tree:dict, -Rows:list(dict)) is det.
 %
-%   docs/reference.md#rows has the keys. This reads the sources.
+%   docs/reference.md#rows has the keys. This reads the sources. Indexes are logged as the run
+%   closes. So they are not known for a piece that is read without the last one, nor for a
+%   predicate that is thread-local or was emptied. A line is `through` a built-in if the lookup is
+%   that of retract/1, retractall/1 or clause/2.
 
 lookup_rows(Tree, Rows) :-
     visible_classes(libraries, Classes),

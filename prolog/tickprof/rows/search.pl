@@ -17,6 +17,9 @@
 A line has a row if one of its calls has left a choice point, or was the user's nearest to one.
 The callers of such a line would only repeat it. A row's total is all the time in which a choice
 point was open under the line, whether its call was running or had returned.
+
+A goal inside forall/2 or findall/3 has the line of that call. If that call is among
+`<last calls>`, its nearest known caller has the row.
 */
 
 %!  search_rows(+Tree:dict, -Rows:list(dict)) is det.

@@ -17,6 +17,8 @@
 A row is a tabled predicate. Its `self` is the work of tabling itself, with the collections that this
 sets off. If the census has seen its tables, it has `tables`, `answers`, `bytes` and
 `reevaluated`, and as `figures` one of `exact`, `about` and `at_least`.
+
+The census is taken as the run closes, so a run that was killed or is still open has none.
 */
 
 %!  table_rows(+Tree:dict, -Rows:list(dict)) is det.
