@@ -1,5 +1,9 @@
 /* Tells what the innermost frame is looking up, if that is in a predicate that has many clauses or
- * churns. Safe in a signal handler. */
+ * churns. Safe in a signal handler.
+ *
+ * It compares the call with the clause that is being tried, and keeps only which arguments differ.
+ * So a loop that wants every clause is no scan, and a killed run still shows its scans. Nor is it a
+ * scan to skip erased clauses, or those with another first argument where Prolog makes no index. */
 #ifndef TICKPROF_CAPTURE_LOOKUPS_H
 #define TICKPROF_CAPTURE_LOOKUPS_H
 

@@ -1,5 +1,6 @@
 /* Runs the signal handler on a stack of its own. The thread's may be nearly full: Prolog recurses
- * in C until it overflows, and recovers on an alternate stack of 8 kB. */
+ * in C until it overflows, and recovers on an alternate stack of 8 kB. The handler cannot use that:
+ * it is small, and an ending thread frees it while it is enabled. */
 #ifndef TICKPROF_OS_SIDE_STACK_H
 #define TICKPROF_OS_SIDE_STACK_H
 

@@ -1,7 +1,9 @@
 /* The graph of the last calls in the running program, read as far as it is needed.
  *
  * It is read some time after a sample was taken. So it says of each predicate whether its code is
- * surely the code that ran then. Not for signal handlers. */
+ * surely the code that ran then. If that is not sure, the predicate is taken to call anything. A
+ * wrapper that is removed in between is missed, since Prolog does not count that as a change. Not
+ * for signal handlers. */
 #ifndef TICKPROF_RECOVER_GRAPH_H
 #define TICKPROF_RECOVER_GRAPH_H
 

@@ -1,5 +1,8 @@
 /* The way from a thread to its slot: the thread-local variable of libswipl that holds the address
- * of its current engine, or 0. Only memory is read, so glibc never allocates a block for it. */
+ * of its current engine, or 0. Only memory is read, so glibc never allocates a block for it.
+ *
+ * The kernel gives a thread's robust futex list, which lies at a fixed distance from its pthread_t.
+ * Prolog's own record of the kernel's id will not do: it is 0 in many builds. */
 #ifndef TICKPROF_VM_ENGINE_SLOT_H
 #define TICKPROF_VM_ENGINE_SLOT_H
 

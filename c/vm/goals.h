@@ -1,4 +1,8 @@
-/* Works out which goal of a clause an instruction belongs to. Not for signal handlers. */
+/* Works out which goal of a clause an instruction belongs to. Not for signal handlers.
+ *
+ * Building arguments and opening a branch belong to the next goal. Ending a branch or the clause
+ * belongs to the last goal that has run on every path to there: after an if-then-else, its
+ * condition. */
 #ifndef TICKPROF_VM_GOALS_H
 #define TICKPROF_VM_GOALS_H
 

@@ -1,5 +1,8 @@
 /* Finds who holds the calling thread's stacks, from inside a foreign predicate. It only reads them.
- * It allocates: not for signal handlers. */
+ * It allocates: not for signal handlers.
+ *
+ * A shared term counts once: for a global variable, else for the user's predicates, else for those
+ * of libraries. Among those, arguments come before variables, and old frames before young ones. */
 #ifndef TICKPROF_VM_HOLDERS_H
 #define TICKPROF_VM_HOLDERS_H
 

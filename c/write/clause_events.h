@@ -2,7 +2,7 @@
  *
  * Finding the predicates takes milliseconds, so it waits until the process has gained clauses that
  * those found so far do not explain, or has megabytes of them. A small program never pays for it.
- */
+ * Clauses that were erased just before the run, and not yet collected, can hide a gain. */
 #ifndef TICKPROF_WRITE_CLAUSE_EVENTS_H
 #define TICKPROF_WRITE_CLAUSE_EVENTS_H
 
