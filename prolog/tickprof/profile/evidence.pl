@@ -10,7 +10,7 @@
 
 /** <module> What the closer looks at some of a log's samples have shown
 
-The evidence of the samples that have shown the same is a dict. docs/log-format.md has the meanings of
+The evidence of the samples that have shown the same is a dict. c/log/event.h has the meanings of
 `trips`, `size` and `flags`. It also has:
 
   - loop, repeated: a predicate, or `none`

@@ -10,7 +10,7 @@
 
 /** <module> What a log's samples saw of lookups, with the indexes at the run's end
 
-A lookup is a dict. docs/log-format.md has the meanings of `clauses`, `bound`, `differs`, `inside`
+A lookup is a dict. c/log/event.h has the meanings of `clauses`, `bound`, `differs`, `inside`
 and `flags`; sets of arguments are lists here. It also has:
 
   - predicate: its number in the log's table
