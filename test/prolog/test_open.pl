@@ -10,10 +10,14 @@
 
 %   Runs Goal in a directory with an awkward name. The opener notes its argument, and ends with Status.
 with_opener(Status, Goal, Result, Opened) :-
+    format(string(End), "exit ~d", [Status]),
+    with_opener('', End, Goal, Result, Opened).
+
+with_opener(Display, End, Goal, Result, Opened) :-
     with_directory(Top,
-                   ( maplist(directory_file_path(Top), ['xdg-open', opened, 'a $(b) "c"'],
+                   ( maplist(directory_file_path(Top), ['xdg-open', opened, 'a $(b) "c" d\'e'],
                              [Opener, Note, Directory]),
-                     format(string(Script), "echo \"$1\" > '~w'; exit ~d", [Note, Status]),
+                     format(string(Script), "echo \"$1\" > '~w'; ~s", [Note, End]),
                      write_lines(Opener, ["#!/bin/sh", Script], []),
                      chmod(Opener, +x),
                      make_directory(Directory),
@@ -21,7 +25,7 @@ with_opener(Status, Goal, Result, Opened) :-
                      write_lines(Program, ["main :- numlist(1, 100000, L), msort(L, _)."], []),
                      getenv('PATH', Usual),
                      atomic_list_concat([Top, Usual], :, Path),
-                     run_child(Goal, [cwd(Directory), env(['PATH'=Path])], Result),
+                     run_child(Goal, [cwd(Directory), env(['PATH'=Path, 'DISPLAY'=Display])], Result),
                      opened_page(Note, Opened)
                    )).
 
@@ -46,11 +50,18 @@ test(the_command, forall(member(More, [[], ['--children']]))) :-
     assertion(contains(Result.err, "accounted for")),
     assertion(contains(Result.err, "tickprof: opened the page /")).
 
-test(no_browser_is_no_failure) :-
+test(no_browser_is_no_failure, forall(member(Display, ['', desktop]))) :-
     command_line([run, '--open', '--file=log', '-g', main, 'p.pl'], Command),
-    with_opener(3, Command, Result, _),
+    with_opener(Display, "exit 3", Command, Result, _),
     must_equal(Result.status, exit(0)),
     assertion(contains(Result.err, "no browser could be started. The page is /")).
+
+% This browser stays open until the test has removed its directory.
+test(the_command_ends_before_the_browser) :-
+    command_line([run, '--open', '--file=log', '-g', main, 'p.pl'], Command),
+    with_opener(desktop, "while [ -e \"$0\" ]; do sleep 0.1; done", Command, Result, Opened),
+    must_equal(Result.status-Opened, exit(0)-'tickprof-log.html'),
+    assertion(contains(Result.err, "tickprof: opened the page /")).
 
 test(not_for_repeated_runs) :-
     command_line([run, '--open', '--runs=2', '-g', main, 'p.pl'], Command),

@@ -1,9 +1,11 @@
 :- module(tickprof_browser,
           [ open_page/3                 % +Given, +Options, -Outcome
           ]).
+:- use_module(library(lists), [member/2]).
 :- use_module('../base/export_table', [export_options/3]).
 :- use_module('../base/output_file', [with_output_file/3]).
 :- use_module('../base/packages', [package_call/1]).
+:- use_module('../base/wording', [shell_word/2]).
 :- use_module('../export/export', [export_profile/4]).
 :- use_module('../profile/profile', [profile_logs/2, profile_of/3]).
 :- use_module('../profile/replays', [freeing_replays/1]).
@@ -20,10 +22,29 @@ open_page(Given, Options, Outcome) :-
     resolved_source(Given, Source),
     freeing_replays(write_page(Source, Options, Page)),
     page_url(Page, URL),
-    (   catch(package_call(www_open_url(URL)), error(process_error(_, _), _), fail)
-    ->  Outcome = opened(Page)
-    ;   Outcome = no_browser(Page)
+    ( show_url(URL) -> Outcome = opened(Page) ; Outcome = no_browser(Page) ).
+
+% On a desktop, xdg-open may last as long as the browser, and www_open_url/1 would wait for it.
+% Without one, the browser may need the terminal.
+show_url(URL) :-
+    (   \+ ( current_prolog_flag(browser, Browser), Browser \== default ),
+        once(( member(Name, ['DISPLAY', 'WAYLAND_DISPLAY']), getenv(Name, Display), Display \== '' )),
+        start_opener(URL, Status),
+        Status \== 127                  % the shell's "not found"
+    ->  Status == 0
+    ;   catch(package_call(www_open_url(URL)), error(process_error(_, _), _), fail)
     ).
+
+% An opener that has not failed within two seconds is taken to have a browser running.
+start_opener(URL, Status) :-
+    shell_word(URL, Word),
+    format(atom(Command),
+           "xdg-open ~w </dev/null >/dev/null 2>&1 & \c
+            for fifth in 1 2 3 4 5 6 7 8 9 10; do \c
+              kill -0 $! 2>/dev/null || { wait $!; exit; }; sleep 0.2; \c
+            done",
+           [Word]),
+    shell(Command, Status).
 
 % The name does not start as the log's does, so that a wildcard for logs does not match it.
 % Only its owner can read the page: it holds source text, and may be in a shared directory.
