@@ -55,6 +55,23 @@ test(a_finding_links_to_its_line, forall(member(Name, [prices, countdown]))) :-
     format(atom(Program), 'test/causes/~w.pl', [Name]),
     with_run(Program, [], Log, drive(finding, Log, [], [Line])).
 
+test(waits_loading_and_sizes) :-
+    with_directory(Directory,
+                   ( directory_file_path(Directory, 'slow.pl', File),
+                     write_lines(File,
+                                 [ ":- forall(between(1, 1_000_000, N), N > 0).",
+                                   "main :- nap, numlist(1, 5000, L), forall(between(1, 5000, _), order(L)).",
+                                   "nap :- sleep(0.3), true.",
+                                   "order(L) :- msort(L, S), S = [_|_]."
+                                 ],
+                                 []),
+                     run_tickprof([run, '--file=log', '--sample-rate=2000', '-g', main, File], Directory, _),
+                     directory_file_path(Directory, log, Log),
+                     prof_rows(Log, [by(line)], Rows),
+                     once(( member(Row, Rows), _{line:4, size:Size} :< Row )),
+                     drive(listings, Log, [], [Size])
+                   )).
+
 test(a_choice_of_measure) :-
     with_directory(Directory,
                    ( directory_file_path(Directory, 'lists.pl', File),

@@ -8,11 +8,12 @@
 :- use_module('../profile/measure', [profile_measure/2]).
 :- use_module('../profile/profile', [profile_logs/2, profile_of/3]).
 :- use_module(page/document, [write_page/3]).
+:- use_module(page/listings, [page_listings/4]).
 :- use_module(page/prose, [finding_texts/3]).
 :- use_module(page/timeline, [stack_sizes/3, timeline_slice/2]).
 :- use_module(page/tree, [page_tree/4]).
 
-/** <module> The page of a profile: its findings, its timeline, and a tree for each choice
+/** <module> The page of a profile: its findings, timeline and listings, and a tree for each choice
 
 The page's parts are in page/.
 */
@@ -27,18 +28,21 @@ write_html(Profile, Options, Out) :-
     once(( member(Least, [none, builtins, libraries]), memberchk(Least, Hidings) )),
     maplist(measured_tree(Least, Selection), Profiles, Selected),
     once(( member(Sampled, Selected), get_dict(profile, Sampled, Timed) )),
+    profile_logs(Timed, Logs),
     (   timeline_slice(Sampled, Slice)
     ->  stack_sizes(Timed, Slice, Sizes),
-        Timeline = _{slice:Slice, stacks:Sizes}
+        length(Logs, Runs),
+        Timeline = _{slice:Slice, runs:Runs, stacks:Sizes}
     ;   Slice = 1, Timeline = null
     ),
     maplist(choice_trees(Hidings, Selection, Slice), Selected, Lists),
     append(Lists, Trees),
     finding_texts(Sampled, Selection, Findings),
-    profile_logs(Timed, [Log|_]),
+    page_listings(Timed, Least, Selection, Listings),
+    Logs = [Log|_],
     file_base_name(Log.script, Script),
     atom_string(Script, Title),
-    write_page(Out, _{title:Title, findings:Findings, timeline:Timeline}, Trees).
+    write_page(Out, _{title:Title, findings:Findings, listings:Listings, timeline:Timeline}, Trees).
 
 measured_tree(Hide, Selection, Profile, Tree) :-
     selected_tree(Profile, Hide, Selection, Selected),

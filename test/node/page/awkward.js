@@ -121,9 +121,10 @@ async function goesBack(page) {
   assert.deepEqual([await thread.inputValue(), await page.getByLabel("Inverted").isChecked()], ["", false]);
   await page.goForward();
   await page.goForward();
-  assert.deepEqual([await thread.inputValue(), await width(page, "walk/1")], ["main", 38]);
+  assert.deepEqual([await thread.inputValue(), await width(page, "system:sleep/1")], ["main", 31]);
+  assert.ok(await page.getByLabel("Inverted").isChecked());
 
-  await visit(page, { thread: "gone", zoom: "gone/0", label: "a=b", from: "x", sort: "y", finding: "9" });
+  await visit(page, { thread: "gone", zoom: "gone/0", label: "a=b", from: "x", sort: "y", place: "9" });
   assert.deepEqual([await thread.inputValue(), await width(page, "main/0")], ["", 80]);
 }
 
@@ -141,10 +142,22 @@ async function hasColours(page) {
   assert.notEqual(await background(page.locator("body")), light);
 }
 
+// Each edge is a whole pixel, so no rounding can close a gap.
+async function keepsFramesApart(page) {
+  await visit(page, {});
+  assert.ok((await names(page, ".frame")).length > 15);
+  const edges = await page.locator(".frame").evaluateAll((frames) =>
+    frames.map((each) => each.getBoundingClientRect().toJSON()));
+  for (const { top, left, right } of edges) {
+    assert.ok(Number.isInteger(left) && Number.isInteger(right), `${left} to ${right}`);
+    assert.ok(!edges.some((other) => other.top === top && other.left > left && other.left < right + 1));
+  }
+}
+
 module.exports = async (page) => {
   for (const check of [
     opensWithOwnCode, sorts, zoomsToSource, marksARow, searches, inverts, picksAThread, obeysKeys, goesBack,
-    hasColours,
+    hasColours, keepsFramesApart,
   ]) {
     await check(page);
     assert.equal(await page.locator("img, b").count(), 0);

@@ -16,10 +16,10 @@ const flatRows = (page) => cells(page, "#flat tbody tr");
 const flatNames = async (page) => (await flatRows(page)).map((found) => found.at(-2));
 const sourceRows = (page) => cells(page, "#source tbody tr");
 
-/** In percent of the graph's. */
+/** In percent of the graph's, with the gap to the next frame. */
 async function width(page, name) {
   const [box, whole] = [await frame(page, name).boundingBox(), await page.locator("#flame").boundingBox()];
-  return Math.round((100 * box.width) / whole.width);
+  return Math.round((100 * (box.width + 1)) / whole.width);
 }
 
 /** The texts of those elements that the window shows whole, and at least so wide. */
@@ -30,6 +30,16 @@ const inView = (page, selector, least = 1) => page.locator(selector).evaluateAll
       node.contains(node.ownerDocument.elementFromPoint(x, y)));
   }).map((node) => node.textContent), least);
 
+const scrollTop = (page, pane) => page.locator(pane).evaluate((node) => node.scrollTop);
+
+/** Whether a lane is painted in that colour at a share of its width and of its height. */
+async function isPainted(page, lane, className, share, height = 0.5) {
+  const box = await page.locator(".track").nth(lane).boundingBox();
+  return page.locator("body").evaluate(
+    (body, [x, y, wanted]) => body.ownerDocument.elementFromPoint(x, y).matches(wanted),
+    [box.x + share * box.width, box.y + (1 - height) * box.height, `.track .${className}`]);
+}
+
 /** Loads the page afresh at a view, as from a copied address. */
 async function visit(page, view) {
   const address = `${page.url().split("#")[0]}#${new URLSearchParams(view)}`;
@@ -37,6 +47,15 @@ async function visit(page, view) {
   await page.goto(address);
 }
 
+/** A scenario of checks that each start from the page as it opens. */
+const inTurn = (...checks) => async (page, ...rest) => {
+  for (const check of checks) {
+    await check(page, ...rest);
+    await visit(page, {});
+  }
+};
+
 module.exports = {
-  cells, flatNames, flatRows, frame, inView, names, row, sourceRows, text, texts, visit, width,
+  cells, flatNames, flatRows, frame, inTurn, inView, isPainted, names, row, scrollTop, sourceRows, text,
+  texts, visit, width,
 };

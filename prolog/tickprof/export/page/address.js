@@ -15,11 +15,13 @@
  * @property {string} [from] in seconds
  * @property {string} [to]
  * @property {string} [inverted]
+ * @property {string} [callers] a function, or "search" for its matches: the graph is of their callers
  * @property {string[]} zoom the functions on the way to the zoomed frame
  * @property {string} [search]
  * @property {string} [chosen] a function
- * @property {string} [finding] its number
+ * @property {string} [place] the number of a finding's place or a listing's
  * @property {string} [reveal] "search" or "chosen": whose frames the graph scrolls to
+ * @property {string} [list] the name of the listing that stands in for the table
  * @property {string} [sort] a column's key, after "-" if descending
  */
 

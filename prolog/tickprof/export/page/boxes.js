@@ -1,31 +1,42 @@
 /* exported Boxes */
 "use strict";
 
+/** Boxes this many rows from the one that the graph scrolls to are in view with it. */
+const NEAR_ROWS = 4;
+
 /**
  * The boxes of a flame graph. A box stands for the nodes that have the same functions on their way
  * from the root or, when inverted, from the leaf. Its `nodes` are those, and its `sources` say for
  * each whose weight it brings: its own total or, when inverted, its leaf's self weight. Only the
  * boxes that are asked for are ever worked out, which keeps large profiles quick.
+ *
+ * A graph of callers is inverted too, but starts from the calls of some functions, with their totals.
  */
 class Boxes {
   /**
    * @param {Weights} weights
    * @param {boolean} inverted
+   * @param {?Set<number>} callees the functions whose callers are wanted, if any
    */
-  constructor(weights, inverted) {
-    const { total, waiting } = weights.whole;
-    this.weights = weights;
-    this.inverted = inverted;
+  constructor(weights, inverted, callees) {
+    const calls = callees && weights.outermost(callees);
+    const { total, waiting } = calls ? weights.sumOf(calls) : weights.whole;
+    Object.assign(this, { weights, calls, inverted: inverted || Boolean(calls) });
     this.root = { owner: -1, parent: null, level: 0, total, waiting, nodes: [-1] };
+  }
+
+  /** @param {{owner: number}} box */
+  name({ owner }) {
+    return this.weights.tree.functions[owner]?.name ?? (this.calls ? "these calls" : "all");
   }
 
   /** The boxes directly under a box, widest first. */
   children(parent) {
     if (parent.children) return parent.children;
-    const { weights, inverted } = this;
+    const { weights, inverted, calls } = this;
     const { tree } = weights;
-    const totals = inverted ? weights.self : weights.total;
-    const waits = inverted ? weights.selfWaiting : weights.waiting;
+    const [totals, waits] = inverted && !calls ? [weights.self, weights.selfWaiting] :
+      [weights.total, weights.waiting];
     const boxes = new Map();
     const add = (node, source) => {
       if (node < 0 || totals[source] === 0) return;
@@ -41,7 +52,7 @@ class Boxes {
       box.sources.push(source);
     };
     if (!inverted) parent.nodes.forEach((node) => tree.children(node).forEach((child) => add(child, child)));
-    else if (parent === this.root) for (let leaf = 0; leaf < tree.size; leaf++) add(leaf, leaf);
+    else if (parent === this.root) for (const leaf of calls ?? tree.owner.keys()) add(leaf, leaf);
     else parent.nodes.forEach((node, index) => add(tree.parent[node], parent.sources[index]));
     parent.children = [...boxes.values()].sort((one, other) => other.total - one.total);
     return parent.children;
@@ -84,21 +95,40 @@ class Boxes {
   }
 
   /**
-   * The box to zoom to so that a box of these functions has `least` of the width: `zoomed` if that
-   * will do, or else the outermost that will.
+   * The box to zoom to so that half the time of these functions is in view, in boxes that have `least`
+   * of the width: `zoomed` if that will do, or else the outermost that will. There is none if their
+   * time is scattered over many stacks.
    * @param {Set<number>} owners
    */
   zoomFor(owners, zoomed, least) {
-    const box = this.widest(owners, zoomed, least) ? null :
-      this.widest(owners, this.root, least) ?? this.heaviestNodeBox(owners);
-    return box ? this.path(box).find((outer) => box.total >= least * outer.total) : zoomed;
+    const total = this.weights.totalOf(owners);
+    const selves = this.inverted ? this.children(this.root).filter(({ owner }) => owners.has(owner)) : [];
+    const wanted = selves.reduce((sum, box) => sum + box.total, 0) || total;
+    const isEnough = (top) => 2 * this.inView(owners, top, least) >= wanted;
+    const found = [zoomed, this.root].find(isEnough);
+    if (found) return found;
+    const box = selves[0] ?? this.heaviestNodeBox(owners);
+    const outer = this.path(box).find(({ total }) => box.total >= least * total);
+    return isEnough(outer) ? outer : null;
+  }
+
+  // The weight of their boxes around the widest one.
+  inView(owners, top, least) {
+    const widest = this.widest(owners, top, least);
+    let sum = 0;
+    for (const open = widest ? [top] : []; open.length > 0;) {
+      const box = open.pop();
+      if (box.level > widest.level + NEAR_ROWS) continue;
+      if (owners.has(box.owner) && box.level >= widest.level - NEAR_ROWS) sum += box.total;
+      else open.push(...this.children(box).filter((child) => child.total >= least * top.total));
+    }
+    return sum;
   }
 
   heaviestNodeBox(owners) {
     const { tree, self, total } = this.weights;
     const heaviest = tree.nodesOf(owners).reduce((most, node) =>
       (total[node] > (total[most] ?? 0) ? node : most), -1);
-    if (heaviest < 0) return null;
     let inner = heaviest;
     for (let node = heaviest; this.inverted && node < heaviest + tree.span[heaviest]; node++) {
       if (self[node] > self[inner]) inner = node;

@@ -6,7 +6,8 @@
 class Controls {
   /**
    * @param {Object} data the page's
-   * @param {{change: function(Object), search: function(string)}} listener `change` takes fields of View
+   * @param {{change: function(Object), search: function(string), side: function(string)}} listener
+   *   `change` takes fields of View
    */
   constructor(data, listener) {
     const fields = (this.fields = { ...named("controls"), ...named("window") });
@@ -14,12 +15,14 @@ class Controls {
     const on = (name, changes) => fields[name].addEventListener("change", () =>
       listener.change({ reveal: "", ...changes(fields[name]) }));
     const mostShown = data.trees.find(({ hide }) => hide !== "libraries")?.hide;
-    for (const name of ["side", "thread", "label", "from", "to"]) {
+    for (const name of ["thread", "label", "from", "to"]) {
       on(name, ({ value }) => ({ [name]: value }));
     }
-    on("measure", ({ value }) => ({ measure: value, zoom: [] }));
-    on("libraries", ({ checked }) => ({ hide: checked ? mostShown : "libraries", zoom: [] }));
-    on("inverted", ({ checked }) => ({ inverted: checked && "1", zoom: [] }));
+    const whole = { callers: "", zoom: [] };
+    on("measure", ({ value }) => ({ measure: value, ...whole }));
+    on("libraries", ({ checked }) => ({ hide: checked ? mostShown : "libraries", ...whole }));
+    on("inverted", ({ checked }) => ({ inverted: checked && "1", ...whole }));
+    fields.side.addEventListener("change", () => listener.side(fields.side.value));
     fields.search.addEventListener("input", () => listener.search(fields.search.value));
     byId("whole").addEventListener("click", () => listener.change({ from: "", to: "" }));
     for (const form of document.forms) form.addEventListener("submit", (event) => event.preventDefault());
@@ -37,10 +40,10 @@ class Controls {
 
   /**
    * @param {Object} choice that of the shown tree
-   * @param {Boxes} boxes
-   * @param {string} search
+   * @param {Weights} weights
+   * @param {View} view
    */
-  show(choice, { weights: { tree, selection }, inverted }, search) {
+  show(choice, { tree, selection }, { inverted, search = "" }) {
     const { fields } = this;
     this.offerParts(tree);
     fields.side.value = choice.side;
@@ -48,7 +51,7 @@ class Controls {
     fields.thread.value = tree.texts.threads[selection.thread] ?? "";
     fields.label.value = selection.label;
     fields.libraries.checked = choice.hide !== "libraries";
-    fields.inverted.checked = inverted;
+    fields.inverted.checked = Boolean(inverted);
     if (fields.search.value !== search) fields.search.value = search;
   }
 

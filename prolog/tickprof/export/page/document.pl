@@ -26,15 +26,20 @@ part('elements.js').
 part('address.js').
 part('tree.js').
 part('weights.js').
+part('choices.js').
 part('boxes.js').
 part('flame.js').
+part('comparison.js').
 part('rows.js').
 part('table.js').
+part('listings.js').
 part('calls.js').
 part('source.js').
+part('axis.js').
 part('timeline.js').
 part('heading.js').
 part('controls.js').
+part('chosen.js').
 part('page.js').
 
 %!  write_page(+Out:stream, +Page:dict, +Trees:list(dict)) is det.

@@ -1,4 +1,4 @@
-/* exported byId, cell, element, paragraphs, remembered, scrollWithin */
+/* exported byId, cell, element, ignoreSecondClicks, paragraphs, remembered, scrollWithin */
 "use strict";
 
 /** @param {string} id */
@@ -32,16 +32,28 @@ function paragraphs(texts) {
 }
 
 /**
- * Scrolls a pane, and never the page, so that a row that was out of view is in its middle.
+ * Scrolls a pane, and never the page, so that a row that was out of view is in its middle. Of a
+ * tall one, that is its start, which has the figures.
  * @param {HTMLElement} pane
  * @param {HTMLElement} row
  */
 function scrollWithin(pane, row) {
-  const { top, height } = row.getBoundingClientRect();
+  const { top } = row.getBoundingClientRect();
+  const height = Math.min(row.offsetHeight, pane.clientHeight / 3);
   const offset = top - pane.getBoundingClientRect().top;
   if (offset < height || offset + height > pane.clientHeight) {
     pane.scrollTop += offset - (pane.clientHeight - height) / 2;
   }
+}
+
+/**
+ * A click may move what is under the pointer, so the second of a double click would choose something
+ * else. Only a column's title and a field stay where they are.
+ */
+function ignoreSecondClicks() {
+  document.addEventListener("click", (event) => {
+    if (event.detail > 1 && !event.target.closest("th, label")) event.stopPropagation();
+  }, { capture: true });
 }
 
 /**

@@ -10,6 +10,8 @@ const READABLE_WIDTH = 48;
 /** A name that is too long for its box loses its module first, as in the terminal. */
 const MODULE = /^(\w+|'[^']*'):/;
 const CHARACTER_WIDTH = 6.5;
+/** In pixels, between neighbours. Edges are whole pixels, since rounding them apart could close it. */
+const GAP = 1;
 /** How many callers stand above the zoomed box, besides the root. More would push it out of view. */
 const SHOWN_CALLERS = 2;
 
@@ -20,6 +22,7 @@ class FlameGraph {
    * @param {Object} listener
    * @param {function(Object)} listener.zoom called with a box that is clicked
    * @param {function(?Object)} listener.point called with the box under the pointer or in focus
+   * @param {function()} listener.resize
    */
   constructor(pane, listener) {
     this.pane = pane;
@@ -33,7 +36,7 @@ class FlameGraph {
     pane.addEventListener("mouseleave", () => listener.point(null));
     pane.addEventListener("focusin", (event) => listener.point(boxOf(event)));
     pane.addEventListener("scroll", () => this.drawVisible());
-    new ResizeObserver(() => this.drawVisible()).observe(pane);
+    new ResizeObserver(() => listener.resize()).observe(pane);
   }
 
   /** The share of the width that makes a box readable. */
@@ -53,6 +56,7 @@ class FlameGraph {
       .filter((box) => box.level === 0 || box.level >= zoomed.level - SHOWN_CALLERS);
     this.skipped = zoomed.level - above.length;
     this.rows = [];
+    this.count = Infinity;
     [...above, zoomed].forEach((box, row) => this.place(box, row, 0, 1));
     this.area.replaceChildren();
     // The pane keeps one height for a tree, so that nothing moves under the pointer.
@@ -120,12 +124,16 @@ class FlameGraph {
         }
       }
     }
-    this.area.style.height = `${rows.length * ROW_HEIGHT}px`;
+    // Until the last row is found there is room for the deepest stack, or a scroll would stop short.
+    const mayGoOn = rows.length >= bottom / ROW_HEIGHT + 4;
+    const count = mayGoOn ? this.boxes.weights.tree.depth + 1 - this.skipped : rows.length;
+    this.area.style.height = `${(this.count = Math.min(this.count, count)) * ROW_HEIGHT}px`;
   }
 
   drawVisible() {
+    this.placeDownTo(this.pane.scrollTop + this.pane.clientHeight);
+    // That may have found the end, and moved the pane back to it.
     const { scrollTop, clientHeight } = this.pane;
-    this.placeDownTo(scrollTop + clientHeight);
     const [first, last] = [scrollTop, scrollTop + clientHeight].map((pixels) => pixels / ROW_HEIGHT);
     for (const box of this.rows.slice(Math.floor(first), Math.ceil(last)).flat()) this.button(box);
   }
@@ -138,12 +146,13 @@ class FlameGraph {
   // A thousand of these may be drawn at once. A real button, a gradient or a variable in the style
   // would each make that much slower, so only a box that waits has the last two.
   draw(box, { row, left, width }) {
-    const name = this.boxes.weights.tree.functions[box.owner]?.name ?? "all";
+    const name = this.boxes.name(box);
+    const [start, end] = [left, left + width].map((share) => Math.round(share * this.width));
     const room = (width * this.width) / CHARACTER_WIDTH;
     const className = `frame ${this.colourOf(box.owner)}`;
     const button = element("div", { className, role: "button", tabIndex: -1, ariaLabel: name });
     if (room >= 2) button.textContent = name.length <= room ? name : name.replace(MODULE, "");
-    button.style.cssText = `top:${row * ROW_HEIGHT}px;left:${100 * left}%;width:${100 * width}%`;
+    button.style.cssText = `top:${row * ROW_HEIGHT}px;left:${start}px;width:${end - start - GAP}px`;
     if (box.waiting > 0) {
       button.classList.add("waits");
       button.style.setProperty("--waited", `${(100 * box.waiting) / box.total}%`);

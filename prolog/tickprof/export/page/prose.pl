@@ -1,7 +1,8 @@
 :- module(tickprof_page_prose,
           [ view_paragraphs/3,          % +View, -Heading, -Remarks
             finding_texts/3,            % +Selected, +Options, -Texts
-            diff_paragraphs/4           % +Sides, +Measure, +Rows, -Paragraphs
+            diff_paragraphs/4,          % +Sides, +Measure, +Rows, -Paragraphs
+            link_place/3                % +Profile, +Link, -Place
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
@@ -19,7 +20,8 @@
 
 /** <module> The sentences of the terminal's reports, as the page takes them
 
-A paragraph is a dict with its `text`, and whether it is a `caution`.
+A paragraph is a dict with its `text`, whether it is a `caution`, and what is left of it `inPart`
+of the samples, which has a margin of error of its own.
 */
 
 %!  view_paragraphs(+View:dict, -Heading:list(dict), -Remarks:list(dict)) is det.
@@ -48,14 +50,18 @@ paragraphs(Body, Paragraphs) :-
     phrase(Body, Lines),
     maplist(line_paragraph, Lines, Paragraphs).
 
-line_paragraph(paragraph(Style, Text), _{text:Text, caution:Caution}) :-
-    ( memberchk(fg(_), Style) -> Caution = true ; Caution = false ).
+line_paragraph(paragraph(Style, Text), _{text:Text, caution:Caution, inPart:InPart}) :-
+    ( memberchk(fg(_), Style) -> Caution = true ; Caution = false ),
+    (   sub_string(Text, _, _, _, "too few ticks")
+    ->  InPart = ""
+    ;   sub_string(Text, Before, _, _, " By chance alone")
+    ->  sub_string(Text, 0, Before, _, InPart)
+    ;   InPart = Text
+    ).
 
 %!  finding_texts(+Selected:dict, +Options:list, -Texts:list(dict)) is det.
 %
-%   Each has `what` and `advice`. If it has a `place`, which ends the sentence `what`, it also
-%   has its `file` and `line`, and an `excerpt` of [Number, Text] pairs: its line may be in no
-%   sampled clause.
+%   Each has `what` and `advice`, and the keys of link_place/3 if a place ends the sentence `what`.
 
 finding_texts(Selected, Options, Texts) :-
     tree_view(Selected, [view(findings)|Options], Rowless),
@@ -67,12 +73,16 @@ finding_text(Profile, Scale, Row, Text) :-
     finding_parts(Scale, Row, What, Place),
     worded(Row.advice, Advice),
     Plain = _{what:What, advice:Advice},
-    (   Place = link(Path, Line, Location)
-    ->  atom_string(Path, File),
-        First is max(1, Line - 2),
-        Last is Line + 4,
-        excerpt(Profile, Path, First-Last, Pairs),
-        findall([Number, String], member(Number-String, Pairs), Excerpt),
-        Text = Plain.put(_{place:Location, file:File, line:Line, excerpt:Excerpt})
-    ;   Text = Plain
-    ).
+    ( Place == none -> Text = Plain ; link_place(Profile, Place, Fields), Text = Plain.put(Fields) ).
+
+%!  link_place(+Profile, +Link:compound, -Place:dict) is det.
+%
+%   Place has the text of the `place`, its `file` and `line`, and an `excerpt` of [Number, Text]
+%   pairs: its line may be in no sampled clause.
+
+link_place(Profile, link(Path, Line, Location), _{place:Location, file:File, line:Line, excerpt:Excerpt}) :-
+    atom_string(Path, File),
+    First is max(1, Line - 2),
+    Last is Line + 4,
+    excerpt(Profile, Path, First-Last, Pairs),
+    findall([Number, String], member(Number-String, Pairs), Excerpt).

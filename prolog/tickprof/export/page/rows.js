@@ -8,6 +8,8 @@
  *
  * @typedef {Object} Rows
  * @property {Object[]} rows in the terminal's order
+ * @property {Object} [whole] a row that stands above them
+ * @property {string} subject the title of the names
  * @property {{key: string, title: string, text: function(Object): string, minor?: boolean}[]} columns
  *   a narrow screen does without the minor ones
  * @property {Object<string, string>} legend the meaning of each colour's class
@@ -27,6 +29,7 @@ function profileRows(weights) {
     rows: [...weights.sumsBy(tree.owner.keys(), (node) => tree.owner[node])]
       .map(([owner, sums]) => ({ ...tree.functions[owner], ...sums, owner }))
       .sort((one, other) => rankedBySelf(one, other) || (one.name < other.name ? -1 : 1)),
+    subject: "predicate",
     columns: [
       share("self", "self %"),
       { key: "self", title: `self ${tree.measure.symbol}`, minor: true,
@@ -53,34 +56,49 @@ function profileRows(weights) {
  * The rows of `tickprof diff`. A frame has the colour of its predicate's verdict, since only a
  * whole predicate has enough ticks for one.
  * @param {Weights} weights of one version
- * @param {{changes: Object[], measure: Object}} diff as html_diff.pl writes it
+ * @param {string} side its name
+ * @param {Comparison} comparison
  * @returns {Rows}
  */
-function changeRows({ tree }, { changes, measure }) {
-  const byName = new Map(changes.flatMap((change) => change.names.map((name) => [name, change])));
-  const changeOf = (owner) => byName.get(tree.functions[owner]?.name);
+function changeRows({ tree }, side, comparison) {
+  const { whole, changes, measure } = comparison;
+  const changeOf = (owner) => comparison.byName.get(tree.functions[owner]?.name);
   const largest = changes.reduce((most, { change }) => Math.max(most, Math.abs(change)), 0);
   const figure = (amount) => amount.toFixed(measure.decimals);
   const amount = (key, minor) =>
     ({ key, minor, title: `${key} ${measure.symbol}`, text: (row) => figure(row[key]) });
   return {
+    whole,
     rows: changes.map((change) => {
-      const owner = change.names.map((name) => tree.functionById.get(name)).find((found) => found >= 0) ?? -1;
-      return { id: change.name, place: "", ...change, ...tree.functions[owner], owner };
+      const name = comparison.lead(change, side);
+      const owner = tree.functionById.get(name) ?? -1;
+      const percent = change.change / change.old || 0;
+      const more = change.names[side].length - 1;
+      return {
+        ...change, id: name, percent, ...tree.functions[owner], owner,
+        name: more > 0 ? `${name} and ${more} more` : name,
+      };
     }),
+    subject: `${measure.name} of`,
     columns: [
-      amount("old", true), amount("new", true), { key: "change", title: "change", text: (row) => row.growth },
+      amount("old", true), amount("new", true),
+      { ...amount("change"), text: ({ change }) => (change < 0 ? "" : "+") + figure(change) },
+      { key: "percent", title: "change", text: (row) => row.growth },
       amount("noise", true), { key: "verdict", title: "verdict", text: (row) => row.verdict },
     ],
-    legend: { slower: "slower", faster: "faster", other: "no change beyond the noise" },
+    legend: changes.length === 0 ? { other: "only the whole run is compared" } :
+      { slower: "slower", faster: "faster", other: "no change beyond the noise" },
     colourOf(owner) {
       const { verdict = "noise", change } = changeOf(owner) ?? {};
       if (verdict === "noise" || verdict === "same") return "other";
+      if (!comparison.takesPart(tree.functions[owner].name, side)) return "other";
       return Math.abs(change) >= largest / 4 ? verdict : `${verdict} slightly`;
     },
     remarkOn(owner) {
       const row = changeOf(owner);
-      return !row ? "" : `Its ${measure.name}, under all callers: ${figure(row.old)} to ${figure(row.new)} ` +
+      if (!row) return "";
+      const others = row.names[side].length > 1 ? " with the others of its predicate" : "";
+      return `Its ${measure.name}${others}, under all callers: ${figure(row.old)} to ${figure(row.new)} ` +
         `${measure.symbol}, ${row.growth}, ${row.verdict}.`;
     },
   };

@@ -38,8 +38,8 @@ function showSource(area, weights, owner, sought) {
     if (fault) notes.push(`${name} ${fault}, so only the first lines of its clauses are known.`);
   }
 
-  const listing = new Listing(weights, parts, sought);
-  const shown = parts.filter((part, index) => index < MOST_CLAUSES || listing.holdsSought(part));
+  const rows = new SourceRows(weights, parts, sought);
+  const shown = parts.filter((part, index) => index < MOST_CLAUSES || rows.holdsSought(part));
   const unplaced = weights.sumOf(own.filter((node) => locationOf(node).placed === "clause"));
   const caption = [
     shown.length < parts.length ? `These are ${shown.length} of ${parts.length} clauses.` : "",
@@ -47,15 +47,15 @@ function showSource(area, weights, owner, sought) {
       `${weights.percent(unplaced.self)}% self, ${weights.percent(unplaced.total)}% total.` : "",
   ].join(" ").trim();
   area.replaceChildren(...notes.map((note) => element("p", { className: "caution" }, note)),
-    element("table", { hidden: parts.length === 0 }, listing.titles(),
-      ...shown.map((part) => listing.body(part)), element("caption", {}, caption)));
+    element("table", { hidden: parts.length === 0 }, rows.titles(),
+      ...shown.map((part) => rows.body(part)), element("caption", {}, caption)));
   return area.querySelector(".sought") ?? area.querySelector(".hottest");
 }
 
 /**
- * Shows the lines around a finding that is in no sampled clause.
+ * Shows the lines around a place that is in no sampled clause.
  * @param {HTMLElement} area
- * @param {{line: number, excerpt: [number, string][]}} finding
+ * @param {{line: number, excerpt: [number, string][]}} place
  */
 function showExcerpt(area, { line, excerpt }) {
   const rows = excerpt.map(([number, text]) => element("tr", { className: number === line ? "sought" : "" },
@@ -89,18 +89,26 @@ function sourceParts(weights, nodes, locationOf) {
 }
 
 /** The rows of parts, with the columns that have something to say. */
-class Listing {
+class SourceRows {
   constructor(weights, parts, sought) {
     this.weights = weights;
     this.sought = sought;
     this.keys = ["self", "gc", "total", "waiting"].filter((key) =>
       key === "self" || key === "total" || parts.some((part) => part[key] > 0));
+    this.hasSizes = parts.some(({ clause, lines = [] }) =>
+      lines.some((sums, index) => this.sizeText(clause, index, sums)));
+  }
+
+  // A size is that of the whole run, and may not hold for a part.
+  sizeText({ file, first }, index, sums) {
+    const { isPart, tree } = this.weights;
+    return (!isPart && sums?.self > 0 && tree.sizeAt(file, first + index)?.toLocaleString("en")) || "";
   }
 
   titles() {
+    const titles = [...this.keys.map((key) => `${key} %`), ...(this.hasSizes ? ["size"] : []), "line", ""];
     return element("thead", {}, element("tr", {},
-      ...[...this.keys.map((key) => `${key} %`), "line", ""].map((title) =>
-        element("th", { className: title && "number" }, title))));
+      ...titles.map((title) => element("th", { className: title && "number" }, title))));
   }
 
   holdsSought({ clause }) {
@@ -120,7 +128,8 @@ class Listing {
     const unlined = choosing ? [this.row(choosing, "", cell("faint", "choosing this clause"))] : [];
     return element("tbody", {}, head, ...unlined, ...lines.map((sums = NO_SUMS, index) => {
       const number = clause.first + index;
-      const row = this.row(sums, `${number}`, cell("text", clause.lines[index]));
+      const row = this.row(sums, `${number}`, cell("text", clause.lines[index]),
+        this.sizeText(clause, index, sums));
       // The colour is mostly for the line's own work: a recursive call has all of the total.
       const heat = (weight) => Math.sqrt(weight / whole.total);
       row.style.setProperty("--share", 0.6 * heat(sums.self + sums.gc) + 0.12 * heat(sums.total));
@@ -130,8 +139,9 @@ class Listing {
     }));
   }
 
-  row(sums, line, last) {
+  row(sums, line, last, size = "") {
     const figure = (key) => cell("number", sums.total > 0 ? this.weights.percent(sums[key]) : "");
-    return element("tr", {}, ...this.keys.map(figure), cell("number line", line), last);
+    return element("tr", {}, ...this.keys.map(figure),
+      ...(this.hasSizes ? [cell("number size", size)] : []), cell("number line", line), last);
   }
 }

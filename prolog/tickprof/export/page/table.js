@@ -1,4 +1,4 @@
-/* global cell, element, scrollWithin */
+/* global cell, element, isMatch, scrollWithin */
 /* exported FlatTable */
 "use strict";
 
@@ -20,20 +20,21 @@ class FlatTable {
 
   /**
    * @param {Rows} source
-   * @param {?Set<number>} matches the functions to show, or null for all
+   * @param {string} search
    * @param {string} sort as in View; "" keeps the terminal's order
    */
-  show({ rows, columns }, matches, sort) {
+  show({ rows, whole, columns, subject }, search, sort) {
     const hadFocus = this.table.tHead.contains(document.activeElement);
-    this.pane.scrollTop = 0;
-    this.columns = columns;
-    this.all = rows;
-    this.listed = sorted(rows.filter((row) => !matches || matches.has(row.owner)), sort);
-    this.list(FIRST_ROWS);
+    const isResorted = rows === this.all && search === this.search;
+    const scrollTop = isResorted ? this.pane.scrollTop : 0;
+    Object.assign(this, { columns, whole, search, all: rows });
+    this.listed = sorted(rows.filter((row) => search === "" || isMatch(row, search)), sort);
+    this.list(isResorted ? this.count : FIRST_ROWS);
     this.table.tHead.rows[0].replaceChildren(
       ...columns.map(({ key, title, minor }) => this.heading(numberClass(minor), sort, { [key]: title })),
-      this.heading("name", sort, { name: "predicate", place: "place" }));
-    if (hadFocus) this.table.tHead.querySelector(".sorted")?.focus();
+      this.heading("name", sort, { name: subject, place: "place" }));
+    if (hadFocus) this.table.tHead.querySelector(".sorted")?.focus({ preventScroll: true });
+    this.pane.scrollTop = scrollTop;
   }
 
   /**
@@ -47,9 +48,10 @@ class FlatTable {
   }
 
   list(count) {
-    const { listed, table } = this;
+    const { listed, table, whole } = this;
+    this.count = count;
     this.lineOf = new Map(listed.slice(0, count).map((row) => [row.id, this.line(row)]));
-    table.tBodies[0].replaceChildren(...this.lineOf.values());
+    table.tBodies[0].replaceChildren(...(whole ? [this.wholeLine(whole)] : []), ...this.lineOf.values());
     table.caption.hidden = listed.length <= count;
     table.caption.replaceChildren(`${count} of ${listed.length} rows. `,
       element("button", { className: "link", onclick: () => this.list(count + MORE_ROWS) }, "Show more"));
@@ -81,9 +83,17 @@ class FlatTable {
   }
 
   line(row) {
-    return element("tr", { onclick: () => this.listener.choose(row.id) },
-      ...this.columns.map(({ text, minor }) => cell(numberClass(minor), text(row))),
+    return element("tr", { onclick: () => this.listener.choose(row.id) }, ...this.figures(row),
       cell("name", element("button", {}, row.name), element("span", { className: "place" }, row.place)));
+  }
+
+  wholeLine(row) {
+    return element("tr", { className: "whole" }, ...this.figures(row),
+      cell("name", element("span", {}, row.name), element("span", {})));
+  }
+
+  figures(row) {
+    return this.columns.map(({ text, minor }) => cell(numberClass(minor), text(row)));
   }
 }
 

@@ -1,4 +1,4 @@
-/* global SAMPLE, element, isCollection */
+/* global Axis, SAMPLE, element, isCollection */
 /* exported Timeline */
 "use strict";
 
@@ -9,7 +9,8 @@ const MOST_LANES = 6;
 class Timeline {
   /**
    * @param {HTMLElement} area
-   * @param {{slice: number, stacks: [string, [number, number][]][]}} data as timeline.pl gives it
+   * @param {{slice: number, runs: number, stacks: [string, [number, number][]][]}} data
+   *   as timeline.pl gives it
    * @param {{window: function(number, number), thread: function(string)}} listener
    *   a window is given in slices
    */
@@ -17,6 +18,9 @@ class Timeline {
     Object.assign(this, { area, data, listener });
     this.tracks = element("div", { id: "tracks" });
     this.shade = element("div", { id: "shade" });
+    this.axis = new Axis(this.tracks);
+    // Runs are laid over each other, so a thread that is busy in all of them fills its lane.
+    this.full = data.slice * data.runs;
     this.tracks.addEventListener("pointerdown", (event) => this.drag(event));
   }
 
@@ -30,12 +34,35 @@ class Timeline {
     const { threads, collections } = this.activity(tree, label, thread);
     const lanes = [
       ...this.threadLanes(tree, threads, thread),
-      this.lane("collections", "the share of each moment", { collection: collections }, this.data.slice),
-      this.stacksLane(thread < 0 ? tree.texts.threads : [tree.texts.threads[thread]]),
+      this.lane("collections", "the share of each moment", { collection: collections }, this.full),
+      this.stacksLane(tree, threads, thread, label),
     ].filter(Boolean);
-    this.tracks.replaceChildren(...lanes.map((lane) => lane.track), this.shade);
+    this.tracks.replaceChildren(...lanes.map((lane) => lane.track), this.shade, ...this.axis.parts);
+    this.axis.show(...[this.first, this.first + this.count].map((slice) => this.seconds(slice)));
     const names = element("div", { id: "names" }, ...lanes.map((lane) => lane.name));
     this.area.replaceChildren(names, this.tracks);
+  }
+
+  seconds(slice) {
+    return (slice * this.data.slice) / 1e6;
+  }
+
+  /**
+   * The whole slices that cover a window, and at least one. One that ends before it starts has a `fault`.
+   * @param {string} [fromText] in seconds
+   * @param {string} [toText]
+   */
+  windowOf(fromText, toText) {
+    // Rounding keeps an edge from falling into the next slice by the last bit of a float.
+    const [start, end] = [fromText, toText].map((text) =>
+      Math.round(parseFloat(text) * 1e6) / this.data.slice);
+    if (start > end) {
+      const fault = `The window from ${parseFloat(fromText)} s to ${parseFloat(toText)} s ends before it ` +
+        "starts, so the whole run is shown.";
+      return { from: -Infinity, to: Infinity, fault };
+    }
+    const from = Number.isFinite(start) ? Math.floor(start) : -Infinity;
+    return { from, to: Number.isFinite(end) ? Math.max(from + 1, Math.ceil(end), 1) : Infinity, fault: "" };
   }
 
   /** Shades the window between two slices, which may be infinite. */
@@ -85,7 +112,7 @@ class Timeline {
     const lanes = threads.filter(hasOwn).map(({ thread, code, waiting }) => {
       const name = tree.texts.threads[thread];
       const onclick = () => this.listener.thread(thread === chosen ? "" : name);
-      const lane = this.lane(element("button", { onclick }, name), name, { code, waiting }, this.data.slice);
+      const lane = this.lane(element("button", { onclick }, name), name, { code, waiting }, this.full);
       lane.track.classList.toggle("faded", chosen >= 0 && thread !== chosen);
       return lane;
     });
@@ -94,19 +121,20 @@ class Timeline {
     const sum = (key) => others[0][key].map((_, slice) =>
       others.reduce((weight, entry) => weight + entry[key][slice], 0));
     const [code, waiting] = [sum("code"), sum("waiting")];
-    const tallest = Math.max(this.data.slice, ...code.map((weight, slice) => weight + waiting[slice]));
+    const tallest = Math.max(this.full, ...code.map((weight, slice) => weight + waiting[slice]));
     return [...lanes, this.lane(`${others.length} more`, "the other threads", { code, waiting }, tallest)];
   }
 
-  // The log notes a size now and then, so a size stands until the thread's next.
-  stacksLane(threads) {
-    const wanted = new Set(threads);
+  // The log notes a size now and then, so a size stands until the thread's next. It is a label's
+  // only while the thread has that label.
+  stacksLane(tree, threads, chosen, label) {
     const sizes = new Float64Array(this.count);
-    for (const [, points] of this.data.stacks.filter(([name]) => wanted.has(name))) {
-      points.forEach(([start, bytes], index) => {
+    const pointsOf = new Map(this.data.stacks);
+    for (const { thread, code, waiting } of threads.filter(({ thread }) => chosen < 0 || thread === chosen)) {
+      pointsOf.get(tree.texts.threads[thread])?.forEach(([start, bytes], index, points) => {
         const end = Math.min(this.count, (points[index + 1]?.[0] ?? start + 1) - this.first);
         for (let slice = Math.max(0, start - this.first); slice < end; slice++) {
-          sizes[slice] = Math.max(sizes[slice], bytes);
+          if (label === "" || code[slice] + waiting[slice] > 0) sizes[slice] = Math.max(sizes[slice], bytes);
         }
       });
     }
@@ -130,7 +158,7 @@ class Timeline {
     });
     return {
       name: element("div", { title }, name),
-      track: element("div", { className: "track", title }, ...layers.reverse()),
+      track: element("div", { className: "track" }, ...layers.reverse()),
     };
   }
 

@@ -1,4 +1,4 @@
-/* exported SAMPLE, Tree, isCollection */
+/* exported SAMPLE, Tree, isCollection, isMatch */
 "use strict";
 
 /** Where each field of a group of samples is, and how many there are. */
@@ -10,16 +10,26 @@ function isCollection(kind) {
 }
 
 /**
+ * @param {{name: string, place: string}} named
+ * @param {string} text part of a name or of a place, in any case
+ */
+function isMatch({ name, place }, text) {
+  return [name, place].some((own) => own.toLowerCase().includes(text.toLowerCase()));
+}
+
+/**
  * A call tree, as tree.pl writes it. Indices count from 0, and -1 is "none".
  *
  * - texts.summary, texts.heading, texts.remarks: paragraphs, as in the terminal's report
  * - texts.measure: [name, symbol, scale, decimals], as in profile/measure.pl
+ * - texts.idle: the weight of a server's idle threads, which the summary has and the samples lack
  * - texts.threads: their names
  * - texts.labels: for each set of labels, "key=value" for every key
  * - texts.files: [path, short name, why its text is not to be had]
  * - texts.functions: [name, kind, class, file, line] for each predicate or marker
  * - texts.clauses: [file, first line, lines of text]
  * - texts.locations: [function, clause, line or 0, placed]
+ * - texts.sizes: [path, line, size] for the lines that have one in the source view
  * - nodes: two numbers for each node, in preorder: parent, location
  * - samples: the numbers of SAMPLE for each group
  */
@@ -87,13 +97,18 @@ class Tree {
     return found;
   }
 
-  /** @param {string} text part of a name or of a place, in any case */
+  /** @param {string} text as for isMatch() */
   matching(text) {
-    const wanted = text.toLowerCase();
-    return new Set([...this.functions.keys()].filter((owner) => {
-      const { name, place } = this.functions[owner];
-      return name.toLowerCase().includes(wanted) || place.toLowerCase().includes(wanted);
-    }));
+    return new Set([...this.functions.keys()].filter((owner) => isMatch(this.functions[owner], text)));
+  }
+
+  /**
+   * The typical size of what a line works on, if it is known.
+   * @param {number} file
+   * @param {number} line
+   */
+  sizeAt(file, line) {
+    return this.texts.sizes.find(([path, own]) => own === line && path === this.files[file].path)?.[2];
   }
 
   /**

@@ -10,6 +10,8 @@
 :- use_module('../../analysis/views', [tree_view/3]).
 :- use_module('../../report/files', [file_endings/2, file_name_text/3]).
 :- use_module('../../report/remarks', [unusable_text/2]).
+:- use_module('../../rows/flat', [unit_key/3]).
+:- use_module('../../rows/sizes', [with_sizes/4]).
 :- use_module('../../rows/source', [clause_texts/2]).
 :- use_module('../../rows/stacks',
               [ indices/2, merged_stacks/3, numbered_stacks/3, sampled_values/3, sliced_stacks/3,
@@ -34,6 +36,8 @@ page_tree(Selected, Options, Slice,
     sliced_stacks(Slice, Numbered, Sliced),
     merged_stacks([thread, labels, state, slice], Sliced, Stacks),
     code_texts(View.tree.unusable, Rows, Stacks.locations, Code),
+    line_sizes(View.tree, Stacks.locations, Sizes),
+    Idle = Selected.get(idle, 0),
     sampled(thread, Stacks, Selected.threads, Threads, ThreadNumbers),
     sampled(labels, Stacks, Selected.labels, Sets, SetNumbers),
     maplist(thread_text, Threads, ThreadNames),
@@ -42,8 +46,20 @@ page_tree(Selected, Options, Slice,
     maplist(atom_string, [Measure.name, Measure.symbol, View.hides], [Name, Symbol, Hides]),
     Choice = _{measure:Name, hide:Hides},
     Texts = Code.put(_{ summary:Summary, heading:Heading, remarks:Remarks, threads:ThreadNames,
-                        labels:Labels, measure:[Name, Symbol, Measure.scale, Measure.decimals]
+                        labels:Labels, sizes:Sizes, idle:Idle,
+                        measure:[Name, Symbol, Measure.scale, Measure.decimals]
                       }).
+
+line_sizes(Tree, Locations, Sizes) :-
+    findall((Path-Line)-_{}, ( member(Location, Locations), _{file:Path, line:Line} :< Location ), All),
+    sort(1, @<, All, Lines),
+    with_sizes(line_key, Tree, Lines, Pairs),
+    findall([File, Line, Size],
+            ( member((Path-Line)-Row, Pairs), get_dict(size, Row, Size), atom_string(Path, File) ),
+            Sizes).
+
+line_key(Frame, Path-Line) :-
+    unit_key(line, Frame, line(Path, Line, _)).
 
 % Numbers has, for each entry of Table, its position among the sampled Values, or 0.
 sampled(Member, Stacks, Table, Values, Numbers) :-

@@ -96,18 +96,34 @@ class Weights {
   }
 
   /**
+   * @param {string} id a function's
+   * @returns {Sums}
+   */
+  sumOfId(id) {
+    return this.sumOf(this.tree.nodesOf([this.tree.functionById.get(id)]));
+  }
+
+  /**
+   * The sampled nodes of some functions that are under no other of them.
+   * @param {Set<number>} owners
+   */
+  outermost(owners) {
+    const { tree, total } = this;
+    const found = [];
+    for (let node = 0; node < tree.size;) {
+      const isWanted = owners.has(tree.owner[node]);
+      if (isWanted && total[node] > 0) found.push(node);
+      node += isWanted || total[node] === 0 ? tree.span[node] : 1;
+    }
+    return found;
+  }
+
+  /**
    * The total of some functions together. It is quick even for all of them, as in a search for "e".
    * @param {Set<number>} owners
    */
   totalOf(owners) {
-    const { tree, total } = this;
-    let sum = 0;
-    for (let node = 0; node < tree.size;) {
-      const isCounted = owners.has(tree.owner[node]);
-      if (isCounted) sum += total[node];
-      node += isCounted || total[node] === 0 ? tree.span[node] : 1;
-    }
-    return sum;
+    return this.outermost(owners).reduce((sum, node) => sum + this.total[node], 0);
   }
 
   /** @param {number} weight */
