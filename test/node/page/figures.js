@@ -65,6 +65,8 @@ module.exports = async (page, file) => {
       await row(page, predicate.name).click();
       await checkArcs(page, "#callers", predicate.callers);
       await checkArcs(page, "#callees", predicate.callees);
+      // A built-in can be a root. The terminal does not read its source then, so it knows no goal's line.
+      if (view.hide === "libraries" && predicate.name.startsWith("system:")) continue;
       await checkSource(page, predicate);
     }
   }
