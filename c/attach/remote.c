@@ -8,6 +8,7 @@
 #include "os/tracing.h"
 #include "schedule/sampling.h"
 #include "schedule/waits.h"
+#include "vm/program_counter.h"
 
 typedef enum { SAMPLED, PASSED, INTERRUPTED } outcome;
 
@@ -17,6 +18,7 @@ bool remote_open(remote_sampler *self, sampler *shared, channel *to, const run_o
   memcpy(&self->target, options->target, sizeof self->target);
   run_options own = *options;
   own.target = &self->target;
+  vm_forget_pc_place();
   shared->is_remote = true;
   threads->tasks = tasks;
   threads->goal = self->target.process;

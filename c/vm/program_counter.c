@@ -21,6 +21,12 @@ typedef struct {
   vm_address caller, return_address;
 } frame_record;
 
+void vm_forget_pc_place(void) {
+  for (unsigned place = 0; place < PLACES; place++)
+    votes[place] = 0;
+  leader = 0;
+}
+
 static vm_address value_at(unsigned place, const machine_registers *registers,
                            const uint64_t *slots) {
   return place < registers->count ? load_u64(registers->general, place * VM_WORD)

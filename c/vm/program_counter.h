@@ -13,4 +13,8 @@
 vm_address vm_interrupted_pc(const vm_target *target, const machine_registers *registers,
                              vm_address clause, uint64_t size);
 
+/* For a tracer, which may be the fork of a process that has sampled itself. A traced thread's
+ * registers come in another order, and its Prolog may be another build. */
+void vm_forget_pc_place(void);
+
 #endif
