@@ -15,7 +15,14 @@ parts(Handler, OtherThreads, StartAndEnd) in mean microseconds for each tick. Wh
 the caches add comes from short slices of work, with and without sampling.
 */
 
-:- public main/0.
+:- public main/0, opt_type/3, opt_help/2, opt_meta/2.
+:- dynamic opt_meta/2.
+
+opt_type(long, long, boolean).
+opt_type(thread, thread, boolean).
+
+opt_help(long, "Time runs of 10 s").
+opt_help(thread, "Run outside the main thread").
 
 main :-
     current_prolog_flag(argv, Arguments),

@@ -16,7 +16,7 @@ source, and a directory to work in.
 :- begin_tests(install).
 
 test(main_query_runs_after_install,
-     [ forall(source_kind(Kind)),
+     [ forall(( source_kind(Kind), ( Kind == archive -> exists_source(library(archive)) ; true ) )),
        setup(create_sandbox(Sandbox)),
        cleanup(delete_directory_and_contents(Sandbox))
      ]) :-

@@ -33,9 +33,10 @@ test(help_has_the_values_and_the_default,
 test(only_the_first_of_an_option_counts, fail) :-
     option_value(time(cpu), [time(wall), time(cpu)]).
 
-test(every_option_is_a_predicate_option, forall(option_type(Name, _, _))) :-
+test(every_option_is_a_predicate_option, forall(option_type(Name, Kind, _))) :-
     functor(Option, Name, 1),
-    once(current_predicate_option(tickprof:tickprof/2, 2, Option)).
+    ( Kind == comparison -> Taker = prof_diff/3, Argument = 3 ; Taker = tickprof/2, Argument = 2 ),
+    once(current_predicate_option(tickprof:Taker, Argument, Option)).
 
 test(a_right_value_passes,
      forall(member(Option, [view(tree), from(0), to(1.5), threshold(5), focus(a/1), top(3)]))) :-

@@ -47,7 +47,8 @@ test(a_compiled_library_is_followed_at_the_root_of_a_thread) :-
                assertz((wait(_) :- sleep(0.005))), profinit([time(wall)]), profon, \c
                thread_create(maplist(wait, L), T), thread_join(T), profend, \c
                prof_report(latest, [focus(sleep/1), hide(none)])", [], Result),
-    assertion(contains(Result.out, "maplist_/2")),
+    ( current_predicate(apply:maplist_/2) -> Loop = "maplist_/2" ; Loop = "maplist/2" ),
+    assertion(contains(Result.out, Loop)),
     assertion(\+ contains(Result.out, "<last calls>")).
 
 test(a_long_loop_gives_few_stacks) :-

@@ -27,10 +27,16 @@ shows(Profile, Options, Predicate) :-
     prof_rows(Profile, Options, Rows),
     once(( member(Row, Rows), _{predicate:Predicate} :< Row )).
 
+% From version 9.2, findall/4 passes its goal on inside another, where the code does not lead to it.
+is_elided(constant_findall, cleared) :-
+    current_predicate('$bags':cleanup_bag/2).
+
 must_recover(Kind, When, Predicate) :-
     profile_of(Kind, When, Profile),
     findall(Name,
-            ( case(Kind, Name), \+ shows(Profile, [focus(meta_callers:Name/1)], Predicate) ),
+            ( case(Kind, Name), \+ is_elided(Name, When),
+              \+ shows(Profile, [focus(meta_callers:Name/1)], Predicate)
+            ),
             Missed),
     assertion(Missed == []),
     assertion(\+ shows(Profile, [], meta_callers:wrong/1)).

@@ -92,7 +92,7 @@ test(all_keys, Known == run{ start_time:17, process:42, user:0, group:0, prolog_
                             complete:true, ended:true, damaged:0, notes:["one", "two"], allocated:0, brief:0,
                             has_allocation:false, has_timeline:false, elapsed:7000,
                             loading:0, has_loaded:true, has_loading:false, goal_thread:0,
-                            goal_waited:0, foreign:0, children:0, is_attached:false
+                            goal_waited:0, foreign:0, children:0, is_attached:false, inferences:0
                           }) :-
     events_run([ header([ start_time(17), process(42), prolog_version(90209), clock(wall),
                           flags([optimise, last_call]), script('a.pl') ]),

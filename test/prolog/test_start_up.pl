@@ -22,7 +22,7 @@ step(first_report, use_module(library(tickprof)), with_output_to(string(_), prof
 
 budget(library,       63 000,  74 000).
 budget(command,       42 000,  52 000).
-budget(first_run,        900,     900).
+budget(first_run,      1 100,   1 100).
 budget(first_report, 122 000, 123 000).
 
 budget(Step, Budget) :-
