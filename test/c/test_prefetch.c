@@ -52,11 +52,11 @@ END_TEST
 START_TEST(only_what_was_needed_lately_is_fetched_ahead) {
   char *const memory = pages_allocate(SIZE);
   next_stop();
-  ck_assert(byte_at(memory) == 0 && byte_at(memory + 2 * APART) == 0);
+  ck_assert(byte_at(memory) == 0 && byte_at(memory + (size_t)2 * APART) == 0);
   next_stop();
-  memory[0] = memory[APART] = memory[2 * APART] = 1;
+  memory[0] = memory[APART] = memory[(size_t)2 * APART] = 1;
   ck_assert(byte_at(memory) == 0 && byte_at(memory + APART) == 1 &&
-            byte_at(memory + 2 * APART) == 0);
+            byte_at(memory + (size_t)2 * APART) == 0);
   for (int i = 0; i < 9; i++)
     next_stop();
   memory[0] = 2;
@@ -70,17 +70,17 @@ START_TEST(a_block_that_is_gone_fails_alone) {
   char across[2];
   next_stop();
   ck_assert(byte_at(memory) == 0 && byte_at(memory + APART) == 0 &&
-            byte_at(memory + 2 * APART) == 0);
+            byte_at(memory + (size_t)2 * APART) == 0);
   ck_assert_int_eq(mprotect(memory + APART, APART, PROT_NONE), 0);
-  memory[0] = memory[2 * APART] = 1;
+  memory[0] = memory[(size_t)2 * APART] = 1;
   next_stop();
-  ck_assert(byte_at(memory) == 1 && byte_at(memory + 2 * APART) == 1);
+  ck_assert(byte_at(memory) == 1 && byte_at(memory + (size_t)2 * APART) == 1);
   ck_assert(byte_at(memory + APART) == -1 && byte_at(NULL) == -1);
   ck_assert(!read_at(memory + APART - 1, across, sizeof across));
   ck_assert(!prefetch_read(&blocks, UINT64_MAX, across, sizeof across));
   next_stop();
-  memory[2 * APART] = 2;
-  ck_assert_int_eq(byte_at(memory + 2 * APART), 1);
+  memory[(size_t)2 * APART] = 2;
+  ck_assert_int_eq(byte_at(memory + (size_t)2 * APART), 1);
   pages_free(memory, SIZE);
 }
 END_TEST
