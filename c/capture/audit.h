@@ -18,9 +18,15 @@ typedef struct {
 
 typedef struct {
   audit_counts at_tick, at_random;
+  _Atomic uint16_t ticks;  /* counted or not */
+  _Atomic uint16_t wanted; /* of the next ones */
 } audit;
 
-void audit_count(audit_counts *self, const sample_message *sample);
+/* Only the few ticks after each random sample count. Random ones thin out, so all the ticks would
+ * show the program's later phases, and differ for that reason alone. */
+void audit_count_tick(audit *self, const sample_message *sample);
+
+void audit_count_random(audit *self, const sample_message *sample);
 
 /* Counts a random sample whose signal arrived with a system call. It may have been on its way since
  * well before that call, so such samples are too many, and only ever taken from the others. */

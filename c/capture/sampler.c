@@ -64,7 +64,7 @@ uint64_t sampler_charge(sampler *self, sample_request request) {
 bool sampler_deliver(sampler *self, sample_request request, sample_message *message) {
   sampled_thread *const shared = &self->threads[request.thread];
   if (request.origin == FROM_AUDIT) {
-    audit_count(&shared->history->audit.at_random, message);
+    audit_count_random(&shared->history->audit, message);
     shared->history->walks.shifting = 0; /* no later sample can borrow this stack */
     return false;
   }
@@ -123,7 +123,7 @@ static void sample_own_thread(sampler *self, sample_request request, ucontext_t 
     mine->message.header = (sample_header){
         .sample.state = self->target->is_hosted ? LOG_STATE_HOST : LOG_STATE_UNKNOWN};
   if (request.origin == FROM_TIMER && !(shared->audit_is_blind && returns_from_kernel(context)))
-    audit_count(&shared->history->audit.at_tick, &mine->message);
+    audit_count_tick(&shared->history->audit, &mine->message);
   sampler_deliver(self, request, &mine->message);
   watch_stacks(shared, &mine->message.header);
   atomic_store_explicit(&shared->in_handler, false, memory_order_release);

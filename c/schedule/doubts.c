@@ -8,7 +8,8 @@ enum {
   QUICK_AUDITS = 28,   /* at its start: they miss a quarter of a loop once in 200 tries */
   EARLY_AUDITS = 64,   /* the others wait for a review, and after these for every fourth */
   LATE_AUDIT_PART = 4,
-  LATE_AUDIT_PERIODS = 25, /* of a task clock */
+  MOST_DOUBTING_AUDITS = 160, /* enough to convict, also with as few ticks as audits */
+  LATE_AUDIT_PERIODS = 25,    /* of a task clock */
 };
 
 bool doubts_are_young(const sampled_thread *shared) {
@@ -23,7 +24,8 @@ void doubts_audit(outside_sampler *self, task_clocks *clocks, uint32_t number, i
   const sampler *const to = self->threads.sampler;
   if (habits->idle || to->user_time_only)
     return;
-  const bool is_late = to->threads[number].history->audit.at_random.samples >= EARLY_AUDITS;
+  const bool is_late = to->threads[number].history->audit.at_random.samples >= EARLY_AUDITS &&
+                       !self->threads.threads[number].is_doubted;
   if (habits->is_crowded && !habits->timer_is_slow && registers_are_known() &&
       task_clocks_use(clocks, &self->threads, number, FROM_AUDIT, is_late ? LATE_AUDIT_PERIODS : 1))
     return;
@@ -48,11 +50,12 @@ void doubts_review(accounts *threads, uint32_t number) {
     thread->timed = accounts_mark(thread, ticks);
   if (thread->habits.idle)
     return;
+  const uint32_t audits = shared->history->audit.at_random.samples;
   thread->habits.is_in_step = verdict == IN_STEP || audit_finds_difference(&shared->history->audit);
   if (thread->habits.is_in_step)
     thread->timer_fails_until = thread->updated + TIMER_IS_TRIED_AGAIN;
-  else if (shared->history->audit.at_tick.samples > AUDIT_LENGTH)
+  else if (shared->history->audit.ticks > AUDIT_LENGTH)
     audit_restart(&shared->history->audit);
-  else if (!thread->habits.is_crowded && shared->history->audit.at_random.samples < EARLY_AUDITS)
+  else if (audits < MOST_DOUBTING_AUDITS && (!thread->habits.is_crowded || audits >= EARLY_AUDITS))
     thread->is_doubted = audit_has_doubt(&shared->history->audit);
 }

@@ -65,7 +65,7 @@ static void use_method(scheduler *self, uint32_t number, method wanted) {
   if (wanted != BY_TIMER)
     return;
   thread->timed = accounts_mark(thread, to->threads[number].timer_ticks);
-  if (to->threads[number].history->audit.at_tick.samples)
+  if (to->threads[number].history->audit.ticks)
     audit_restart(&to->threads[number].history->audit);
   const int64_t first = 1 + to->timer_period / 2 + policy_jitter(&self->random, to->timer_period);
   if (!signaller_start_timer(to, number, first)) {

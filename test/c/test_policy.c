@@ -155,12 +155,12 @@ START_TEST(the_pool_pays_only_for_its_own_time) {
 END_TEST
 
 /* A stack of one common clause, one of `phases` others, and one of many. */
-static void count_stack(audit_counts *counts, uint64_t *seed, uint32_t phases) {
+static const sample_message *some_stack(uint64_t *seed, uint32_t first, uint32_t phases) {
   static sample_message sample = {.header.sample.site_count = 3};
   sample.places[0].start = 1000 + random_below(seed, 300);
-  sample.places[1].start = 100 + random_below(seed, phases);
+  sample.places[1].start = 100 + first + random_below(seed, phases);
   sample.places[2].start = 1;
-  audit_count(counts, &sample);
+  return &sample;
 }
 
 /* The signals of the last `blind` phases of four arrive with a system call. */
@@ -169,11 +169,11 @@ static int audits_until_difference(uint64_t seed, uint32_t phases_at_tick, uint3
   audit_restart(&counts);
   for (int audits = 1; audits <= 100; audits++) {
     for (int i = 0; i < 12; i++)
-      count_stack(&counts.at_tick, &seed, phases_at_tick);
+      audit_count_tick(&counts, some_stack(&seed, 0, phases_at_tick));
     if (blind > 0 && random_below(&seed, 4) < blind)
       audit_count_unclear(&counts);
     else
-      count_stack(&counts.at_random, &seed, 4 - blind);
+      audit_count_random(&counts, some_stack(&seed, 0, 4 - blind));
     if (audit_finds_difference(&counts))
       return audits;
   }
@@ -183,8 +183,25 @@ static int audits_until_difference(uint64_t seed, uint32_t phases_at_tick, uint3
 START_TEST(an_audit_finds_a_locked_timer_and_only_that) {
   for (uint64_t seed = 1; seed <= 50; seed++) {
     const int audits = audits_until_difference(seed, 1, 0);
-    REQUIRE(audits >= 5 && audits <= 20);
+    REQUIRE(audits >= 5 && audits <= 25);
     REQUIRE(audits_until_difference(seed, 4, 0) == 0);
+  }
+}
+END_TEST
+
+/* Its first phase has most of the random samples, and few of the ticks. */
+START_TEST(a_program_that_changes_is_not_taken_for_a_locked_timer) {
+  static audit counts;
+  for (uint64_t seed = 1; seed <= 50; seed++) {
+    uint64_t state = seed;
+    audit_restart(&counts);
+    for (int tick = 0; tick < 2000; tick++) {
+      const uint32_t first = tick < 100 ? 0 : 10;
+      if (tick % (tick < 100 ? 3 : 50) == 0)
+        audit_count_random(&counts, some_stack(&state, first, 4));
+      audit_count_tick(&counts, some_stack(&state, first, 4));
+    }
+    REQUIRE(!audit_finds_difference(&counts));
   }
 }
 END_TEST
@@ -207,6 +224,7 @@ int main(void) {
   tcase_add_test(tests, the_ticker_sleeps_longer_the_less_happens);
   tcase_add_loop_test(tests, each_sample_has_its_weight, 0, COUNT_OF(weights));
   tcase_add_loop_test(tests, the_pool_pays_only_for_its_own_time, 0, COUNT_OF(pool_parts));
+  tcase_add_test(tests, a_program_that_changes_is_not_taken_for_a_locked_timer);
   tcase_add_test(tests, an_audit_finds_a_locked_timer_and_only_that);
   tcase_add_test(tests, signals_that_arrive_with_a_system_call_neither_accuse_nor_clear_the_timer);
   return run_tests("policy", tests);
