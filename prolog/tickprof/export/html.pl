@@ -8,7 +8,7 @@
 :- use_module('../profile/measure', [profile_measure/2]).
 :- use_module('../profile/profile', [profile_logs/2, profile_of/3]).
 :- use_module(page/document, [write_page/3]).
-:- use_module(page/listings, [page_listings/4]).
+:- use_module(page/listings, [page_listings/5]).
 :- use_module(page/prose, [finding_texts/3]).
 :- use_module(page/timeline, [stack_sizes/3, timeline_slice/2]).
 :- use_module(page/tree, [page_tree/4]).
@@ -38,7 +38,8 @@ write_html(Profile, Options, Out) :-
     maplist(choice_trees(Hidings, Selection, Slice), Selected, Lists),
     append(Lists, Trees),
     finding_texts(Sampled, Selection, Findings),
-    page_listings(Timed, Least, Selection, Listings),
+    ( memberchk(measure(cpu), Options) -> Listed = [loading] ; Listed = [waits, loading] ),
+    page_listings(Listed, Timed, Least, Selection, Listings),
     Logs = [Log|_],
     file_base_name(Log.script, Script),
     atom_string(Script, Title),

@@ -1,5 +1,5 @@
 :- module(tickprof_page_listings,
-          [ page_listings/4             % +Profile, +Hide, +Options, -Listings
+          [ page_listings/5             % +Names, +Profile, +Hide, +Options, -Listings
           ]).
 :- use_module(library(apply), [convlist/3, foldl/4, maplist/3]).
 :- use_module(library(lists), [member/2]).
@@ -22,13 +22,13 @@ Their samples are not those of the graph, so they are summed here, for the whole
 most_rows(40).
 most_parts(3).
 
-%!  page_listings(+Profile, +Hide:atom, +Options:list, -Listings:list(dict)) is det.
+%!  page_listings(+Names:list(atom), +Profile, +Hide:atom, +Options:list, -Listings:list(dict)) is det.
 %
 %   A view with no rows is left out. So is one that needs a log that is gone. Hide is that
 %   of a tree which has been made already, so that its frames serve again.
 
-page_listings(Profile, Hide, Options, Listings) :-
-    convlist(listing(Profile, Hide, Options), [waits, loading], Listings).
+page_listings(Names, Profile, Hide, Options, Listings) :-
+    convlist(listing(Profile, Hide, Options), Names, Listings).
 
 listing(Profile, Hide, Options, Name,
         _{name:Title, titles:Titles, subject:Subject, rows:Entries, remark:Remark}) :-
