@@ -163,6 +163,29 @@ test(other_threads_see_no_restoring,
                           [], Result)),
     must_equal(Result.status-Result.err, exit(0)-"").
 
+% The second step reloads the file, so the third is a call from an old clause.
+walk_rules([ "walk([], _, Module) :- context_module(Module).",
+             "walk([Step|Steps], Goal, Module) :- ( Step == 2 -> Goal ; true ), walk(Steps, Goal, Module)."
+           ]).
+walk_rules([ "walk([], _, Module) => context_module(Module).",
+             "walk([Step|Steps], Goal, Module) => ( Step == 2 -> Goal ; true ), walk(Steps, Goal, Module)."
+           ]).
+
+test(a_call_outlives_a_change_of_level,
+     forall(( walk_rules(Rules), member(Level, [off, on, allocation]) ))) :-
+    with_source([":- module(walks, [walk/3]).", ":- module_transparent walk/3."|Rules], Path,
+                run_child(( use_module(Path),
+                            forall(between(1, 2, _),
+                                   ( prof_instrument(walks, calls),
+                                     walk([1, 2, 3],
+                                          forall(between(1, 2, _), prof_instrument(walks, Level)),
+                                          Module),
+                                     write(Module)
+                                   ))
+                          ),
+                          [], Result)),
+    must_equal(Result.out-Result.err, "useruser"-"").
+
 sandbox_verdicts(Level, Verdicts) :-
     with_source(["fact(1).", "ok(1).", "ok(X) :- X > 1, ok(1).", "bad([]) :- shell(true).",
                  "bad([_|T]) :- bad(T).", "forged :- '$tickprof_count'(1).",

@@ -14,6 +14,7 @@
 :- use_module(changes, [watch_changes/0, vulnerable_to/2]).
 :- use_module(declarations, [declares/4, file_declarations/2, has_property/3]).
 :- use_module(errors, [restore_names_in_errors/0]).
+:- use_module(forwarders, [remember_inner/4, store_forwarders/0]).
 :- use_module(goal_probes, [probed_goals/5]).
 :- use_module(loaded,
               [ begin_load/1, counted_predicate/4, counting_level/1, level_number/2,
@@ -64,11 +65,12 @@ start :-
     show_written_clauses,
     asserta((system:term_expansion((:- Directive), _) :-
                  tickprof_instrument:note_dynamic(Directive), fail)),
+    asserta((system:term_expansion(end_of_file, _) :- tickprof_instrument:note_end, fail)),
     internal_goal(store_clause(Term, Layout, Owner, Location), Goal),
     wrap_predicate(Goal, tickprof, Store,
                    tickprof_instrument:store(Term, Layout, Owner, Location, Store)).
 
-:- public store/5, note_dynamic/1.
+:- public store/5, note_dynamic/1, note_end/0.
 
 store(Term, Layout, Owner, Location, Store) :-
     source_module(Context),
@@ -113,6 +115,11 @@ note_dynamic(Directive) :-
     position(_, Position),
     add_predicate(Module:Head, Owner, dynamic, Position, Unit),
     assertz(plan(Name, Arity, Module, Owner, plan(Unit, uncounted, 0, true))).
+
+note_end :-
+    \+ current_prolog_flag(xref, true),
+    is_compiling_to_memory,
+    store_forwarders.
 
 % The others are the bookkeeping of tabling, plunit and goal expansion, or an error.
 is_users(Module:Head) :-
@@ -197,6 +204,7 @@ first_plan(Wanted, Parts, Owner, Position, plan(Unit, Form, 0, true), Clauses, T
         ),
         forall(unforeseen(Form, Module:Head, Declarations, Change), vulnerable_to(Unit, Change)),
         declare_inner(Level, Module:Head, Owner, Declarations),
+        remember_inner(Level, Module:Head, Owner, Unit),
         wrapper_clause(Level, Parts, Unit, Wrapper),
         Clauses = [Module:Wrapper|Tail]
     ).
