@@ -153,6 +153,18 @@ test(a_filter_does_not_apply_to_counts) :-
     diff_cautions(Profile, Profile, Options, Texts),
     must_equal(Texts, ["counts are those of whole runs, so focus(p/0) has no effect."]).
 
+lambdas_profile(Lines, Profile) :-
+    findall(Name-Line, ( member(Line, Lines), atom_concat('__aux_yall_', Line, Name) ), Lambdas),
+    findall(1000-[Name], member(Name-_, Lambdas), Stacks),
+    stacks_events(Stacks, Plain),
+    foldl(moved_to_line, Lambdas, Plain, Events),
+    events_profile(Events, Profile).
+
+test(a_row_of_several_lambdas_names_them_all) :-
+    maplist(lambdas_profile, [[3, 9], [10, 4, 12]], [Old, New]),
+    diff_rows(Old, New, [], [_, Row]),
+    must_equal(Row.name-Row.old-Row.new, "lambda at line 4 and 10 and 12"-2.0-3.0).
+
 :- end_tests(known_logs).
 
 % The work is fixed in CPU time, so that a busy machine does not change it.

@@ -69,13 +69,7 @@ diff_events(Side, Events) :-
     diff_stacks(Side, Stacks),
     stacks_events(Stacks, Plain),
     memberchk(Side-First-Second, [old-31-41, new-32-42]),
-    foldl(lambda_at, ['__aux_yall_a'-First, '__aux_yall_b'-Second], Plain, Events).
-
-lambda_at(Name-Line, Events0, Events) :-
-    selectchk(predicate(Id, user:Name/0, Options), Events0,
-              predicate(Id, user:Name/0, [file(1), line(Line)|Options]), Events1),
-    selectchk(register(Address, Size, source(Id, 1, 1, _)), Events1,
-              register(Address, Size, source(Id, 1, 1, Line)), Events).
+    foldl(moved_to_line, ['__aux_yall_a'-First, '__aux_yall_b'-Second], Plain, Events).
 
 :- begin_tests(known_logs).
 

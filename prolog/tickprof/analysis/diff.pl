@@ -10,7 +10,8 @@
 :- use_module(library(assoc), [gen_assoc/3, get_assoc/3, list_to_assoc/2]).
 :- use_module(library(lists), [append/2, append/3, member/2]).
 :- use_module(library(option), [option/3]).
-:- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
+:- use_module(library(pairs),
+              [group_pairs_by_key/2, map_list_to_pairs/3, pairs_keys/2, pairs_values/2]).
 :- use_module('../base/option_table', [option_value/2]).
 :- use_module('../base/messages', [version_text/2]).
 :- use_module('../base/wording', [option_text/2]).
@@ -108,8 +109,24 @@ profile_run(Quantity, Options, Profile, run(Tick, Parts)) :-
     profile_parts(Quantity, Options, Profile, Tick, Pairs),
     keysort(Pairs, Sorted),
     group_pairs_by_key(Sorted, Groups),
-    findall(Key-Part, ( member(Key-[First|More], Groups), foldl(add_part, More, First, Part) ), Sums),
+    findall(Key-Part, ( member(Key-Group, Groups), group_part(Group, Part) ), Sums),
     list_to_assoc(Sums, Parts).
+
+% The lambdas of one predicate share a key, and then the name has all their lines.
+group_part([First|More], part(Fields, Amount, Self, Ticks)) :-
+    foldl(add_part, More, First, part(Any, Amount, Self, Ticks)),
+    findall(Line-Each,
+            ( member(part(Each, _, _, _), [First|More]), Each \== none,
+              _{name:Name, line:Line} :< Each, without_lines(Name, _)
+            ),
+            Pairs),
+    (   sort(1, @<, Pairs, [_-Earliest, Second|Later])
+    ->  pairs_keys([Second|Later], Lines),
+        atomic_list_concat([Earliest.name|Lines], ' and ', Atom),
+        atom_string(Atom, Joined),
+        Fields = Earliest.put(name, Joined)
+    ;   Fields = Any
+    ).
 
 profile_parts(inferences, _, Profile, Tick, Pairs) =>
     Tick = 0,
@@ -146,10 +163,8 @@ profile_parts(Quantity, Options, Profile, Tick, Pairs) =>
 %   grammar rule when it reloads the file.
 
 compared_name(Name, Key) :-
-    (   sub_string(Name, Before, _, After, " line "),
-        sub_string(Name, _, After, 0, Rest),
-        split_string(Rest, "", "0123456789>", [""])
-    ->  sub_string(Name, 0, Before, _, Key)
+    (   without_lines(Name, Start)
+    ->  Key = Start
     ;   sub_string(Name, Before, _, After, "//"),
         sub_string(Name, _, After, 0, Digits),
         split_string(Digits, "", "0123456789", [""]),
@@ -159,6 +174,14 @@ compared_name(Name, Key) :-
         format(string(Key), "~s/~d", [Start, Arity])
     ;   Key = Name
     ).
+
+without_lines(Name, Start) :-
+    sub_string(Name, Before, _, After, " line "),
+    sub_string(Name, _, After, 0, Rest),
+    split_string(Rest, " ", "0123456789>", Words),
+    forall(member(Word, Words), memberchk(Word, ["", "and"])),
+    !,
+    sub_string(Name, 0, Before, _, Start).
 
 keyed_part(Row, Amount, Self, Ticks, Key-part(Fields, Amount, Self, Ticks)) :-
     compared_name(Row.name, Key),

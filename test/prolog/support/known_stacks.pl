@@ -1,9 +1,10 @@
 :- module(known_stacks,
           [ stacks_profile/2,           % +Stacks, -Profile
-            stacks_events/2             % +Stacks, -Events
+            stacks_events/2,            % +Stacks, -Events
+            moved_to_line/3             % +Name-Line, +Events0, -Events
           ]).
 :- use_module(library(apply), [foldl/5, maplist/3]).
-:- use_module(library(lists), [append/2, member/2, nth1/3]).
+:- use_module(library(lists), [append/2, member/2, nth1/3, selectchk/4]).
 :- use_module(known_logs, [events_profile/2]).
 
 /** <module> Profiles of given stacks
@@ -35,6 +36,12 @@ stacks_events(Stacks, Log) :-
     append([[thread(1, main), file(1, '/known.pl', unreadable)], Predicates, Sites, Samples,
             [end(1000000000)]],
            Log).
+
+moved_to_line(Name-Line, Events0, Events) :-
+    selectchk(predicate(Id, user:Name/0, Options), Events0,
+              predicate(Id, user:Name/0, [file(1), line(Line)|Options]), Events1),
+    selectchk(register(Address, Size, source(Id, 1, 1, _)), Events1,
+              register(Address, Size, source(Id, 1, 1, Line)), Events).
 
 stacks_frame(Stacks, Frame) :-
     member(_-Frames, Stacks),
