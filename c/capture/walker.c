@@ -132,23 +132,26 @@ static void add_caller(walker *self, channel *to, const vm_frame *frame, const v
   add_place(&self->message, place);
 }
 
-/* `last` is the outermost frame that was added. */
-static void add_outer_frames(walker *self, channel *to, deep_stack *outer, vm_address last) {
-  add_gap(self);
-  if (atomic_flag_test_and_set(&outer->taken))
+/* `last` is the outermost frame that was added, and `above` its parent. */
+static void add_outer_frames(walker *self, channel *to, deep_stack *outer, vm_address last,
+                             vm_address above) {
+  if (atomic_flag_test_and_set(&outer->taken)) {
+    add_gap(self);
     return;
+  }
   deep_stack_update(outer, &self->engine, last);
   const uint64_t depth = self->message.header.sample.depth + deep_stack_depth(outer);
   self->message.header.sample.depth = depth < UINT32_MAX ? (uint32_t)depth : UINT32_MAX;
   vm_address recursive = 0; /* the definition of the frame added last, if it called itself */
-  vm_address above = 0;     /* that frame's parent */
+  bool has_gap = false;
   vm_frame callee;
   vm_frame caller;
   for (uint32_t passed = 0; deep_stack_next(outer, &self->engine, &passed, &callee, &caller);) {
-    /* Only a direct recursion may stand for frames that are skipped. Two frames of catch/3, say,
-     * have different goals. */
-    if (above && callee.parent != above && recursive != callee.definition) {
+    /* After the first gap, a direct recursion may stand for frames that are skipped. Two frames of
+     * catch/3, say, have different goals. */
+    if (callee.parent != above && (!has_gap || recursive != callee.definition)) {
       add_gap(self);
+      has_gap = true;
     } else if (callee.parent != above) {
       goal_slots_restart(&self->goals);
       last_place(self)->flags |= PLACE_REPEATED;
@@ -196,7 +199,7 @@ static void walk_frames(walker *self, channel *to, walk_history *history,
   for (int i = 1; frame.parent; i++) {
     const vm_frame callee = frame;
     if (i == MAX_FRAMES) {
-      add_outer_frames(self, to, &history->outer, at);
+      add_outer_frames(self, to, &history->outer, at, callee.parent);
       open_choices_give_up(&self->choices);
       return;
     }

@@ -96,6 +96,12 @@ test(stacks_are_complete_without_last_calls) :-
     must_have_parents(Profile, "callers:second/0", ["callers:first/0"]),
     assertion(last_call(true)).
 
+% Each depth ends a sample's own 256 frames at another of the callers.
+test(no_gap_where_no_frame_is_left_out, forall(between(251, 255, Depth))) :-
+    scenario(top_of(Depth), [], Profile),
+    must_have_parents(Profile, "callers:middle_of/1", ["callers:top_of/1"]),
+    must_have_parents(Profile, "callers:descend/1", ["callers:descend/1", "callers:middle_of/1"]).
+
 test(another_thread_restores_last_calls) :-
     without_last_call(( thread_create(profend, Thread),
                         thread_join(Thread),

@@ -39,6 +39,12 @@ first :- second.
 second :- third.
 third :- spin, done.
 
+top_of(Depth) :- middle_of(Depth), done.
+middle_of(Depth) :- descend(Depth), done.
+
+descend(0) :- !, spin, done.
+descend(Depth) :- Below is Depth - 1, descend(Below), done.
+
 wakes :- freeze(X, spin), binds(X), done.
 wakes_in_builtin :- freeze(X, spin), atom_length(abc, X), done.
 
