@@ -132,6 +132,19 @@ static void add_caller(walker *self, channel *to, const vm_frame *frame, const v
   add_place(&self->message, place);
 }
 
+/* Only a direct recursion may stand for frames that are skipped: two frames of catch/3, say, have
+ * different goals. It goes on beyond the stack's first gap, so that it keeps its caller. */
+static void skip_frames(walker *self, bool recurs, bool has_gap) {
+  const code_place inner = *last_place(self);
+  goal_slots_restart(&self->goals);
+  if (!recurs || !has_gap)
+    add_gap(self);
+  if (recurs && !has_gap)
+    add_place(&self->message, inner);
+  if (recurs)
+    last_place(self)->flags |= PLACE_REPEATED;
+}
+
 /* `last` is the outermost frame that was added, and `above` its parent. */
 static void add_outer_frames(walker *self, channel *to, deep_stack *outer, vm_address last,
                              vm_address above) {
@@ -147,14 +160,9 @@ static void add_outer_frames(walker *self, channel *to, deep_stack *outer, vm_ad
   vm_frame callee;
   vm_frame caller;
   for (uint32_t passed = 0; deep_stack_next(outer, &self->engine, &passed, &callee, &caller);) {
-    /* After the first gap, a direct recursion may stand for frames that are skipped. Two frames of
-     * catch/3, say, have different goals. */
-    if (callee.parent != above && (!has_gap || recursive != callee.definition)) {
-      add_gap(self);
+    if (callee.parent != above) {
+      skip_frames(self, recursive == callee.definition, has_gap);
       has_gap = true;
-    } else if (callee.parent != above) {
-      goal_slots_restart(&self->goals);
-      last_place(self)->flags |= PLACE_REPEATED;
     }
     add_caller(self, to, &caller, &callee);
     above = caller.parent;
