@@ -117,8 +117,10 @@ test(clauses_have_their_shape, forall(shape_case(Clauses, Call, Wanted))) :-
 
 :- meta_predicate with_run(+, -, 0).
 
+% Reading the clock can take longer than G.
 with_run(Lines, Log, Goal) :-
-    Loop = "loop(G) :- statistics(cputime, A), repeat, once(G), statistics(cputime, B), B - A > 0.25, !.",
+    Loop = "loop(G) :- statistics(cputime, A), repeat, forall(between(1, 20, _), G), \c
+            statistics(cputime, B), B - A > 0.25, !.",
     append(Lines, [Loop], Program),
     with_directory(Directory,
                    ( write_files(Directory, ['a.pl'-Program]),

@@ -23,7 +23,8 @@ habit("term_expansion(Term, _) :- prolog_load_context(source, File), \c
 habit("system:term_expansion((paragraph(_, _, _) --> _), user:rule(grammar, stolen)).").
 habit("system:term_expansion((protobuf_message(_, _) :- _), user:rule(library, stolen)).").
 habit("goal_expansion(memberchk(_, _), fail).").
-habit("system:goal_expansion(keysort(_, _), fail).").
+% When autoloading is turned off, stock 9.2.9 loads library(assoc) for the program.
+habit("system:goal_expansion(keysort(_, _), fail) :- \\+ prolog_load_context(module, assoc).").
 % Without library(debug), stock 9.2.9 fails to turn autoloading off after this.
 habit(":- use_module(library(debug), []), use_module(library(apply_macros)).").
 habit(":- op(200, xfy, [as, table, dynamic, :=, -->]).").
@@ -152,6 +153,15 @@ test(a_source_that_could_not_be_opened_in_the_run_is_shown) :-
     must_equal(Result.status, exit(0)),
     assertion(\+ contains(Result.err, "changed")),
     assertion(contains(Result.err, "spin(N) :- M is N-1")).
+
+test(a_report_that_fails_is_not_taken_for_a_signal) :-
+    run_limited([ ":- use_module(library(assoc)), use_module(library(prolog_wrap)).",
+                  "main :- busy, wrap_predicate(assoc:list_to_assoc(_, _), broken, _, fail)."
+                ],
+                ['--view=source'], Result),
+    must_equal(Result.status, exit(1)),
+    assertion(\+ contains(Result.err, "signal")),
+    assertion(contains(Result.err, "no report could be made")).
 
 test(a_failed_report_is_one_line_and_a_status,
      forall(member(Ending-Status, [true-1, 'halt(7)'-7]))) :-

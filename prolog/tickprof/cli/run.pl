@@ -284,7 +284,8 @@ report(_, Options) :-
     !.
 report(log(Wanted, Log), Options) :-
     allow_large_reports,
-    catch(show_run(latest, Options), error(Formal, Context),
+    catch(( show_run(latest, Options) -> true ; throw(error(goal_failed(show_run/2), _)) ),
+          error(Formal, Context),
           ( complain(no_report(error(Formal, Context), Log)),
             tickprof_foreign:'$tickprof_exit_as_failure'
           )),
