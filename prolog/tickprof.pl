@@ -117,8 +117,8 @@ or_warn(Goal, Message) :-
 %       variable `TICKPROF_DIR`, else the working directory.
 %     - file(+File)
 %       The log's name, by default ``PROFILING_<pid>``. If it is taken, the log
-%       gets the suffix ``.1``, ``.2``, ... `%p` is the process id, `%h` the host
-%       name and `%t` the time.
+%       gets the suffix ``.1``, ``.2``, ... %p is the process id, %h the host
+%       name and %t the time.
 %     - overwrite(+Boolean)
 %       If `true`, replace an earlier tickprof log of that name, and nothing else.
 %     - time(+Clock)

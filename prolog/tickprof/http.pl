@@ -27,6 +27,8 @@ password. It serves the names of predicates and threads, the paths and lines of
 sources, and the keys and values of labels; never source text.
 */
 
+:- meta_predicate expect(0, +, +).
+
 default_seconds(30).                    % as go tool pprof asks for
 most_seconds(600).                      % record/guest.pl keeps the samples of this long
 most_scrapes(4).                        % each holds a thread, and then replays a log
@@ -111,8 +113,6 @@ take_place(Mutex) :-
     between(1, Most, Number),
     atom_concat(tickprof_http_, Number, Mutex),
     mutex_trylock(Mutex).
-
-:- meta_predicate expect(0, +, +).
 
 expect(Condition, Status, Reason) :-
     (   call(Condition)

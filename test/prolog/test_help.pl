@@ -7,7 +7,9 @@
 :- begin_tests(help).
 
 is_help_for(Name, Help) :-
-    normalize_space(string(Text), Help),
+    split_string(Help, "\xA0\", "", Parts),     % version 10 pads with it
+    atomic_list_concat(Parts, ' ', Spaced),
+    normalize_space(string(Text), Spaced),
     contains(Text, Name),
     member(Determinism, [" is det", " is semidet", " is nondet"]),
     contains(Text, Determinism).
