@@ -7,6 +7,7 @@
               [ is_reloading/1, is_wrapped/1, known_predicate/1, predicate_attribute/3,
                 set_dynamic/2, store_rule/3, stored_rule/3, without_style_checks/1
               ]).
+:- use_module(grace, [await_next_calls/2, other_threads/1]).
 :- use_module(loaded, [counted_predicate/4, loaded_predicate/4, stop_counting/2]).
 :- use_module(rewrite, [inner_head/4, inner_rule/2, is_wrapper/2, most_general/2, written_rule/3]).
 
@@ -78,8 +79,9 @@ restore(Module, Head, Holder, Level, Owner) :-
               clause_property(Reference, line_count(Line))
             ),
             Rules),
-    (   is_shared(Owner)
-    ->  replace_at_once(Module, Head, Holder, Rules, Owner)
+    (   \+ is_reloading(Owner),        % which hides its clauses from other threads
+        other_threads([Thread|Threads])
+    ->  replace_at_once([Thread|Threads], Module, Head, Holder, Rules, Owner)
     ;   remove_clauses(Module:Head),
         record_all(Rules, Module, Owner)
     ),
@@ -90,24 +92,18 @@ restore(Module, Head, Holder, Level, Owner) :-
     ;   true
     ).
 
-% Another thread can call the clauses of Owner. A reload hides its own until it ends.
-is_shared(Owner) :-
-    \+ is_reloading(Owner),
-    thread_self(Self),
-    thread_property(Thread, status(running)),
-    Thread \== Self, Thread \== gc,
-    !.
-
 % A first clause sends each call to an inner predicate while the others change. A transaction would
 % not do: it needs a dynamic predicate, whose unifications Prolog does not move into the head.
-replace_at_once(Module, Head, Holder, Rules, Owner) :-
+replace_at_once(Threads, Module, Head, Holder, Rules, Owner) :-
     (   Holder == Head
     ->  copy_to_inner(Module:Head, Rules, Owner, Inner)
     ;   Inner = Holder
     ),
     forward(Module:Head, Inner, First, Old),
     record_all(Rules, Module, Owner),
+    await_next_calls(Threads, Busy),
     as_dynamic(Module:Head, ( erase_all(Old), erase(First) )),
+    await_next_calls(Busy, _),
     collect_clauses.                    % or the predicate has the file of First, which has none
 
 copy_to_inner(Module:Head, Rules, Owner, Inner) :-
