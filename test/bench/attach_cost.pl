@@ -5,7 +5,6 @@
 :- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module(library(tickprof)).
 :- use_module('../../prolog/tickprof/attach/tracer', [with_tracer/5]).
-:- use_module('../prolog/support/attaching', [process_state/2]).
 :- use_module(catalogue, [program_file/2]).
 
 /** <module> The time that a thread loses for each sample from outside
@@ -121,17 +120,21 @@ alone(Target, Tracer, Slice, Runs) :-
     setup_call_cleanup(stop_tracer(Target, Tracer), timed(Target, Slice, Runs),
                        process_kill(Tracer, cont)).
 
-% Tries again if the tracer has been stopped with the target in its hands.
+% Tries again if the tracer has been stopped with any of the target's threads in its hands.
 stop_tracer(target(Process, _, _), Tracer) :-
-    format(atom(File), '/proc/~d/status', [Process]),
     repeat,
     process_kill(Tracer, stop),
     sleep(0.001),
-    (   process_state(Tracer, "T"),
-        read_file_to_string(File, Status, []),
-        sub_string(Status, _, _, _, "TracerPid:\t0\n")
+    (   all_threads_show(Tracer, "State:\tT"),
+        all_threads_show(Process, "TracerPid:\t0\n")
     ->  !
     ;   process_kill(Tracer, cont),
         sleep(0.001),
         fail
     ).
+
+all_threads_show(Process, Text) :-
+    format(atom(Pattern), '/proc/~d/task/*/status', [Process]),
+    expand_file_name(Pattern, Files),
+    forall(member(File, Files),
+           ( read_file_to_string(File, Status, []), sub_string(Status, _, _, _, Text) )).
