@@ -53,7 +53,8 @@ uint64_t sampler_charge(sampler *self, sample_request request) {
   const int64_t room = at_least(0, MOST_PERIODS * self->timer_period - nominal);
   const int64_t unseen =
       request.origin == FROM_DISCOVERY ? at_most(room, at_least(0, pool) / 4) : 0;
-  const int64_t weight = weight_of(nominal + unseen, period, own + pool);
+  const int64_t unpaid = shared->is_missed ? at_most(nominal, own + pool) : own + pool;
+  const int64_t weight = weight_of(nominal + unseen, period, unpaid);
   /* The pool pays its part at once, since other threads draw on it too. */
   const int64_t from_pool = pooled ? pool_part_of(weight, nominal, own) : 0;
   self->pool -= from_pool;

@@ -58,6 +58,7 @@ typedef struct {
   int64_t reading;                /* of that at the last update, for another process */
   _Atomic int64_t paid_until;     /* on that clock */
   _Atomic bool pooled;            /* it runs too little to even out its own luck */
+  _Atomic bool is_missed;         /* part of its time is where no tick can find it */
   _Atomic uint32_t timer_ticks;
   _Atomic bool in_handler;
   _Atomic int64_t backlog;     /* what was unpaid when a task clock took over */

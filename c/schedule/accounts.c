@@ -75,6 +75,7 @@ static void add_thread(accounts *self, pid_t tid, int64_t born) {
   shared->clock = on_wall ? CLOCK_MONOTONIC : clock_of_thread(tid, counted_kind(self));
   shared->paid_until = on_wall ? born : 0;
   shared->pooled = !on_wall;
+  shared->is_missed = false;
 }
 
 typedef struct {
@@ -128,6 +129,7 @@ void accounts_begin(accounts *self) {
     if (accounts_update(self, number)) {
       take(self, number, unpaid_time(self, number) - advance);
       self->sampler->threads[number].pooled = false;
+      thread->ticks_at_review = self->sampler->threads[number].timer_ticks;
       thread->parked = false;
       thread->reviewed = accounts_mark(thread, 0);
       thread->waits = (wait_account){.looked = thread->reviewed};

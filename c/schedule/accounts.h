@@ -48,7 +48,8 @@ typedef struct {
   bool timer_was_judged;
   bool is_doubted; /* its timer is, so it is audited in each period */
   uint64_t preemptions;
-  uint32_t ticks_at_update;
+  uint32_t ticks_at_update, ticks_at_review;
+  int64_t shortfall; /* see policy_shortfall() */
   uint64_t name_hash;
   method method;
   thread_habits habits;

@@ -26,6 +26,8 @@ enum {
   DISPLACED_PART = 8,   /* of its running time; a thread that stood for longer may have waited */
   IDLE_SLEEP_PART = 32, /* of the time for which the process has been idle */
   SLEEP_PART = 8,       /* of the time for which no thread has been born: so much may be missed */
+  TOLERATED_PART = 16,  /* of a thread's time, which its timer may fail to find */
+  MOST_SHORTFALL = 48,  /* periods */
 };
 
 /* A timer costs no waking, sees bursts of any length, and cannot disturb a wait. So the ticker
@@ -67,6 +69,15 @@ timer_verdict policy_judge_timer(int64_t periods, uint32_t ticks, bool is_first)
   if (periods < ENOUGH)
     return ticks < TOO_MANY * ENOUGH ? TOO_SOON : IN_STEP;
   return TOO_FEW * (int64_t)ticks <= periods || ticks >= TOO_MANY * periods ? IN_STEP : PLAUSIBLE;
+}
+
+int64_t policy_shortfall(int64_t before, int64_t cpu, uint32_t ticks, int64_t period) {
+  const int64_t after = before + cpu - cpu / TOLERATED_PART - ticks * period;
+  return at_most(MOST_SHORTFALL * period, at_least(0, after));
+}
+
+bool policy_is_missed(int64_t shortfall, int64_t period) {
+  return 3 * shortfall > MOST_SHORTFALL * period;
 }
 
 /* A thread on a core may have been woken just now, and still be inside its wait. If it stops while

@@ -41,6 +41,12 @@ typedef enum { TOO_SOON, PLAUSIBLE, IN_STEP } timer_verdict;
 /* Judges how often a timer has fired while its thread used `periods` of CPU time. */
 timer_verdict policy_judge_timer(int64_t periods, uint32_t ticks, bool is_first);
 
+/* A running measure of the CPU time that a timer has failed to find, after `cpu` more of it with
+ * `ticks`. It stays near 0 while chance alone is at work. */
+int64_t policy_shortfall(int64_t before, int64_t cpu, uint32_t ticks, int64_t period);
+
+bool policy_is_missed(int64_t shortfall, int64_t period);
+
 /* ---- How the ticker samples a thread ---- */
 
 typedef enum { UNASKED, NO, YES } answer;

@@ -124,6 +124,21 @@ static int64_t unpaid_limit(const scheduler *self) {
   return self->outside.may_signal ? accounts_unpaid_limit(&self->outside.threads) : 0;
 }
 
+/* The kernel charges a thread for the time that its core takes to wake, where no tick finds it.
+ * Spreading that over its samples would blame the code between its waits. What a thread misses by
+ * queueing for a core, it misses anywhere. */
+static void weigh_misses(scheduler *self, uint32_t number, int64_t cpu, bool has_slept) {
+  thread_account *const thread = account_of(self, number);
+  sampled_thread *const shared = &sampler_of(self)->threads[number];
+  const int64_t period = sampler_of(self)->timer_period;
+  const uint32_t ticks = shared->timer_ticks - thread->ticks_at_review;
+  thread->ticks_at_review += ticks;
+  thread->shortfall = has_slept && thread->method == BY_TIMER && !thread->habits.counts_waiting
+                          ? policy_shortfall(thread->shortfall, cpu, ticks, period)
+                          : thread->shortfall / 2;
+  shared->is_missed = policy_is_missed(thread->shortfall, period);
+}
+
 /* Returns the CPU time that the thread has used since its last review. */
 static int64_t review_thread(scheduler *self, uint32_t number) {
   thread_account *const thread = account_of(self, number);
@@ -134,6 +149,7 @@ static int64_t review_thread(scheduler *self, uint32_t number) {
       self->outside.may_signal && 2 * cpu > thread->updated - last.time;
   const bool runs_prolog =
       (thread->habits.idle && thread->named) || outside_identify(&self->outside, number);
+  bool has_slept = false;
   if (accounts_review(&self->outside.threads, number, runs_prolog, unpaid_limit(self))) {
     const int64_t span = thread->updated - last.time;
     thread->reviewed.count = last.count && QUEUED_PART * (span - cpu) < span
@@ -142,7 +158,9 @@ static int64_t review_thread(scheduler *self, uint32_t number) {
     const int64_t queued = last.count ? (int64_t)(thread->reviewed.count - last.count) : 0;
     self->queued += queued;
     thread->habits.is_crowded |= CROWDED_PART * queued > span;
+    has_slept = span - cpu > 2 * queued && QUEUED_PART * (span - cpu) > span;
   }
+  weigh_misses(self, number, cpu, has_slept);
   if (runs_prolog)
     waits_review(&self->outside, number);
   doubts_review(&self->outside.threads, number);

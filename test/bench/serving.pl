@@ -22,19 +22,19 @@ shares(Setting) :-
     percent(Engine, _{kind:unknown}, EngineUnknown),
     with_workers(400, Workers, sampled(serve_rounds(Workers, 3), 1, Usual, Pool)),
     percent(Pool, _{kind:unknown}, PoolUnknown),
-    sampled(converse(2000), 1500, [threads([main])|Usual], Messages),
+    sampled(converse(16000), 1, [threads([main])|Usual], Messages),
     maplist(taken, [asks, computes], [Asking, Computing]),
-    percent(Messages, _{predicate:servers:asks/1}, Asks),
+    percent(Messages, _{kind:unknown}, MessagesUnknown),
     percent(Messages, _{predicate:servers:computes/0}, Computes),
     steps_for(0.0004, brief_job, Steps),
     sampled(follow_frames(300, Steps), 0, Usual, Frames),
     percent(Frames, _{predicate:servers:brief_job/1}, Framing),
     taken(frames, Framed),
     prof_summary(Frames, Summary),
-    format("~w: unknown ~1f% in an engine, ~1f% among 400 workers; round trips ~1f% against ~1f%; \c
-            work every 20 ms ~1f% against ~1f%~n",
-           [ Setting, EngineUnknown, PoolUnknown, 100 * Asks / (Asks + Computes),
-             100 * Asking / (Asking + Computing), Framing, 100 * Framed / Summary.seconds
+    format("~w: unknown ~1f% in an engine, ~1f% among 400 workers; \c
+            work between round trips ~1f% against ~1f%, with ~1f% unknown; work every 20 ms ~1f% against ~1f%~n",
+           [ Setting, EngineUnknown, PoolUnknown, Computes, 100 * Computing / (Asking + Computing),
+             MessagesUnknown, Framing, 100 * Framed / Summary.seconds
            ]).
 
 rare_threads(Pause) :-

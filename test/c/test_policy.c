@@ -110,6 +110,28 @@ START_TEST(a_timer_is_judged_once_it_has_run_enough) {
 }
 END_TEST
 
+/* Of 10,000 reviews of a thread that runs for half of its time, those after which it counts as
+ * missed. A tick finds `found` per cent of that time. */
+static int reviews_missed(uint32_t found) {
+  uint64_t seed = 1;
+  int64_t shortfall = 0;
+  int missed = 0;
+  for (int review = 0; review < 10000; review++) {
+    uint32_t ticks = 0;
+    for (int tick = 0; tick < 16; tick++)
+      ticks += random_below(&seed, 200) < found;
+    shortfall = policy_shortfall(shortfall, 32 * MS, ticks, 4 * MS);
+    missed += policy_is_missed(shortfall, 4 * MS);
+  }
+  return missed;
+}
+
+START_TEST(a_lasting_lack_of_ticks_is_told_from_chance) {
+  ck_assert_int_lt(reviews_missed(100), 300);
+  ck_assert_int_gt(reviews_missed(85), 9700);
+}
+END_TEST
+
 START_TEST(the_ticker_sleeps_longer_the_less_happens) {
   const int64_t ages = 600 * SECOND;
   ck_assert_int_eq(policy_sleep(4 * MS, true, (process_history){ages, ages, ages}), 4 * MS);
@@ -221,6 +243,7 @@ int main(void) {
   tcase_add_loop_test(tests, each_state_has_its_step, 0, COUNT_OF(steps));
   tcase_add_test(tests, questions_end_and_no_thread_is_signalled_where_it_may_wait);
   tcase_add_test(tests, a_timer_is_judged_once_it_has_run_enough);
+  tcase_add_test(tests, a_lasting_lack_of_ticks_is_told_from_chance);
   tcase_add_test(tests, the_ticker_sleeps_longer_the_less_happens);
   tcase_add_loop_test(tests, each_sample_has_its_weight, 0, COUNT_OF(weights));
   tcase_add_loop_test(tests, the_pool_pays_only_for_its_own_time, 0, COUNT_OF(pool_parts));

@@ -41,14 +41,15 @@ test(an_engine_with_short_steps_is_known) :-
     unknown(Profile, Unknown),
     between_bounds(0, 0.05, Unknown).
 
-% Chance moves the share by 2 points at 400 ticks, and a busy machine by up to 8.
+% Chance moves the share by 2 points at 400 ticks, and a busy machine by up to 8. The stopwatch also
+% counts the time that a core takes to wake, which no tick finds: that can be half of the asking.
 test(round_trips_get_their_share) :-
     thread_self(Me),
     sampled(converse(500), 400, [threads([Me])], Profile),
     maplist(taken, [asks, computes], [Asking, Computing]),
     maplist(total(Profile), [asks/1, computes/0], [Asks, Computes]),
     Truth is Asking / (Asking + Computing),
-    between_bounds(max(Truth / 3, Truth - 0.17), Truth + 0.17, Asks / (Asks + Computes)).
+    between_bounds(Truth / 3, Truth + 0.17, Asks / (Asks + Computes)).
 
 % The ticker is blind around each wait. A run in thirty has its timer judged as locked, and is
 % given to the ticker all the same.
