@@ -163,6 +163,26 @@ test(other_threads_see_no_restoring,
                           [], Result)),
     must_equal(Result.status-Result.err, exit(0)-"").
 
+% The call goes on once the predicate has changed twice, which is in the middle of restoring.
+test(an_open_call_sees_no_restored_clause, forall(member(Level, [calls, on, allocation]))) :-
+    with_source([ "term_expansion(many, All) :- findall((f(X) :- X == N), between(1, 5000, N), All).",
+                  "f(_).", "many.", ":- dynamic stop/0.",
+                  "age(Age) :- predicate_property(f(_), last_modified_generation(Age)).",
+                  "change :- age(Old), repeat, ( stop ; age(New), New > Old ), !.",
+                  "watch(Main) :- findall(x, ( f(0), thread_send_message(Main, ready), change, change ), [x])."
+                ],
+                Path,
+                run_child(( set_prolog_flag(profiling, Level),
+                            consult(Path),
+                            thread_create(watch(main), Thread),
+                            thread_get_message(ready),
+                            dynamic(f/1),
+                            assertz(stop),
+                            thread_join(Thread)
+                          ),
+                          [], Result)),
+    must_equal(Result.status-Result.err, exit(0)-"").
+
 % The second step reloads the file, so the third is a call from an old clause.
 walk_rules([ "walk([], _, Module) :- context_module(Module).",
              "walk([Step|Steps], Goal, Module) :- ( Step == 2 -> Goal ; true ), walk(Steps, Goal, Module)."

@@ -94,15 +94,19 @@ restore(Module, Head, Holder, Level, Owner) :-
 
 % A first clause sends each call to an inner predicate while the others change. A transaction would
 % not do: it needs a dynamic predicate, whose unifications Prolog does not move into the head.
+% The old clauses go before the new ones come: version 10 hides later clauses from an open call
+% only while the predicate has erased ones.
 replace_at_once(Threads, Module, Head, Holder, Rules, Owner) :-
     (   Holder == Head
     ->  copy_to_inner(Module:Head, Rules, Owner, Inner)
     ;   Inner = Holder
     ),
     forward(Module:Head, Inner, First, Old),
-    record_all(Rules, Module, Owner),
     await_next_calls(Threads, Busy),
-    as_dynamic(Module:Head, ( erase_all(Old), erase(First) )),
+    as_dynamic(Module:Head, erase_all(Old)),
+    record_all(Rules, Module, Owner),
+    await_next_calls(Busy, _),
+    as_dynamic(Module:Head, erase(First)),
     await_next_calls(Busy, _),
     collect_clauses.                    % or the predicate has the file of First, which has none
 
