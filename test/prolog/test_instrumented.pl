@@ -138,6 +138,20 @@ test(a_changed_predicate_is_not_counted,
     string_concat(Right, Reason, Expected),
     must_equal(Result.out-Result.err, Expected-"").
 
+% Lines define f/1 and watch/1, which runs in a thread while f/1 is restored, and must succeed.
+restore_while_watched(Level, Lines) :-
+    with_source([":- dynamic stop/0."|Lines], Path,
+                run_child(( set_prolog_flag(profiling, Level),
+                            consult(Path),
+                            thread_create(watch(main), Thread),
+                            thread_get_message(ready),
+                            dynamic(f/1),
+                            assertz(stop),
+                            thread_join(Thread)
+                          ),
+                          [], Result)),
+    must_equal(Result.status-Result.err, exit(0)-"").
+
 % Clauses of the second kind keep their name at level `calls`.
 restored_clause("f(N)").
 restored_clause("(f(X) :- X == N)").
@@ -147,41 +161,23 @@ test(other_threads_see_no_restoring,
      forall(( member(Level, [calls, on, allocation]), restored_clause(Clause) ))) :-
     format(string(Expansion), "term_expansion(many, All) :- findall(~s, between(1, 2000, N), All).",
            [Clause]),
-    with_source([ Expansion, "many.", ":- dynamic stop/0.",
-                  "watch(Main) :- thread_send_message(Main, ready), repeat,",
-                  "    ( findall(x, f(2000), [x]) -> stop, ! ; throw(missed) )."
-                ],
-                Path,
-                run_child(( set_prolog_flag(profiling, Level),
-                            consult(Path),
-                            thread_create(watch(main), Thread),
-                            thread_get_message(ready),
-                            dynamic(f/1),
-                            assertz(stop),
-                            thread_join(Thread)
-                          ),
-                          [], Result)),
-    must_equal(Result.status-Result.err, exit(0)-"").
+    restore_while_watched(
+        Level,
+        [ Expansion, "many.",
+          "watch(Main) :- thread_send_message(Main, ready), repeat,",
+          "    ( findall(x, f(2000), [x]) -> stop, ! ; throw(missed) )."
+        ]).
 
 % The call goes on once the predicate has changed twice, which is in the middle of restoring.
 test(an_open_call_sees_no_restored_clause, forall(member(Level, [calls, on, allocation]))) :-
-    with_source([ "term_expansion(many, All) :- findall((f(X) :- X == N), between(1, 5000, N), All).",
-                  "f(_).", "many.", ":- dynamic stop/0.",
-                  "age(Age) :- predicate_property(f(_), last_modified_generation(Age)).",
-                  "change :- age(Old), repeat, ( stop ; age(New), New > Old ), !.",
-                  "watch(Main) :- findall(x, ( f(0), thread_send_message(Main, ready), change, change ), [x])."
-                ],
-                Path,
-                run_child(( set_prolog_flag(profiling, Level),
-                            consult(Path),
-                            thread_create(watch(main), Thread),
-                            thread_get_message(ready),
-                            dynamic(f/1),
-                            assertz(stop),
-                            thread_join(Thread)
-                          ),
-                          [], Result)),
-    must_equal(Result.status-Result.err, exit(0)-"").
+    restore_while_watched(
+        Level,
+        [ "term_expansion(many, All) :- findall((f(X) :- X == N), between(1, 5000, N), All).",
+          "f(_).", "many.",
+          "age(Age) :- predicate_property(f(_), last_modified_generation(Age)).",
+          "change :- age(Old), repeat, ( stop ; age(New), New > Old ), !.",
+          "watch(Main) :- findall(x, ( f(0), thread_send_message(Main, ready), change, change ), [x])."
+        ]).
 
 % The second step reloads the file, so the third is a call from an old clause.
 walk_rules([ "walk([], _, Module) :- context_module(Module).",
